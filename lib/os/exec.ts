@@ -1,0 +1,94 @@
+import { attempt, Failure } from "./failure.ts";
+import { cString, libc } from "./libc.ts";
+
+const SIGHUP = 1;
+const SIGPIPE = 13;
+const SIG_DFL = 0n;
+const SIG_IGN = 1n;
+
+/** Changes to an environment. An undefined value removes the variable. */
+export type Variables = Record<string, string | undefined>;
+
+export function setVariables(variables: Variables): void {
+  for (const [name, value] of Object.entries(variables)) {
+    if (value === undefined) Deno.env.delete(name);
+    else Deno.env.set(name, value);
+  }
+}
+
+/** This process's environment with some changes, for a child that is started with `clearEnv`. */
+export function environmentWith(variables: Variables): Record<string, string> {
+  const entries = Object.entries({ ...Deno.env.toObject(), ...variables });
+  return Object.fromEntries(entries.filter((entry): entry is [string, string] => entry[1] !== undefined));
+}
+
+function execv(path: string, argv: readonly string[]): void {
+  const strings = argv.map(cString);
+  const pointers = new BigUint64Array(strings.length + 1);
+  strings.forEach((string, i) => pointers[i] = Deno.UnsafePointer.value(Deno.UnsafePointer.of(string)));
+  libc("execv")(cString(path), pointers);
+}
+
+/** Becomes another program, so that the exit status, signals and the tty are that program's own. */
+export function exec(path: string, argv: readonly string[]): never {
+  // Deno ignores SIGPIPE, and an ignored signal stays ignored across exec.
+  libc("signal")(SIGPIPE, SIG_DFL);
+  execv(path, argv);
+  // A script with no #! line is the shell's to run, as with execvp.
+  const head = attempt(() => headOf(path));
+  if (head !== undefined && !head.startsWith("#!") && !head.includes("\0")) {
+    execv("/bin/sh", ["sh", path, ...argv.slice(1)]);
+  }
+  throw new Failure(`can't run ${path}: it isn't a program for this system, or its interpreter is missing`);
+}
+
+/** The start of a file, which tells a script from a binary. */
+export function headOf(path: string): string {
+  using file = Deno.openSync(path);
+  const bytes = new Uint8Array(2048);
+  return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
+}
+
+/** Lets this process, and the children that it starts meanwhile, finish an action that closes its own terminal. */
+export async function ignoringHangup<T>(action: () => Promise<T>): Promise<T> {
+  const before = libc("signal")(SIGHUP, SIG_IGN);
+  try {
+    return await action();
+  } finally {
+    // The hang-up comes a moment after the pane closes. A process that has lost its terminal has no use for it.
+    if (attempt(() => Deno.openSync("/dev/tty").close() ?? true)) libc("signal")(SIGHUP, before);
+  }
+}
+
+export interface Output {
+  code: number;
+  stdout: Uint8Array;
+  stderr: Uint8Array;
+  timedOut: boolean;
+}
+
+export interface RunOptions {
+  input?: Uint8Array;
+  env?: Record<string, string>;
+  timeout: number;
+  started?: (pid: number) => void;
+}
+
+/** Runs a program to its end, and kills it at the time-out. */
+export async function run(path: string, args: string[], { input, env, timeout, started }: RunOptions): Promise<Output> {
+  const stdin = input ? "piped" : "null";
+  const child = new Deno.Command(path, { args, env, stdin, stdout: "piped", stderr: "piped" }).spawn();
+  started?.(child.pid);
+  if (input) {
+    const writer = child.stdin.getWriter();
+    // A child that exits without reading says why on stderr.
+    writer.write(input).then(() => writer.close()).catch(() => {});
+  }
+  const { promise: late, resolve } = Promise.withResolvers<undefined>();
+  const timer = setTimeout(resolve, timeout);
+  const output = await Promise.race([child.output(), late]);
+  clearTimeout(timer);
+  if (output) return { code: output.code, stdout: output.stdout, stderr: output.stderr, timedOut: false };
+  attempt(() => child.kill("SIGKILL"));
+  return { code: 1, stdout: new Uint8Array(), stderr: new Uint8Array(), timedOut: true };
+}

@@ -1,0 +1,41 @@
+import { encode } from "./bytes.ts";
+
+export const isMac: boolean = Deno.build.os === "darwin";
+
+// Nothing here passes variadic arguments, which FFI gets wrong on macOS arm64.
+const SYMBOLS = {
+  close: { parameters: ["i32"], result: "i32" },
+  execv: { parameters: ["buffer", "buffer"], result: "i32" },
+  fnmatch: { parameters: ["buffer", "buffer", "i32"], result: "i32" },
+  getpwnam: { parameters: ["buffer"], result: "pointer" },
+  getpwuid: { parameters: ["u32"], result: "pointer" },
+  localtime_r: { parameters: ["buffer", "buffer"], result: "pointer" },
+  open: { parameters: ["buffer", "i32"], result: "i32" },
+  poll: { parameters: ["buffer", "usize", "i32"], result: "i32" },
+  regcomp: { parameters: ["buffer", "buffer", "i32"], result: "i32" },
+  regexec: { parameters: ["buffer", "buffer", "usize", "buffer", "i32"], result: "i32" },
+  regfree: { parameters: ["buffer"], result: "void" },
+  select: { parameters: ["i32", "buffer", "pointer", "pointer", "buffer"], result: "i32" },
+  setlocale: { parameters: ["i32", "buffer"], result: "pointer" },
+  signal: { parameters: ["i32", "usize"], result: "usize" },
+  strftime: { parameters: ["buffer", "usize", "buffer", "buffer"], result: "usize" },
+  tcflush: { parameters: ["i32", "i32"], result: "i32" },
+  tcgetattr: { parameters: ["i32", "buffer"], result: "i32" },
+  wcwidth: { parameters: ["i32"], result: "i32" },
+  write: { parameters: ["i32", "buffer", "usize"], result: "isize" },
+} as const;
+
+type Name = keyof typeof SYMBOLS;
+type Functions = Deno.DynamicLibrary<typeof SYMBOLS>["symbols"];
+
+const loaded: Partial<Functions> = {};
+
+/** One function of the C library. Each is bound on first use, since binding them all would slow every start. */
+export function libc<N extends Name>(name: N): Functions[N] {
+  const path = isMac ? "/usr/lib/libSystem.B.dylib" : "libc.so.6";
+  return (loaded[name] ??= Deno.dlopen(path, { [name]: SYMBOLS[name] }).symbols[name] as Functions[N]) as Functions[N];
+}
+
+export function cString(text: string): Uint8Array<ArrayBuffer> {
+  return encode(text + "\0");
+}

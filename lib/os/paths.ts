@@ -1,0 +1,71 @@
+import { compareText } from "./bytes.ts";
+import { attempt } from "./failure.ts";
+import { matchesGlob } from "./text.ts";
+
+export function basename(path: string): string {
+  if (path === "") return ".";
+  return path.match(/([^/]+)\/*$/)?.[1] ?? "/";
+}
+
+export function dirname(path: string): string {
+  const parent = path.replace(/[^/]+\/*$/, "");
+  return parent === "" ? "." : parent.replace(/\/+$/, "") || "/";
+}
+
+export function stat(path: string): Deno.FileInfo | undefined {
+  return attempt(() => Deno.statSync(path));
+}
+
+export function readText(path: string): string | undefined {
+  return attempt(() => Deno.readTextFileSync(path));
+}
+
+export function namesIn(folder: string): string[] {
+  return attempt(() => Array.from(Deno.readDirSync(folder), (entry) => entry.name)) ?? [];
+}
+
+export function remove(path: string): void {
+  attempt(() => Deno.removeSync(path, { recursive: true }));
+}
+
+export function isExecutable(path: string): boolean {
+  const info = stat(path);
+  return info !== undefined && info.isFile && (info.mode! & 0o111) !== 0;
+}
+
+/** The working directory as the shell spells it, with its symbolic links. */
+export function workingDirectory(): string {
+  const logical = Deno.env.get("PWD");
+  const real = attempt(() => Deno.cwd()) ?? "/";
+  return logical?.startsWith("/") && attempt(() => Deno.realPathSync(logical)) === real ? logical : real;
+}
+
+export function absolute(path: string, base?: string): string {
+  return path.startsWith("/") ? path : `${(base ?? workingDirectory()).replace(/\/$/, "")}/${path}`;
+}
+
+export function searchPath(): string[] {
+  return (Deno.env.get("PATH") ?? "/usr/local/bin:/usr/bin:/bin").split(":");
+}
+
+/** The first program of a name that `accept` agrees to, as execvp would look for it. */
+export function which(
+  name: string,
+  accept: (path: string) => boolean = () => true,
+  folders: readonly string[] = searchPath(),
+): string | undefined {
+  const paths = name.includes("/") ? [name] : folders.map((folder) => `${folder || "."}/${name}`);
+  return paths.find((path) => isExecutable(path) && accept(path));
+}
+
+/** The existing paths that a shell pattern names, in order. */
+export function glob(pattern: string, base: string): string[] {
+  let paths = [pattern.startsWith("/") ? "" : base];
+  for (const part of pattern.split("/").filter(Boolean)) {
+    const matches = (name: string): boolean => (name[0] !== "." || part[0] === ".") && matchesGlob(part, name);
+    paths = paths.flatMap((path) =>
+      (/[*?[\\]/.test(part) ? namesIn(path || "/").filter(matches) : [part]).map((name) => `${path}/${name}`)
+    );
+  }
+  return paths.filter(stat).sort(compareText);
+}

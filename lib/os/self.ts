@@ -1,0 +1,61 @@
+import { decode } from "./bytes.ts";
+import { attempt } from "./failure.ts";
+import { basename, isExecutable, stat } from "./paths.ts";
+import { headOf } from "./exec.ts";
+
+/** Every copy of this program holds these words, which is how one copy knows another. */
+export const MARK = "wezterm-tmux-shim: this file is claude-wez";
+
+/** No real tmux is this large, and no compiled Deno program is smaller. */
+const COMPILED_SIZE = 30 * 2 ** 20;
+
+function ownArgv(): string[] | undefined {
+  return attempt(() => decode(Deno.readFileSync("/proc/self/cmdline")).split("\0").slice(0, -1));
+}
+
+function mainPath(): string | undefined {
+  const url = Deno.mainModule;
+  return url.startsWith("file://") ? decodeURIComponent(url.slice("file://".length)) : undefined;
+}
+
+/** The name that this program was called by. */
+export async function calledAs(): Promise<string> {
+  if (!Deno.build.standalone) return basename(mainPath() ?? "claude-wez");
+  return basename(ownArgv()?.[0] ?? (await import("node:process")).argv0);
+}
+
+/** The arguments. Deno replaces bytes that aren't UTF-8; where the system has the true ones, they are kept. */
+export function ownArguments(): string[] {
+  if (!Deno.args.some((arg) => arg.includes("\ufffd"))) return Deno.args;
+  return ownArgv()?.slice(-Deno.args.length) ?? Deno.args;
+}
+
+/** The file that runs this program, unless it is run from source or from a URL. */
+export function ownExecutable(): string | undefined {
+  const path = Deno.build.standalone ? Deno.execPath() : mainPath();
+  return path !== undefined && !path.endsWith(".ts") && isExecutable(path) ? path : undefined;
+}
+
+/** A command that runs this program as `claude-wez`, whatever PATH holds. */
+export function ownCommand(): string[] {
+  const path = ownExecutable();
+  if (path === undefined) return [Deno.execPath(), "run", "-Aq", "--no-config", "--no-lock", Deno.mainModule];
+  return [basename(path) === "tmux" ? Deno.realPathSync(path).replace(/tmux$/, "claude-wez") : path];
+}
+
+/** Whether a file is this program, of any version. An upgrade changes the inode, so the contents decide. */
+export function isOwnCopy(path: string): boolean {
+  return attempt(() => stat(path)!.size < COMPILED_SIZE ? headOf(path).includes(MARK) : holdsMark(path)) ?? false;
+}
+
+function holdsMark(path: string): boolean {
+  using file = Deno.openSync(path);
+  const buffer = new Uint8Array(1 << 22);
+  const decoder = new TextDecoder("latin1");
+  // The program's source lies near the end of a compiled binary.
+  for (let end = file.statSync().size; end > MARK.length; end -= buffer.length - MARK.length) {
+    file.seekSync(Math.max(0, end - buffer.length), Deno.SeekMode.Start);
+    if (decoder.decode(buffer.subarray(0, file.readSync(buffer) ?? 0)).includes(MARK)) return true;
+  }
+  return false;
+}

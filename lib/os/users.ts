@@ -1,0 +1,31 @@
+import { Failure } from "./failure.ts";
+import { cString, isMac, libc } from "./libc.ts";
+
+// Offsets in struct passwd.
+const NAME = 0;
+const HOME = isMac ? 48 : 32;
+
+function field(entry: Deno.PointerValue, offset: number): string | undefined {
+  const text = entry && new Deno.UnsafePointerView(entry).getPointer(offset);
+  return text ? Deno.UnsafePointerView.getCString(text) : undefined;
+}
+
+export function userName(): string {
+  return field(libc("getpwuid")(Deno.uid()!), NAME) ?? "";
+}
+
+export function homeOf(user: string): string | undefined {
+  return field(libc("getpwnam")(cString(user)), HOME);
+}
+
+export function home(): string {
+  const path = Deno.env.get("HOME") || field(libc("getpwuid")(Deno.uid()!), HOME);
+  if (!path) throw new Failure("HOME is not set");
+  return path;
+}
+
+/** An XDG base folder. The specification says to ignore a relative path. */
+export function xdgFolder(variable: string, underHome: string): string {
+  const path = Deno.env.get(variable);
+  return path?.startsWith("/") ? path.replace(/(.)\/+$/, "$1") : `${home()}/${underHome}`;
+}

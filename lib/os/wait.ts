@@ -1,0 +1,37 @@
+/** Waits, or rejects with the signal's reason as soon as it is aborted. */
+export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = (): void => {
+      clearTimeout(timer);
+      reject(signal!.reason);
+    };
+    const timer = setTimeout(() => {
+      signal?.removeEventListener("abort", abort);
+      resolve();
+    }, ms);
+    signal?.addEventListener("abort", abort, { once: true });
+  });
+}
+
+export interface Polling {
+  /** When to give up, in milliseconds. */
+  timeout: number;
+  /** The longest pause between tries. Pauses start short and grow to it. */
+  interval?: number;
+  signal?: AbortSignal;
+}
+
+/** The first truthy result of `check`, or undefined at the time-out. */
+export async function poll<T>(
+  check: () => T | Promise<T>,
+  { timeout, interval = 20, signal }: Polling,
+): Promise<Exclude<T, false | null | undefined> | undefined> {
+  const deadline = Date.now() + timeout;
+  for (let pause = interval / 20;; pause = Math.min(interval, pause * 1.4)) {
+    const result = await check();
+    if (result) return result as Exclude<T, false | null | undefined>;
+    if (Date.now() >= deadline) return undefined;
+    await sleep(Math.min(pause, deadline - Date.now()), signal);
+  }
+}

@@ -1,0 +1,134 @@
+import { decode } from "../os/bytes.ts";
+import { run } from "../os/exec.ts";
+import { Failure } from "../os/failure.ts";
+import { searchPath, which } from "../os/paths.ts";
+import { trace } from "../store/trace.ts";
+import { parsePanes, parseRows, type WezClient, type WezPane } from "./listing.ts";
+import type { WezPaneId, WezTabId, WezWindowId } from "./listing.ts";
+
+const TIMEOUT = 5000;
+/** A long scrollback takes WezTerm a while. */
+const TEXT_TIMEOUT = 20_000;
+const USUAL_FOLDERS = ["/Applications/WezTerm.app/Contents/MacOS", "/opt/homebrew/bin", "/usr/local/bin", "/usr/bin"];
+
+/** WezTerm has gone, or doesn't answer. */
+export class Unreachable extends Failure {}
+/** WezTerm answered, and said no. */
+export class Refused extends Failure {}
+
+export type Side = "left" | "right" | "top" | "bottom";
+/** Where a new tab goes: into a window, or into a new window of a workspace. */
+export type Home = { window: WezWindowId } | { workspace: string; size?: { width?: number; height?: number } };
+
+/** The macOS app doesn't put `wezterm` on PATH, and desktop programs start their servers with a bare one. */
+export function findWezTerm(): string | undefined {
+  const own = Deno.env.get("WEZTERM_EXECUTABLE_DIR");
+  return which("wezterm", undefined, [...own ? [own] : [], ...searchPath(), ...USUAL_FOLDERS]);
+}
+
+function homeFlags(home: Home): (string | number)[] {
+  return "window" in home ? ["--window-id", home.window] : ["--new-window", `--workspace=${home.workspace}`];
+}
+
+interface CallOptions {
+  input?: Uint8Array;
+  timeout?: number;
+  config?: string[];
+}
+
+/** One running WezTerm, driven through `wezterm cli`. Nothing else runs `wezterm`. */
+export class WezTerm {
+  /** Told of each `wezterm` process as it starts. */
+  onStart?: (pid: number) => void;
+  #program?: string;
+
+  constructor(readonly socket: string) {}
+
+  async #call(words: (string | number)[], { input, timeout = TIMEOUT, config = [] }: CallOptions = {}): Promise<string> {
+    const program = this.#program ??= findWezTerm();
+    if (!program) throw new Unreachable("can't find the wezterm program on PATH or in WEZTERM_EXECUTABLE_DIR");
+    // Without --no-auto-start, a dead socket starts a server.
+    const args = [...config, "cli", "--no-auto-start", ...words.map(String)];
+    const record = trace("wezterm", args);
+    const env = { WEZTERM_UNIX_SOCKET: this.socket };
+    const output = await run(program, args, { input, timeout, env, started: this.onStart });
+    record(output.code);
+    if (output.timedOut) throw new Unreachable(`WezTerm did not answer ${words[0]} within ${timeout / 1000} seconds`);
+    if (output.code === 0) return decode(output.stdout);
+    const reason = decode(output.stderr).trim().split("\n").at(-1)!.replace(/^.*ERROR +\S+ +> |; terminating$/g, "");
+    if (/failed to connect|connecting to/i.test(reason)) throw new Unreachable(`no server running on ${this.socket}`);
+    throw new Refused(`wezterm ${words[0]} failed: ${reason || `exit status ${output.code}`}`);
+  }
+
+  async #newPane(words: (string | number)[], options?: CallOptions): Promise<WezPaneId> {
+    const answer = (await this.#call(words, options)).trim();
+    if (!/^\d+$/.test(answer)) throw new Refused(`wezterm ${words[0]} named no pane: ${answer.slice(0, 80)}`);
+    return Number(answer) as WezPaneId;
+  }
+
+  async list(): Promise<WezPane[]> {
+    return parsePanes(await this.#call(["list", "--format", "json"]));
+  }
+
+  async clients(): Promise<WezClient[]> {
+    return parseRows(await this.#call(["list-clients", "--format", "json"]));
+  }
+
+  /** Opens a tab, and makes it the visible one of its window. */
+  spawn(home: Home, near: WezPaneId | undefined, argv: string[]): Promise<WezPaneId> {
+    const { width, height } = "size" in home && home.size || {};
+    // The CLI takes a new window's size from its own configuration.
+    const config = [...width ? [`--config=initial_cols=${width}`] : [], ...height ? [`--config=initial_rows=${height}`] : []];
+    const from = near === undefined ? [] : ["--pane-id", near];
+    return this.#newPane(["spawn", ...from, ...homeFlags(home), "--cwd", "/", "--", ...argv], { config });
+  }
+
+  /** The caller checks the fit: with no room, WezTerm orphans the pane. */
+  split(pane: WezPaneId, side: Side, cells: number, argv: string[]): Promise<WezPaneId> {
+    return this.#newPane(["split-pane", "--pane-id", pane, `--${side}`, "--cells", cells, "--cwd", "/", "--", ...argv]);
+  }
+
+  /** The caller checks the fit, and that `moved` is in another tab: otherwise WezTerm loses it. */
+  async moveBeside(pane: WezPaneId, side: Side, cells: number, moved: WezPaneId): Promise<void> {
+    await this.#call(["split-pane", "--pane-id", pane, `--${side}`, "--cells", cells, "--move-pane-id", moved]);
+  }
+
+  async moveToNewTab(pane: WezPaneId, home: Home): Promise<void> {
+    await this.#call(["move-pane-to-new-tab", "--pane-id", pane, ...homeFlags(home)]);
+  }
+
+  /** Moves the divider nearest to the tab's active pane, which `pane` has to be. */
+  async adjust(pane: WezPaneId, direction: "Left" | "Right" | "Up" | "Down", cells: number): Promise<void> {
+    await this.#call(["adjust-pane-size", "--pane-id", pane, "--amount", cells, direction]);
+  }
+
+  /** Focuses a pane, and makes its tab the visible one. */
+  async activate(pane: WezPaneId): Promise<void> {
+    await this.#call(["activate-pane", "--pane-id", pane]);
+  }
+
+  async zoom(pane: WezPaneId, zoomed: boolean): Promise<void> {
+    await this.#call(["zoom-pane", "--pane-id", pane, zoomed ? "--zoom" : "--unzoom"]);
+  }
+
+  async kill(pane: WezPaneId): Promise<void> {
+    await this.#call(["kill-pane", "--pane-id", pane]);
+  }
+
+  async setTabTitle(tab: WezTabId, title: string): Promise<void> {
+    await this.#call(["set-tab-title", "--tab-id", tab, "--", title]);
+  }
+
+  /** Typed text that outruns its reader freezes the whole of WezTerm. Only `lib/mux/input.ts` may call this. */
+  async send(pane: WezPaneId, input: Uint8Array, how: "type" | "paste"): Promise<void> {
+    await this.#call(["send-text", "--pane-id", pane, ...how === "type" ? ["--no-paste"] : []], { input });
+  }
+
+  /** Rows `first` to `last`, where 0 is the top of the screen and the scrollback is negative. */
+  text(pane: WezPaneId, first: number, last: number, escapes: boolean = false): Promise<string> {
+    const range = [`--start-line=${first}`, `--end-line=${last}`];
+    return this.#call(["get-text", "--pane-id", pane, ...range, ...escapes ? ["--escapes"] : []], {
+      timeout: TEXT_TIMEOUT,
+    });
+  }
+}
