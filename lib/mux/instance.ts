@@ -1,0 +1,118 @@
+// One folder of state for each run of WezTerm. Its path stands where tmux has its socket's.
+import { shortHash } from "../os/bytes.ts";
+import { attempt } from "../os/failure.ts";
+import { basename, dirname, isExecutable, namesIn, readText, remove, stat } from "../os/paths.ts";
+import { quote } from "../os/quote.ts";
+import { MARK, ownCommand, ownExecutable } from "../os/self.ts";
+import { xdgFolder } from "../os/users.ts";
+import { privateFolder, writeAtomically } from "../store/files.ts";
+import { Unreachable } from "../wezterm/cli.ts";
+import { isListening } from "../wezterm/sockets.ts";
+
+const INSTANCE_PATH = /\/wezterm-tmux-shim\/[0-9a-f]{8}-\d+$/;
+
+export interface Instance {
+  path: string;
+  socket: string;
+}
+
+export function stateRoot(): string {
+  return `${xdgFolder("XDG_STATE_HOME", ".local/state")}/wezterm-tmux-shim`;
+}
+
+export function isInstancePath(path: string): boolean {
+  return INSTANCE_PATH.test(path);
+}
+
+/** A mux server reuses its socket's path, so the socket's time tells its runs apart. */
+function nameFor(socket: string | undefined): string | undefined {
+  const info = socket ? stat(socket) : undefined;
+  return info && `${shortHash(socket!)}-${info.mtime?.getTime() ?? 0}`;
+}
+
+function create(path: string, socket: string): Instance {
+  privateFolder(dirname(path));
+  privateFolder(path);
+  if (readText(`${path}/socket`) !== socket) writeAtomically(`${path}/socket`, socket);
+  return { path, socket };
+}
+
+/** The instance that `$TMUX` or `-S` names, if its WezTerm is still the one that made it. */
+export function instanceAt(path: string): Instance {
+  const isItsSocket = (socket: string | undefined): boolean => nameFor(socket) === basename(path);
+  const socket = [Deno.env.get("WEZTERM_UNIX_SOCKET")].find(isItsSocket) ?? [readText(`${path}/socket`)].find(isItsSocket);
+  if (!socket) throw new Unreachable(`no server running on ${path}`);
+  return create(path, socket);
+}
+
+/** The instance of the WezTerm at a socket. It is made if this is its first use. */
+export function instanceFor(socket: string): Instance {
+  const name = nameFor(socket);
+  if (!name) throw new Unreachable(`no server running on ${socket}`);
+  const path = `${stateRoot()}/${name}`;
+  // A program with a bare environment doesn't know XDG_STATE_HOME. A note beside the socket leads it to the same ids.
+  const note = `${dirname(socket)}/claude-wez-${shortHash(socket)}`;
+  if (Deno.env.get("XDG_STATE_HOME")) {
+    if (readText(note) !== path) attempt(() => writeAtomically(note, path));
+  } else if (!stat(path) && stat(note)?.uid === Deno.uid()) {
+    const noted = readText(note) ?? "";
+    if (basename(noted) === name && stat(noted)) return create(noted, socket);
+  }
+  return create(path, socket);
+}
+
+/** Removes the state of every WezTerm that has ended. */
+export async function clearDeadInstances(live: Instance): Promise<void> {
+  const root = dirname(live.path);
+  for (const name of namesIn(root)) {
+    const path = `${root}/${name}`;
+    if (path === live.path || !isInstancePath(path)) continue;
+    const socket = readText(`${path}/socket`);
+    const isBeingMade = socket === undefined && Date.now() - (stat(path)?.mtime?.getTime() ?? 0) < 60_000;
+    if (!isBeingMade && (nameFor(socket) !== name || !await isListening(socket!))) remove(path);
+  }
+}
+
+/** A folder for the front of PATH, whose `tmux` is this program. `renew` points it at this copy if it has another. */
+export function shimFolder({ path }: Instance, renew: boolean = false): string {
+  const shim = `${path}/bin/tmux`;
+  if (!renew && isExecutable(shim)) return dirname(shim);
+  privateFolder(dirname(shim));
+  const program = ownExecutable();
+  if (program) {
+    // A link costs a call nothing, where a script costs it a shell's start.
+    const draft = `${shim}.${Deno.pid}.draft`;
+    Deno.symlinkSync(ownCommand()[0], draft);
+    Deno.renameSync(draft, shim);
+  } else {
+    const cache = Deno.env.get("DENO_DIR");
+    const keepCache = cache ? `export DENO_DIR=${quote(cache)}\n` : "";
+    writeAtomically(shim, `#!/bin/sh\n# ${MARK}\n${keepCache}exec ${quote(...ownCommand())} --as-tmux "$@"\n`, 0o700);
+  }
+  return dirname(shim);
+}
+
+/** What makes a program's `tmux` calls come to this instance. */
+export function routingVariables(
+  instance: Instance,
+  pid: number | string,
+  session: number,
+  pane: number,
+  path: string = Deno.env.get("PATH") ?? "/usr/bin:/bin",
+): Record<string, string> {
+  const others = path.split(":").filter((folder) => !isInstancePath(dirname(folder)));
+  return {
+    TMUX: `${instance.path},${pid},${session}`,
+    TMUX_PANE: `%${pane}`,
+    CLAUDE_WEZ_INSTANCE: instance.path,
+    PATH: [shimFolder(instance), ...others].join(":"),
+  };
+}
+
+/** The parts of `$TMUX`. */
+export function tmuxVariable(): { path: string; pid?: number; session?: number } | undefined {
+  const value = Deno.env.get("TMUX");
+  if (!value) return undefined;
+  const match = value.match(/^(.*),(\d+),(-?\d+)$/s);
+  return match ? { path: match[1], pid: Number(match[2]), session: Number(match[3]) } : { path: value.split(",")[0] };
+}

@@ -1,0 +1,125 @@
+// Changes to the model's sessions, and to the windows in them. WezTerm hears of them when the change is applied.
+import type { Size } from "../layout/cell.ts";
+import { compareText } from "../os/bytes.ts";
+import { now, type Pane, type Session, type State, type Window } from "./state.ts";
+
+/** The session has no window yet. The caller gives it one. */
+export function createSession(state: State, name: string, id: number = state.next.session++): Session {
+  const time = now();
+  const session: Session = {
+    id,
+    name,
+    windows: [],
+    current: -1,
+    lastWindows: [],
+    options: {},
+    environment: [],
+    created: time,
+    activity: time,
+  };
+  state.sessions.push(session);
+  renameSession(state, session, name);
+  return session;
+}
+
+export function renameSession(state: State, session: Session, name: string): void {
+  session.name = name;
+  state.sessions.sort((a, b) => compareText(a.name, b.name));
+}
+
+/** The window is in no session yet. */
+export function createWindow(state: State, pane: Pane, size: Size, id: number = state.next.window++): Window {
+  return {
+    id,
+    index: -1,
+    name: "",
+    tabTitle: "",
+    panes: [pane],
+    layout: { width: size.width, height: size.height, pane: pane.id },
+    active: pane.id,
+    lastPanes: [],
+    zoomed: false,
+    options: {},
+    activity: now(),
+  };
+}
+
+/** Gives a window a name that stays, and that its tab shows. */
+export function nameWindow(window: Window, name: string): void {
+  window.name = name;
+  window.options["automatic-rename"] = "off";
+}
+
+function baseIndex(state: State, session: Session): number {
+  return Number(session.options["base-index"] ?? state.options.session["base-index"] ?? 0);
+}
+
+export function windowAt(session: Session, index: number | undefined): Window | undefined {
+  return session.windows.find((window) => window.index === index);
+}
+
+export function freeIndex(state: State, session: Session, from: number = baseIndex(state, session)): number {
+  while (windowAt(session, from)) from++;
+  return from;
+}
+
+/** Frees an index by moving the run of windows that starts there up by one. */
+export function makeRoomAt(state: State, session: Session, index: number): number {
+  const end = freeIndex(state, session, index);
+  for (const window of session.windows) if (window.index >= index && window.index < end) window.index++;
+  return index;
+}
+
+export function attachWindow(session: Session, window: Window, index: number): void {
+  window.index = index;
+  if (!session.windows.includes(window)) session.windows.push(window);
+  session.windows.sort((a, b) => a.index - b.index);
+  if (session.windows.length === 1) session.current = window.id;
+}
+
+/** `from` is the window of the caller, whose later commands follow the selection. */
+export function selectWindow(session: Session, window: Window, from?: Window): void {
+  const leaving = [session.current, ...from && session.windows.includes(from) ? [from.follows ?? from.id] : []];
+  for (const each of session.windows) {
+    if (leaving.includes(each.follows ?? each.id) || each === window) each.follows = window.id;
+  }
+  if (session.current === window.id) return;
+  session.lastWindows = [session.current, ...session.lastWindows.filter((id) => id !== window.id)];
+  session.current = window.id;
+  window.activity = now();
+}
+
+/** Takes a window out of its session, which ends if that was its last. */
+export function detachWindow(state: State, session: Session, window: Window): void {
+  const { windows } = session;
+  if (session.current === window.id) {
+    const last = windows.find((each) => each.id === session.lastWindows[0]);
+    selectWindow(session, last ?? windows.at(windows.indexOf(window) - 1)!);
+  }
+  session.windows = windows.filter((each) => each !== window);
+  session.lastWindows = session.lastWindows.filter((id) => id !== window.id);
+  for (const each of windows) if (each === window || each.follows === window.id) delete each.follows;
+  if (session.windows.length === 0) state.sessions = state.sessions.filter((each) => each !== session);
+}
+
+export function renumber(state: State, session: Session): void {
+  session.windows.forEach((window, i) => window.index = baseIndex(state, session) + i);
+}
+
+export function renumberIfAsked(state: State, session: Session): void {
+  const option = session.options["renumber-windows"] ?? state.options.session["renumber-windows"];
+  if (option === "on") renumber(state, session);
+}
+
+/** The two windows trade places. Each place stays current or last, as it was. */
+export function swapWindows(a: Session, first: Window, b: Session, second: Window): void {
+  const other = (id: number): number => id === first.id ? second.id : id === second.id ? first.id : id;
+  [first.index, second.index] = [second.index, first.index];
+  [first.follows, second.follows] = [second.follows, first.follows];
+  for (const session of new Set([a, b])) {
+    session.windows = session.windows.map((each) => each === first ? second : each === second ? first : each);
+    session.current = other(session.current);
+    session.lastWindows = session.lastWindows.map(other);
+    for (const window of session.windows) if (window.follows !== undefined) window.follows = other(window.follows);
+  }
+}

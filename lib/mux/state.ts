@@ -1,0 +1,210 @@
+// What WezTerm can't remember for us, as it is stored. A change to these types is a new format version.
+import { type Cell, panesOf } from "../layout/cell.ts";
+import type { WezPaneId, WezTabId, WezWindowId } from "../wezterm/listing.ts";
+
+export const STATE_VERSION = 1;
+
+/** An array option maps indexes to values. */
+export type OptionValue = string | Record<number, string>;
+/** Only the options that were set. */
+export type Options = Record<string, OptionValue>;
+
+export interface Variable {
+  name: string;
+  /** Null removes the variable from new panes. */
+  value: string | null;
+  hidden?: boolean;
+  /** In the global environment: as if it had never been inherited. */
+  unset?: boolean;
+}
+
+export interface Pane {
+  id: number;
+  /** Missing until WezTerm has opened the pane. */
+  wez?: WezPaneId;
+  tty?: string;
+  /** We opened it, so it has a keeper, and a sweeping kill may close it. */
+  ours: boolean;
+  /** Its keeper has not been told to start the program yet. */
+  waiting?: boolean;
+  /** The user's pane whose place it takes when it opens. */
+  replaces?: WezPaneId;
+  options: Options;
+  /** When it was last selected, by the state's counter. */
+  selected: number;
+  command?: string[];
+  cwd?: string;
+  /** The title last set, and whether WezTerm has shown it yet. */
+  title?: { text: string; time: number };
+  /** The escape sequence that gave it its present colours. */
+  colours?: string;
+  inputOff?: boolean;
+  dead?: { status?: number; signal?: number; time: number };
+}
+
+export interface Window {
+  id: number;
+  index: number;
+  name: string;
+  tab?: WezTabId;
+  /** The tab's title when last seen or set. */
+  tabTitle: string;
+  /** In tmux's order, which isn't the tree's after a mirrored layout. */
+  panes: Pane[];
+  /** As it is when not zoomed. */
+  layout: Cell;
+  active: number;
+  lastPanes: number[];
+  zoomed: boolean;
+  preset?: number;
+  oldLayout?: string;
+  /** The window that commands run in this one act on, since a tmux command selected it. */
+  follows?: number;
+  options: Options;
+  activity: number;
+}
+
+export interface Session {
+  id: number;
+  name: string;
+  wez?: WezWindowId;
+  /** The size asked for its WezTerm window. */
+  size?: { width?: number; height?: number };
+  /** In order of index. */
+  windows: Window[];
+  current: number;
+  lastWindows: number[];
+  options: Options;
+  environment: Variable[];
+  cwd?: string;
+  created: number;
+  activity: number;
+  attached?: number;
+}
+
+export interface Buffer {
+  name: string;
+  /** Names the file that holds its bytes. */
+  file: number;
+  size: number;
+  automatic: boolean;
+  created: number;
+}
+
+/** A call that is blocked in `wait-for`. */
+export interface Waiter {
+  pid: number;
+  ticket: number;
+}
+
+export interface Channel {
+  name: string;
+  locked: boolean;
+  woken: boolean;
+  waiters: Waiter[];
+  lockers: Waiter[];
+}
+
+export interface State {
+  version: number;
+  next: { session: number; window: number; pane: number; buffer: number; serial: number };
+  started: number;
+  /** The program that the launcher last started. */
+  pid?: number;
+  sessions: Session[];
+  options: { server: Options; session: Options; window: Options };
+  environment: Variable[];
+  /** Newest first. */
+  buffers: Buffer[];
+  channels: Channel[];
+  marked?: number;
+  /** The sessions that `switch-client` went to and came from. */
+  client: { session?: number; last?: number };
+  /** The pane that stands in for a popup. */
+  popup?: number;
+  /** Panes that are gone from the model, and that WezTerm is yet to close. */
+  closing: WezPaneId[];
+  /** Windows that a call is in the middle of changing. Found at the start of a call, they mean a crash. */
+  pending?: number[];
+}
+
+export interface Place {
+  session: Session;
+  window: Window;
+  pane: Pane;
+}
+
+export function now(): number {
+  return Math.floor(Date.now() / 1000);
+}
+
+export function emptyState(): State {
+  return {
+    version: STATE_VERSION,
+    next: { session: 0, window: 0, pane: 0, buffer: 0, serial: 1 },
+    started: now(),
+    sessions: [],
+    options: { server: {}, session: {}, window: {} },
+    environment: [],
+    buffers: [],
+    channels: [],
+    client: {},
+    closing: [],
+  };
+}
+
+/** May throw on a value of another shape. */
+export function isValidState(state: State): boolean {
+  const { next, options } = state;
+  const isValidWindow = ({ panes, layout, active, lastPanes, options }: Window): boolean => {
+    const placed = panesOf(layout);
+    return placed.length === panes.length && placed.includes(active) && Array.isArray(lastPanes) && !!options &&
+      panes.every((pane) => placed.includes(pane.id) && pane.id < next.pane && pane.options);
+  };
+  return [next.session, next.window, next.pane, next.buffer, next.serial].every(Number.isInteger) &&
+    [state.environment, state.buffers, state.channels, state.closing].every(Array.isArray) &&
+    [options.server, options.session, options.window, state.client].every(Boolean) &&
+    state.sessions.every(({ name, windows, current, options, lastWindows, environment }) =>
+      typeof name === "string" && options && [lastWindows, environment].every(Array.isArray) &&
+      windows.some((window) => window.id === current) && windows.every(isValidWindow)
+    );
+}
+
+export function allPlaces(state: State): Place[] {
+  return state.sessions.flatMap((session) => session.windows.flatMap((window) => placesIn(session, window)));
+}
+
+export function placesIn(session: Session, window: Window): Place[] {
+  return window.panes.map((pane) => ({ session, window, pane }));
+}
+
+export function findPlace(state: State, test: (pane: Pane) => boolean): Place | undefined {
+  for (const session of state.sessions) {
+    for (const window of session.windows) {
+      const pane = window.panes.find(test);
+      if (pane) return { session, window, pane };
+    }
+  }
+  return undefined;
+}
+
+export function placeOfPane(state: State, id: number | undefined): Place | undefined {
+  return findPlace(state, (pane) => pane.id === id);
+}
+
+/** A window's active pane. */
+export function placeOfWindow(state: State, id: number | undefined): Place | undefined {
+  for (const session of state.sessions) {
+    const window = session.windows.find((each) => each.id === id);
+    if (window) return activePlace(session, window);
+  }
+  return undefined;
+}
+
+export function currentWindow(session: Session): Window {
+  return session.windows.find((window) => window.id === session.current)!;
+}
+
+export function activePlace(session: Session, window: Window = currentWindow(session)): Place {
+  return { session, window, pane: window.panes.find((pane) => pane.id === window.active)! };
+}
