@@ -87,7 +87,7 @@ export function shimFolder({ path }: Instance, renew: boolean = false): string {
   } else {
     const cache = Deno.env.get("DENO_DIR");
     const keepCache = cache ? `export DENO_DIR=${quote(cache)}\n` : "";
-    writeAtomically(shim, `#!/bin/sh\n# ${MARK}\n${keepCache}exec ${quote(...ownCommand())} --as-tmux "$@"\n`, 0o700);
+    writeAtomically(shim, `#!/bin/sh\n# ${MARK}\n${keepCache}exec ${quote(...ownCommand())} tmux "$@"\n`, 0o700);
   }
   return dirname(shim);
 }

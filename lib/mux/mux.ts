@@ -7,7 +7,7 @@ import { Unreachable, WezTerm } from "../wezterm/cli.ts";
 import type { WezPane, WezPaneId } from "../wezterm/listing.ts";
 import { converge } from "./converge.ts";
 import { clearDeadInstances, type Instance } from "./instance.ts";
-import { forgetPane, hangUp, hasJob, programOf, recordsOf, startJob } from "./keeper.ts";
+import { forgetPane, hangUp, hasJob, hasKeeper, programOf, recordsOf, startJob } from "./keeper.ts";
 import { detachPane } from "./panes.ts";
 import { allPlaces, findPlace, type Pane, type Place, placeOfPane, type State, type Window } from "./state.ts";
 import { Storage } from "./storage.ts";
@@ -80,10 +80,7 @@ export class Mux implements Disposable {
     this.#lock[Symbol.dispose]();
   }
 
-  /** Whether the state is known to match WezTerm. */
-  get isFresh(): boolean {
-    return this.#isFresh;
-  }
+  
 
   get callerPlace(): Place | undefined {
     const { pane, wez } = this.caller;
@@ -92,6 +89,16 @@ export class Mux implements Disposable {
 
   rowOf(pane: Pane): WezPane | undefined {
     return this.rows.find((row) => row.pane_id === pane.wez);
+  }
+
+  /** A pane's row, listed now if this call has no listing that has it. */
+  async freshRowOf(pane: Pane): Promise<WezPane | undefined> {
+    if (!this.rowOf(pane)) await this.list();
+    return this.rowOf(pane);
+  }
+
+  isKnownOpen(pane: Pane): boolean {
+    return this.rowOf(pane) !== undefined || (pane.ours && hasKeeper(this.instance, pane));
   }
 
   tabOf(window: Window): WezPane[] {

@@ -1,6 +1,6 @@
 // What is running in a pane, from the process table.
 import { basename } from "../os/paths.ts";
-import { argumentsOf, directoryOf, findProcess, type Process, ProcessTable } from "../os/processes.ts";
+import { argumentsOf, directoryOf, executableOf, findProcess, type Process, ProcessTable } from "../os/processes.ts";
 import type { Instance } from "./instance.ts";
 import { programOf } from "./keeper.ts";
 import type { Pane } from "./state.ts";
@@ -26,6 +26,12 @@ export class Programs {
   command(pane: Pane): string {
     const process = this.#foreground(pane);
     return programName((process && argumentsOf(process.pid)[0]) || pane.command?.[0] || Deno.env.get("SHELL") || "");
+  }
+
+  /** The name of its file, which a symbolic link makes differ. */
+  executable(pane: Pane): string | undefined {
+    const process = this.#foreground(pane);
+    return process && basename(executableOf(process.pid) ?? "");
   }
 
   directory(pane: Pane): string | undefined {

@@ -85,7 +85,7 @@ export async function run(path: string, args: string[], { input, env, timeout, s
     writer.write(input).then(() => writer.close()).catch(() => {});
   }
   const { promise: late, resolve } = Promise.withResolvers<undefined>();
-  const timer = setTimeout(resolve, timeout);
+  const timer = setTimeout(() => resolve(undefined), timeout);
   const output = await Promise.race([child.output(), late]);
   clearTimeout(timer);
   if (output) return { code: output.code, stdout: output.stdout, stderr: output.stderr, timedOut: false };

@@ -24,7 +24,7 @@ export async function lock(path: string): Promise<Disposable> {
   const file = open(path);
   if (file.tryLockSync(true)) return file;
   const { promise: late, resolve } = Promise.withResolvers<undefined>();
-  const timer = setTimeout(resolve, TIMEOUT);
+  const timer = setTimeout(() => resolve(undefined), TIMEOUT);
   const locking = file.lock(true).then(() => file);
   const locked = await Promise.race([locking, late]);
   clearTimeout(timer);

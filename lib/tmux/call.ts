@@ -1,0 +1,94 @@
+import { type Instance, tmuxVariable } from "../mux/instance.ts";
+import { type Caller, Mux } from "../mux/mux.ts";
+import { Programs } from "../mux/programs.ts";
+import { activePlace, type Place, placeOfPane, placeOfWindow, type Session } from "../mux/state.ts";
+
+import { concat, encode } from "../os/bytes.ts";
+
+/** A call's standard streams. */
+export interface Streams {
+  out(bytes: Uint8Array): void;
+  err(bytes: Uint8Array): void;
+  /** Reads all of stdin, and fails past `limit` bytes. */
+  read(limit: number): Promise<Uint8Array>;
+}
+
+/** One run of `tmux`: its commands share the lock, the output and the exit status. */
+export class Call {
+  status = 0;
+  /** The pane that an earlier command of this call made the current one. */
+  current?: number;
+  /** How many `source-file` and `if-shell` commands the running one is inside. */
+  depth = 0;
+  programs: Programs;
+  #mux?: Mux;
+  #output: { stream: "out" | "err"; parts: Uint8Array[] }[] = [];
+
+  constructor(readonly instance: Instance, readonly caller: Caller, readonly streams: Streams) {
+    this.programs = new Programs(instance);
+  }
+
+  /** Takes the lock, unless this call holds it. */
+  async open(): Promise<Mux> {
+    if (this.#mux) return this.#mux;
+    this.#mux = await Mux.open(this.instance, this.caller);
+    const { damaged } = this.#mux.storage;
+    if (damaged) this.warn(`the state was damaged and has been rebuilt from WezTerm's panes; the old file is ${damaged}`);
+    return this.#mux;
+  }
+
+  /** The model, if this call holds the lock. */
+  get held(): Mux | undefined {
+    return this.#mux;
+  }
+
+  /** Gives up the lock and whatever wasn't applied, and then writes the output, whose reader may be slow. */
+  release(): void {
+    this.#mux?.[Symbol.dispose]();
+    this.#mux = undefined;
+    for (const { stream, parts } of this.#output.splice(0)) this.streams[stream](concat(parts));
+  }
+
+  /** Waits for something outside, without the lock. The model has to be opened again afterwards. */
+  async unlocked<T>(action: () => T | Promise<T>): Promise<T> {
+    await this.#mux?.apply();
+    this.release();
+    return await action();
+  }
+
+  write(data: string | Uint8Array, stream: "out" | "err" = "out"): void {
+    if (this.#output.at(-1)?.stream !== stream) this.#output.push({ stream, parts: [] });
+    this.#output.at(-1)!.parts.push(typeof data === "string" ? encode(data) : data);
+  }
+
+  print(line: string): void {
+    this.write(`${line}\n`);
+  }
+
+  warn(line: string): void {
+    this.write(`${line}\n`, "err");
+  }
+
+  /** What a command with no target acts on. The user's switching tabs never changes it. */
+  currentPlace(mux: Mux): Place | undefined {
+    const { state, callerPlace } = mux;
+    const chosen = placeOfPane(state, this.current);
+    if (chosen) return chosen;
+    if (callerPlace) return placeOfWindow(state, callerPlace.window.follows ?? callerPlace.window.id);
+    const session = state.sessions.find(({ id }) => id === tmuxVariable()?.session) ??
+      state.sessions.toSorted((a, b) => b.activity - a.activity || b.id - a.id).at(0);
+    return session && activePlace(session);
+  }
+
+  /** WezTerm is the one client. It is attached to the session that was last switched to, or else the caller's. */
+  clientSession(mux: Mux): Session | undefined {
+    const { sessions, client } = mux.state;
+    return sessions.find(({ id }) => id === client.session) ?? mux.callerPlace?.session ??
+      sessions.toSorted((a, b) => a.id - b.id).at(0);
+  }
+
+  /** Never WezTerm's, since scripts kill it. */
+  serverPid(mux: Mux): number {
+    return tmuxVariable()?.pid ?? mux.state.pid ?? Deno.pid;
+  }
+}

@@ -1,0 +1,56 @@
+// The `S`, `W`, `P` and `L` modifiers.
+import { compareText } from "../../os/bytes.ts";
+import { windowName } from "../names.ts";
+import { complete, type Scope } from "./scope.ts";
+
+export interface Turn {
+  scope: Scope;
+  isActive: boolean;
+}
+
+interface Entry extends Turn {
+  index: number;
+  name: string;
+  activity: number;
+}
+
+/** Undefined if the scope has nothing to loop over. `order` holds i, n or t, and r to reverse. */
+export async function turnsOf(scope: Scope, loop: string, order: string = ""): Promise<Turn[] | undefined> {
+  const by = loop === "P" || order.includes("i") ? "i" : order.includes("n") ? "n" : order.includes("t") ? "t" : "i";
+  const entries = await entriesOf(scope, loop, by !== "i");
+  entries?.sort((a, b) => by === "i" ? a.index - b.index : (by === "t" && b.activity - a.activity) || compareText(a.name, b.name));
+  if (order.includes("r")) entries?.reverse();
+  return entries?.map(({ scope, isActive }, i) => ({
+    scope: complete({ ...scope, extra: { loop_last_flag: i === entries.length - 1 ? "1" : "0" } }),
+    isActive,
+  }));
+}
+
+async function entriesOf({ call, mux, session, window, pane }: Scope, loop: string, named: boolean): Promise<Entry[] | undefined> {
+  const plain = { name: "", activity: 0 };
+  if (loop === "L") return [{ ...plain, scope: { call, mux, session, window, pane }, isActive: false, index: 0 }];
+  if (loop === "S") {
+    return mux.state.sessions.map((each) => ({
+      scope: { call, mux, session: each },
+      isActive: each === call.clientSession(mux),
+      index: each.id,
+      name: each.name,
+      activity: each.activity,
+    }));
+  }
+  if (loop === "P") {
+    return window?.panes.map((pane) => ({
+      ...plain,
+      scope: { call, mux, session, window, pane },
+      isActive: pane.id === window.active,
+      index: pane.id,
+    }));
+  }
+  return session && await Promise.all(session.windows.map(async (each) => ({
+    scope: { call, mux, session, window: each },
+    isActive: each.id === session.current,
+    index: each.index,
+    name: named ? await windowName(call, mux, session, each) : "",
+    activity: each.activity,
+  })));
+}

@@ -1,0 +1,95 @@
+import type { Rectangle } from "../../layout/cell.ts";
+import { rectangleOf } from "../../mux/panes.ts";
+import { historySize, readRows } from "../../mux/screen.ts";
+import type { Place } from "../../mux/state.ts";
+import { basename } from "../../os/paths.ts";
+import { characterWidth } from "../../os/text.ts";
+import { pathOfUrl, type WezPane } from "../../wezterm/listing.ts";
+import { escapeWord } from "../escape.ts";
+import { textAt } from "../options/lookup.ts";
+import { styleOf } from "../paint.ts";
+import type { Scope } from "./scope.ts";
+import type { Variables } from "./variables.ts";
+
+/** How long WezTerm may take to list a title that we have set. */
+const TITLE_DELAY = 300;
+
+type About = Scope & Place;
+
+function fromRectangle(read: (rectangle: Rectangle, about: About) => number | boolean): (about: About) => number | boolean {
+  return (about) => read(rectangleOf(about.window, about.pane), about);
+}
+
+function fromRow<T>(read: (row: WezPane, about: About) => T): (about: About) => Promise<Awaited<T> | undefined> {
+  return async (about): Promise<Awaited<T> | undefined> => {
+    const row = await about.mux.freshRowOf(about.pane);
+    return row && await read(row, about);
+  };
+}
+
+/** With no title, tmux gives the host's name, and WezTerm the name of the program in front, or of a recent one. */
+function titleOf({ title }: WezPane, { call, pane }: About): string {
+  if (pane.title && (pane.title.text === title || Date.now() - pane.title.time < TITLE_DELAY)) return pane.title.text;
+  const keeperOwn = pane.ours ? ["bash", "sh", "dash", "sleep", "rm", "stty"] : [];
+  const isDefault = ["wezterm", basename(Deno.env.get("SHELL") ?? ""), ...keeperOwn].includes(title) ||
+    title === call.programs.executable(pane);
+  return isDefault ? pane.title?.text ?? Deno.hostname() : title;
+}
+
+async function characterAtCursor({ cursor_x, cursor_y }: WezPane, { mux, pane }: About): Promise<string> {
+  let column = 0;
+  for (const character of (await readRows(mux.wezterm, pane, cursor_y, cursor_y))[0] ?? "") {
+    if ((column += characterWidth(character)) > cursor_x) return character;
+  }
+  return " ";
+}
+
+// WezTerm doesn't report a pane's modes (the alternate screen, the mouse, the keypad), so those variables are empty.
+export const PANE_VARIABLES: Variables<About> = {
+  cursor_blinking: fromRow((row) => row.cursor_shape.startsWith("Blinking")),
+  cursor_character: fromRow(characterAtCursor),
+  cursor_flag: fromRow((row) => row.cursor_visibility === "Visible"),
+  cursor_shape: fromRow((row) => row.cursor_shape.replace(/^(Blinking|Steady)/, "").toLowerCase()),
+  cursor_x: fromRow((row) => row.cursor_x),
+  cursor_y: fromRow((row) => row.cursor_y),
+  history_bytes: () => 0,
+  history_limit: ({ mux, session }) => textAt(mux.state, { session }, "history-limit"),
+  history_size: ({ mux, window, pane }) => historySize(mux.wezterm, pane, rectangleOf(window, pane).height),
+  pane_active: ({ window, pane }) => window.active === pane.id,
+  pane_at_bottom: fromRectangle(({ top, height }, { window }) => top + height === window.layout.height),
+  pane_at_left: fromRectangle(({ left }) => left === 0),
+  pane_at_right: fromRectangle(({ left, width }, { window }) => left + width === window.layout.width),
+  pane_at_top: fromRectangle(({ top }) => top === 0),
+  pane_bg: async (about) => (await styleOf(about.call, about.mux, about)).bg ?? "default",
+  pane_bottom: fromRectangle(({ top, height }) => top + height - 1),
+  pane_current_command: ({ call, pane }) => call.programs.command(pane),
+  pane_current_path: (about) =>
+    about.pane.dead ? undefined : about.call.programs.directory(about.pane) ?? fromRow((row) => pathOfUrl(row.cwd))(about),
+  pane_dead: ({ pane }) => pane.dead !== undefined,
+  pane_dead_signal: ({ pane }) => pane.dead?.signal,
+  pane_dead_status: ({ pane }) => pane.dead?.status,
+  pane_dead_time: ({ pane }) => pane.dead?.time,
+  pane_fg: async (about) => (await styleOf(about.call, about.mux, about)).fg ?? "default",
+  pane_height: fromRectangle(({ height }) => height),
+  pane_id: ({ pane }) => `%${pane.id}`,
+  pane_in_mode: () => false,
+  pane_index: ({ mux, window, pane }) => window.panes.indexOf(pane) + Number(textAt(mux.state, { window }, "pane-base-index")),
+  pane_input_off: ({ pane }) => pane.inputOff === true,
+  pane_last: ({ window, pane }) => window.lastPanes[0] === pane.id,
+  pane_left: fromRectangle(({ left }) => left),
+  pane_marked: ({ mux, pane }) => mux.state.marked === pane.id,
+  pane_marked_set: ({ mux }) => mux.state.marked !== undefined,
+  pane_path: () => "",
+  pane_pid: ({ call, pane }) => call.programs.pid(pane),
+  pane_pipe: () => false,
+  pane_right: fromRectangle(({ left, width }) => left + width - 1),
+  pane_search_string: () => "",
+  pane_start_command: ({ pane }) => pane.command?.map(escapeWord).join(" ") ?? "",
+  pane_start_path: ({ pane }) => pane.cwd ?? "",
+  pane_synchronized: (about) => textAt(about.mux.state, about, "synchronize-panes") === "on",
+  pane_title: fromRow(titleOf),
+  pane_top: fromRectangle(({ top }) => top),
+  pane_tty: ({ pane }) => pane.tty,
+  pane_unseen_changes: () => false,
+  pane_width: fromRectangle(({ width }) => width),
+};

@@ -1,0 +1,21 @@
+import type { Mux } from "../../mux/mux.ts";
+import { activePlace, type Buffer, type Place } from "../../mux/state.ts";
+import type { Call } from "../call.ts";
+
+/** What a format is about. */
+export interface Scope extends Partial<Place> {
+  call: Call;
+  mux: Mux;
+  buffer?: Buffer;
+  /** Variables that only this command has, such as `line`. */
+  extra?: Record<string, string>;
+  /** The most particular thing that was given. */
+  subject?: "session" | "window" | "pane";
+}
+
+/** A session stands for its current window, and a window for its active pane. */
+export function complete(scope: Scope): Scope {
+  const { session, window, pane } = scope;
+  const subject = pane ? "pane" : window ? "window" : session && "session";
+  return { ...scope, ...session && !pane ? activePlace(session, window) : {}, subject };
+}

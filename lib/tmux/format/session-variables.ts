@@ -1,0 +1,126 @@
+// The format variables of windows, sessions and the one client, which is WezTerm.
+import { formatLayout } from "../../layout/notation.ts";
+import { activePlace, currentWindow, type Place, type Session } from "../../mux/state.ts";
+import { userName } from "../../os/users.ts";
+import { windowName } from "../names.ts";
+import type { Scope } from "./scope.ts";
+import type { Variables } from "./variables.ts";
+
+function isAttached({ call, mux, session }: Scope): boolean {
+  return call.clientSession(mux) === session;
+}
+
+function isShown(scope: Scope & Place): boolean {
+  return isAttached(scope) && scope.session.current === scope.window.id;
+}
+
+function hasMark({ mux, window }: Scope & Place): boolean {
+  return window.panes.some((pane) => pane.id === mux.state.marked);
+}
+
+function windowFlags(scope: Scope & Place): string {
+  const { session, window } = scope;
+  return (session.current === window.id ? "*" : "") + (session.lastWindows[0] === window.id ? "-" : "") +
+    (hasMark(scope) ? "M" : "") + (window.zoomed ? "Z" : "");
+}
+
+function clientPlace({ call, mux }: Scope): Place {
+  return activePlace(call.clientSession(mux)!);
+}
+
+export function clientName(scope: Scope): string {
+  return (scope.mux.callerPlace ?? clientPlace(scope)).pane.tty ?? "wezterm";
+}
+
+async function cellSize({ mux }: Scope, { pane }: Place, axis: "width" | "height"): Promise<number | undefined> {
+  const size = (await mux.freshRowOf(pane))?.size;
+  return size && Math.round(axis === "width" ? size.pixel_width / size.cols : size.pixel_height / size.rows);
+}
+
+function indexOf(session: Session, id: number): number | undefined {
+  return session.windows.find((window) => window.id === id)?.index;
+}
+
+// WezTerm reports no bells, activity or silence, and has no linked windows or grouped sessions.
+export const WINDOW_VARIABLES: Variables<Scope & Place> = {
+  window_active: ({ session, window }) => session.current === window.id,
+  window_active_clients: isShown,
+  window_active_clients_list: (scope) => isShown(scope) ? clientName(scope) : undefined,
+  window_active_sessions: ({ session, window }) => session.current === window.id,
+  window_active_sessions_list: ({ session, window }) => session.current === window.id ? session.name : undefined,
+  window_activity: ({ window }) => window.activity,
+  window_activity_flag: () => false,
+  window_bell_flag: () => false,
+  window_bigger: () => false,
+  window_cell_height: (scope) => cellSize(scope, scope, "height"),
+  window_cell_width: (scope) => cellSize(scope, scope, "width"),
+  window_end_flag: ({ session, window }) => session.windows.at(-1) === window,
+  window_flags: windowFlags,
+  window_height: ({ window }) => window.layout.height,
+  window_id: ({ window }) => `@${window.id}`,
+  window_index: ({ window }) => window.index,
+  window_last_flag: ({ session, window }) => session.lastWindows[0] === window.id,
+  window_layout: ({ window }) => formatLayout(window.layout),
+  window_linked: () => false,
+  window_linked_sessions: () => 1,
+  window_linked_sessions_list: ({ session }) => session.name,
+  window_marked_flag: hasMark,
+  window_name: ({ call, mux, session, window }) => windowName(call, mux, session, window),
+  window_panes: ({ window }) => window.panes.length,
+  window_raw_flags: windowFlags,
+  window_silence_flag: () => false,
+  window_stack_index: ({ session, window }) => session.lastWindows.indexOf(window.id) + 1,
+  window_start_flag: ({ session, window }) => session.windows[0] === window,
+  window_visible_layout: ({ window: { layout, zoomed, active } }) =>
+    formatLayout(zoomed ? { width: layout.width, height: layout.height, pane: active } : layout),
+  window_width: ({ window }) => window.layout.width,
+  window_zoomed_flag: ({ window }) => window.zoomed,
+};
+
+export const SESSION_VARIABLES: Variables<Scope & Place> = {
+  active_window_index: ({ session }) => currentWindow(session).index,
+  last_window_index: ({ session }) => session.windows.at(-1)!.index,
+  session_active: isAttached,
+  session_activity: ({ session }) => session.activity,
+  session_activity_flag: () => false,
+  session_alert: () => "",
+  session_alerts: () => "",
+  session_attached: isAttached,
+  session_attached_list: (scope) => isAttached(scope) ? clientName(scope) : undefined,
+  session_bell_flag: () => false,
+  session_created: ({ session }) => session.created,
+  session_grouped: () => false,
+  session_id: ({ session }) => `$${session.id}`,
+  session_last_attached: (scope) => scope.session.attached ?? (isAttached(scope) ? scope.session.created : undefined),
+  session_many_attached: () => false,
+  session_marked: (scope) => scope.session.windows.some((window) => hasMark({ ...scope, window })),
+  session_name: ({ session }) => session.name,
+  session_path: ({ call, session }) => session.cwd ?? call.programs.directory(session.windows[0].panes[0]),
+  session_silence_flag: () => false,
+  session_stack: ({ session }) => [session.current, ...session.lastWindows].map((id) => indexOf(session, id)).join(","),
+  session_windows: ({ session }) => session.windows.length,
+};
+
+export const CLIENT_VARIABLES: Variables<Scope> = {
+  client_activity: (scope) => clientPlace(scope).session.activity,
+  client_cell_height: (scope) => cellSize(scope, clientPlace(scope), "height"),
+  client_cell_width: (scope) => cellSize(scope, clientPlace(scope), "width"),
+  client_control_mode: () => false,
+  client_created: ({ mux }) => mux.state.started,
+  client_flags: () => "attached,focused,UTF-8",
+  client_height: (scope) => clientPlace(scope).window.layout.height,
+  client_key_table: () => "root",
+  client_last_session: ({ mux: { state } }) => state.sessions.find(({ id }) => id === state.client.last)?.name,
+  client_name: clientName,
+  client_pid: ({ call, mux }) => call.serverPid(mux),
+  client_prefix: () => false,
+  client_readonly: () => false,
+  client_session: (scope) => clientPlace(scope).session.name,
+  client_termname: () => Deno.env.get("TERM") ?? "xterm-256color",
+  client_termtype: () => `WezTerm ${Deno.env.get("TERM_PROGRAM_VERSION") ?? ""}`.trim(),
+  client_tty: clientName,
+  client_uid: () => Deno.uid()!,
+  client_user: userName,
+  client_utf8: () => true,
+  client_width: (scope) => clientPlace(scope).window.layout.width,
+};

@@ -1,0 +1,82 @@
+// A name in a format: an option, a variable, or else a variable of the environment. Each is computed when asked for.
+import { readBuffer } from "../../mux/buffers.ts";
+import type { Buffer } from "../../mux/state.ts";
+import { decode, encode } from "../../os/bytes.ts";
+import { userName } from "../../os/users.ts";
+import { lookUpVariable } from "../environment.ts";
+import { visible } from "../escape.ts";
+import { definitionOf, splitIndex, valueAt } from "../options/lookup.ts";
+import { VERSION } from "../version.ts";
+import { PANE_VARIABLES } from "./pane-variables.ts";
+import type { Scope } from "./scope.ts";
+import { CLIENT_VARIABLES, SESSION_VARIABLES, WINDOW_VARIABLES } from "./session-variables.ts";
+
+type Value = string | number | boolean | undefined;
+export type Variables<About> = Record<string, (about: About) => Value | Promise<Value>>;
+
+const SAMPLE_LENGTH = 200;
+
+const SERVER_VARIABLES: Variables<Scope> = {
+  config_files: () => "",
+  host: () => Deno.hostname(),
+  host_short: () => Deno.hostname().split(".")[0],
+  loop_last_flag: () => 0,
+  next_session_id: ({ mux }) => `$${mux.state.next.session}`,
+  pane_format: ({ subject }) => subject === "pane",
+  pid: ({ call, mux }) => call.serverPid(mux),
+  server_sessions: ({ mux }) => mux.state.sessions.length,
+  session_format: ({ subject }) => subject === "session",
+  sixel_support: () => true,
+  socket_path: ({ mux }) => mux.instance.path,
+  start_time: ({ mux }) => mux.state.started,
+  uid: () => Deno.uid()!,
+  user: userName,
+  version: () => VERSION,
+  window_format: ({ subject }) => subject === "window",
+};
+
+const BUFFER_VARIABLES: Variables<Scope & { buffer: Buffer }> = {
+  buffer_created: ({ buffer }) => buffer.created,
+  buffer_full: ({ mux, buffer }) => decode(readBuffer(mux, buffer)),
+  buffer_name: ({ buffer }) => buffer.name,
+  buffer_sample: ({ mux, buffer }) => {
+    const sample = encode(visible(decode(readBuffer(mux, buffer).subarray(0, SAMPLE_LENGTH))));
+    const isCut = Math.max(buffer.size, sample.length) > SAMPLE_LENGTH;
+    return decode(sample.subarray(0, SAMPLE_LENGTH)) + (isCut ? "..." : "");
+  },
+  buffer_size: ({ buffer }) => buffer.size,
+};
+
+/** The tables that a scope has all it needs for. */
+function tablesFor(scope: Scope): Variables<never>[] {
+  return [
+    ...scope.pane ? [PANE_VARIABLES, WINDOW_VARIABLES, SESSION_VARIABLES] : [],
+    ...scope.buffer ? [BUFFER_VARIABLES] : [],
+    ...scope.mux.state.sessions.length > 0 ? [CLIENT_VARIABLES] : [],
+    SERVER_VARIABLES,
+  ];
+}
+
+function withBuffer(scope: Scope): Scope {
+  return scope.buffer ? scope : { ...scope, buffer: scope.mux.state.buffers.find((buffer) => buffer.automatic) };
+}
+
+export function variableNames(scope: Scope): string[] {
+  return tablesFor(withBuffer(scope)).flatMap(Object.keys).sort();
+}
+
+export async function lookUp(given: Scope, name: string): Promise<string | undefined> {
+  const scope = withBuffer(given);
+  const { mux: { state }, extra } = scope;
+  if (extra && Object.hasOwn(extra, name)) return extra[name];
+  const table = tablesFor(scope).find((each) => Object.hasOwn(each, name));
+  if (table) {
+    const value = await table[name](scope as never);
+    return typeof value === "boolean" ? `${Number(value)}` : value?.toString();
+  }
+  const option = splitIndex(name);
+  const value = valueAt(state, scope, option.name);
+  if (value === undefined) return lookUpVariable(state, scope.session, name);
+  if (typeof value !== "string") return option.index === undefined ? Object.values(value).join(" ") : value[option.index] ?? "";
+  return definitionOf(option.name)?.type === "flag" ? `${Number(value === "on")}` : value;
+}

@@ -1,0 +1,2 @@
+/** The version that we answer as. */
+export const VERSION = "3.5a";
