@@ -42,7 +42,10 @@ export function plan(present: Cell, wanted: Cell, hints: Hints = {}): Plan | und
 function flatten(cell: Cell): Cell {
   if (!isSplit(cell)) return copyOf(cell);
   const children = cell.children.map(flatten);
-  return join(cell.axis, children.flatMap((child) => isSplit(child) && child.axis === cell.axis ? child.children : child));
+  return join(
+    cell.axis,
+    children.flatMap((child) => isSplit(child) && child.axis === cell.axis ? child.children : child),
+  );
 }
 
 // WezTerm's tree is binary, and its nesting along one axis can't be seen. So only a whole cell of the flat tree is

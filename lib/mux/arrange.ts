@@ -25,7 +25,8 @@ export async function arrange(mux: Mux, place: Place): Promise<boolean> {
   const tab = mux.tabOf(window);
   if (shows(tab, window)) return false;
 
-  const idOf = (row: WezPane): number => findPlace(state, (pane) => pane.wez === row.pane_id)?.pane.id ?? admit(mux, place, row);
+  const idOf = (row: WezPane): number =>
+    findPlace(state, (pane) => pane.wez === row.pane_id)?.pane.id ?? admit(mux, place, row);
   const present = layoutOf(tab, idOf);
   // The tab's size is WezTerm's to decide. Panes that no longer fit get tabs of their own.
   while (!fit(window.layout, present) && window.panes.length > 1) {
@@ -65,8 +66,9 @@ async function insertAll(mux: Mux, { window }: Place, insertions: Insertion[]): 
     const room = sizes.get(target);
     if (!room || size < 1 || room[axis] < size + 2 || sizes.has(pane.wez!)) return;
     const side = axis === "width" ? before ? "left" : "right" : before ? "top" : "bottom";
-    if (pane.wez === undefined) pane.wez = await mux.wezterm.split(target, side, size, keeperCommand(mux.instance, pane));
-    else await mux.wezterm.moveBeside(target, side, size, pane.wez);
+    if (pane.wez === undefined) {
+      pane.wez = await mux.wezterm.split(target, side, size, keeperCommand(mux.instance, pane));
+    } else await mux.wezterm.moveBeside(target, side, size, pane.wez);
     sizes.set(pane.wez, { ...room, [axis]: size });
     room[axis] -= size + 1;
   }

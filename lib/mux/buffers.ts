@@ -43,5 +43,7 @@ export function deleteBuffers(mux: Mux, buffers: (Buffer | undefined)[]): void {
   // A file goes only once no saved state lists it.
   mux.save();
   const folder = `${mux.instance.path}/buffers`;
-  for (const file of namesIn(folder)) if (!state.buffers.some((each) => `${each.file}` === file)) remove(`${folder}/${file}`);
+  for (const file of namesIn(folder)) {
+    if (!state.buffers.some((each) => `${each.file}` === file)) remove(`${folder}/${file}`);
+  }
 }

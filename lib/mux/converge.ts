@@ -28,7 +28,8 @@ export async function converge(mux: Mux): Promise<void> {
     return false;
   };
   // A window that lacks a pane takes it straight from the tab that has it, which saves parking it.
-  const lacks = ({ window }: Place): number => Number(window.panes.some((pane) => mux.rowOf(pane)?.tab_id !== window.tab));
+  const lacks = ({ window }: Place): number =>
+    Number(window.panes.some((pane) => mux.rowOf(pane)?.tab_id !== window.tab));
 
   let refusals = 0;
   for (let round = 0; round < ROUNDS_PER_WINDOW * (state.pending!.length + 1); round++) {
@@ -92,7 +93,8 @@ async function house(mux: Mux, { session, window, pane }: Place): Promise<boolea
       other.window !== window && other.window.tab === row.tab_id && mux.rowOf(other.pane)?.tab_id === row.tab_id
     );
   const sibling = mux.rows.find((row) => row.window_id === session.wez && !isParked(row));
-  const isFree = (row: WezPane): boolean => !isParked(row) && !state.sessions.some((each) => each.wez === row.window_id);
+  const isFree = (row: WezPane): boolean =>
+    !isParked(row) && !state.sessions.some((each) => each.wez === row.window_id);
   const usable = rows.filter((row) => sibling ? row.window_id === session.wez : isFree(row));
   const home = usable.find((row) => row.tab_id === window.tab) ?? usable.find((row) => !isTaken(row));
   if (home) {
@@ -101,7 +103,8 @@ async function house(mux: Mux, { session, window, pane }: Place): Promise<boolea
     return false;
   }
 
-  const near = sibling ?? mux.rows.find((row) => row.pane_id === mux.caller.wez) ?? mux.rows.find((row) => !isParked(row));
+  const near = sibling ?? mux.rows.find((row) => row.pane_id === mux.caller.wez) ??
+    mux.rows.find((row) => !isParked(row));
   const destination: Home = sibling
     ? { window: sibling.window_id }
     : { workspace: near?.workspace ?? "default", size: session.size };

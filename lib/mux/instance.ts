@@ -40,7 +40,8 @@ function create(path: string, socket: string): Instance {
 /** The instance that `$TMUX` or `-S` names, if its WezTerm is still the one that made it. */
 export function instanceAt(path: string): Instance {
   const isItsSocket = (socket: string | undefined): boolean => nameFor(socket) === basename(path);
-  const socket = [Deno.env.get("WEZTERM_UNIX_SOCKET")].find(isItsSocket) ?? [readText(`${path}/socket`)].find(isItsSocket);
+  const socket = [Deno.env.get("WEZTERM_UNIX_SOCKET")].find(isItsSocket) ??
+    [readText(`${path}/socket`)].find(isItsSocket);
   if (!socket) throw new Unreachable(`no server running on ${path}`);
   return create(path, socket);
 }

@@ -6,7 +6,7 @@
 # BASE.job is the next program, as a script that removes itself. Each line of BASE.pids is "KEEPER WEZTERM_PANE PID
 # WHAT", where PID is the program ("run") or a sleep ("idle") whose death wakes the keeper.
 #
-# There are no loops, since a shell breaks out of them when a job stops or is interrupted. The script execs itself.
+# No loop holds a job, since a shell breaks out of them when a job stops or is interrupted. The script execs itself.
 base=$1 phase=$2 shim=$3
 shift 3
 
@@ -45,8 +45,9 @@ if [ "$phase" != dead ]; then
   # Only the shell's notice tells a death by signal from an exit status above 128.
   if [ "$status" -gt 128 ] && [ -s "$base.notice" -o -n "$interrupted" ]; then status=-$((status - 128)); fi
   if [ ! -s "$base.job" ]; then
+    while read -r _ _ pid what; do [ "$what" = run ] && program=$pid; done <"$base.pids"
     # The shim closes the pane or marks it dead. If the shim can't run, the pane closes.
-    { "$shim" --pane-exited "$base" "$status" || kill -HUP $$; } </dev/null >/dev/null 2>&1 &
+    { "$shim" --pane-exited "$base" "$status" "$program" || kill -HUP $$; } </dev/null >/dev/null 2>&1 &
   fi
 fi
 

@@ -80,11 +80,10 @@ export class Mux implements Disposable {
     this.#lock[Symbol.dispose]();
   }
 
-  
-
   get callerPlace(): Place | undefined {
     const { pane, wez } = this.caller;
-    return placeOfPane(this.state, pane) ?? (wez === undefined ? undefined : findPlace(this.state, (each) => each.wez === wez));
+    return placeOfPane(this.state, pane) ??
+      (wez === undefined ? undefined : findPlace(this.state, (each) => each.wez === wez));
   }
 
   rowOf(pane: Pane): WezPane | undefined {
@@ -152,13 +151,16 @@ export class Mux implements Disposable {
     const places = allPlaces(this.state);
     this.#known = places.map((place) => place.pane);
     this.#applied.clear();
-    for (const place of places) if (!this.#applied.has(place.window.id)) this.#applied.set(place.window.id, signature(place));
+    for (const place of places) {
+      if (!this.#applied.has(place.window.id)) this.#applied.set(place.window.id, signature(place));
+    }
   }
 
   async #carryOut(): Promise<void> {
     const { instance, wezterm } = this;
     // SIGKILL frees the lock while the `wezterm` process runs on, so the next call has to know its pid.
-    wezterm.onStart = (pid) => attempt(() => Deno.writeTextFileSync(`${instance.path}/child`, `${pid}`, { mode: 0o600 }));
+    wezterm.onStart = (pid) =>
+      attempt(() => Deno.writeTextFileSync(`${instance.path}/child`, `${pid}`, { mode: 0o600 }));
     let isReachable = true;
     try {
       await converge(this);
@@ -178,7 +180,9 @@ export class Mux implements Disposable {
     for (const place of allPlaces(this.state)) {
       const { pane } = place;
       if (pane.wez === undefined) this.#abandon(place);
-      else if (pane.waiting && hasJob(this.instance, pane)) await startJob(this.instance, pane, programOf(this.instance, pane));
+      else if (pane.waiting && hasJob(this.instance, pane)) {
+        await startJob(this.instance, pane, programOf(this.instance, pane));
+      }
       delete pane.waiting;
     }
     delete this.state.pending;

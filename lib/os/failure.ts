@@ -1,5 +1,10 @@
 /** An error whose message is meant for the user. It is printed as it stands, with no stack trace. */
-export class Failure extends Error {}
+export class Failure extends Error {
+  /** `status` is what the program exits with. */
+  constructor(message: string, readonly status: number = 1) {
+    super(message);
+  }
+}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

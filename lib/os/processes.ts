@@ -24,7 +24,15 @@ function outputOf(program: string, ...args: string[]): string {
 function entry(pid: number, [state, parent, group, terminal, foreground]: string[]): Process {
   const zombie = /^[ZX]/.test(state);
   const active = !zombie && !/^[Tt]/.test(state);
-  return { pid, parent: Number(parent), group: Number(group), foreground: Number(foreground), terminal, active, zombie };
+  return {
+    pid,
+    parent: Number(parent),
+    group: Number(group),
+    foreground: Number(foreground),
+    terminal,
+    active,
+    zombie,
+  };
 }
 
 function fromPs(...selection: string[]): Process[] {

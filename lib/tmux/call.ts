@@ -10,7 +10,7 @@ export interface Streams {
   out(bytes: Uint8Array): void;
   err(bytes: Uint8Array): void;
   /** Reads all of stdin, and fails past `limit` bytes. */
-  read(limit: number): Promise<Uint8Array>;
+  read(limit: number, what: string): Promise<Uint8Array>;
 }
 
 /** One run of `tmux`: its commands share the lock, the output and the exit status. */
@@ -18,8 +18,9 @@ export class Call {
   status = 0;
   /** The pane that an earlier command of this call made the current one. */
   current?: number;
-  /** How many `source-file` and `if-shell` commands the running one is inside. */
+  /** How many lists of commands the running one is inside, and how many of those are files. */
   depth = 0;
+  files = 0;
   programs: Programs;
   #mux?: Mux;
   #output: { stream: "out" | "err"; parts: Uint8Array[] }[] = [];
@@ -33,7 +34,9 @@ export class Call {
     if (this.#mux) return this.#mux;
     this.#mux = await Mux.open(this.instance, this.caller);
     const { damaged } = this.#mux.storage;
-    if (damaged) this.warn(`the state was damaged and has been rebuilt from WezTerm's panes; the old file is ${damaged}`);
+    if (damaged) {
+      this.warn(`the state was damaged and has been rebuilt from WezTerm's panes; the old file is ${damaged}`);
+    }
     return this.#mux;
   }
 
@@ -67,6 +70,11 @@ export class Call {
 
   warn(line: string): void {
     this.write(`${line}\n`, "err");
+  }
+
+  fail(line: string): void {
+    this.warn(line);
+    this.status = 1;
   }
 
   /** What a command with no target acts on. The user's switching tabs never changes it. */

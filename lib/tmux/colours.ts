@@ -2,9 +2,11 @@
 import { X11_COLOURS } from "./x11.ts";
 
 const BASIC = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
-const FIRST_16 = "000000 800000 008000 808000 000080 800080 008080 c0c0c0 808080 ff0000 00ff00 ffff00 0000ff ff00ff 00ffff ffffff";
+const FIRST_16 =
+  "000000 800000 008000 808000 000080 800080 008080 c0c0c0 808080 ff0000 00ff00 ffff00 0000ff ff00ff 00ffff ffffff";
 /** WezTerm's own sixteen, which suit its default background as xterm's don't. */
-const WEZTERM_16 = "000000 cc5555 55cc55 cdcd55 5455cb cc55cc 7acaca cccccc 555555 ff5555 55ff55 ffff55 5555ff ff55ff 55ffff ffffff";
+const WEZTERM_16 =
+  "000000 cc5555 55cc55 cdcd55 5455cb cc55cc 7acaca cccccc 555555 ff5555 55ff55 ffff55 5555ff ff55ff 55ffff ffffff";
 
 function hex(...channels: number[]): string {
   return channels.map((channel) => channel.toString(16).padStart(2, "0")).join("");

@@ -35,23 +35,36 @@ export function parse(call: Call, mux: Mux, text: string, dry: boolean = false):
   });
 }
 
-export async function compile(call: Call, mux: Mux, statements: Statement[], aliases: boolean = true): Promise<Invocation[]> {
+export async function compile(
+  call: Call,
+  mux: Mux,
+  statements: Statement[],
+  aliases: boolean = true,
+): Promise<Invocation[]> {
   const invocations: Invocation[] = [];
   for (const statement of statements) {
     const [name, ...rest] = statement.words;
-    const alias = aliases && Object.values(valueAt(mux.state, {}, "command-alias")!).find((each) => each.startsWith(`${name}=`));
+    const alias = aliases &&
+      Object.values(valueAt(mux.state, {}, "command-alias")!).find((each) => each.startsWith(`${name}=`));
     if (!alias) {
       invocations.push(await compileOne(call, mux, statement));
       continue;
     }
-    const expanded = (await parse(call, mux, alias.slice(name.length + 1))).map(({ words }) => ({ ...statement, words }));
+    const expanded = (await parse(call, mux, alias.slice(name.length + 1))).map(({ words }) => ({
+      ...statement,
+      words,
+    }));
     expanded.at(-1)?.words.push(...rest);
     invocations.push(...await compile(call, mux, expanded, false));
   }
   return invocations;
 }
 
-async function compileOne(call: Call, mux: Mux, { words: [name, ...rest], line, group }: Statement): Promise<Invocation> {
+async function compileOne(
+  call: Call,
+  mux: Mux,
+  { words: [name, ...rest], line, group }: Statement,
+): Promise<Invocation> {
   let command: Command | undefined;
   try {
     command = findCommand(name as string);
@@ -89,7 +102,9 @@ export function describe({ command, flags, args, words }: Invocation): string {
   return [
     command.name,
     ...switches.length > 0 ? [`-${switches.join("")}`] : [],
-    ...flags.names().filter(takesValue).flatMap((flag) => flags.all(flag).map((value) => `-${flag} ${escapeWord(value)}`)),
+    ...flags.names().filter(takesValue).flatMap((flag) =>
+      flags.all(flag).map((value) => `-${flag} ${escapeWord(value)}`)
+    ),
     ...args.map((arg, i) => typeof words[i] === "string" ? escapeWord(arg) : `{ ${arg} }`),
   ].join(" ");
 }

@@ -30,7 +30,10 @@ export class Flags {
  * Reads flags up to the first argument or `--`. In `template`, a letter with a colon takes a value, and with two may.
  * Words that aren't strings are blocks of commands.
  */
-export function parseFlags<Block>(template: string, words: readonly (string | Block)[]): { flags: Flags; args: (string | Block)[] } {
+export function parseFlags<Block>(
+  template: string,
+  words: readonly (string | Block)[],
+): { flags: Flags; args: (string | Block)[] } {
   const flags = new Flags();
   let at = 0;
   for (let word = words[0]; typeof word === "string" && /^-./s.test(word); word = words[at]) {

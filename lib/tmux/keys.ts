@@ -7,11 +7,14 @@ const FUNCTION_KEYS: Record<string, string | number> = {
   ...{ Up: "A", Down: "B", Right: "C", Left: "D", Home: "H", End: "F", IC: 2, DC: 3, PPage: 5, NPage: 6 },
   ...{ F1: "P", F2: "Q", F3: "R", F4: "S", F5: 15, F6: 17, F7: 18, F8: 19, F9: 20, F10: 21, F11: 23, F12: 24 },
 };
-const CONTROL_NAMES = "NUL SOH STX ETX EOT ENQ ASC BEL BS - LF VT FF - SO SI DLE DC1 DC2 DC3 DC4 NAK SYN ETB CAN EM SUB - FS GS RS US";
+const CONTROL_NAMES =
+  "NUL SOH STX ETX EOT ENQ ASC BEL BS - LF VT FF - SO SI DLE DC1 DC2 DC3 DC4 NAK SYN ETB CAN EM SUB - FS GS RS US";
 const CHARACTER_KEYS: Record<string, string> = {
   ...{ Space: " ", Tab: "\t", Enter: "\r", Escape: ESC, BSpace: "\x7f", BTab: `${ESC}[Z`, KPEnter: "\n" },
   ...Object.fromEntries([..."0123456789/*-+."].map((character) => [`KP${character}`, character])),
-  ...Object.fromEntries(CONTROL_NAMES.split(" ").flatMap((name, code) => name === "-" ? [] : [[`[${name}]`, String.fromCharCode(code)]])),
+  ...Object.fromEntries(
+    CONTROL_NAMES.split(" ").flatMap((name, code) => name === "-" ? [] : [[`[${name}]`, String.fromCharCode(code)]]),
+  ),
 };
 const ALIASES: Record<string, string> = {
   insert: "IC",

@@ -35,6 +35,10 @@ export function remember(instance: Instance, text: string): void {
   const message = withoutEnvironment([text])[0].slice(0, 200);
   const calls = missingCalls(root);
   const count = (calls.find((call) => call.message === message)?.count ?? 0) + 1;
-  const kept = [...calls.filter((call) => call.message !== message), { message, count, last: new Date().toISOString() }];
+  const kept = [...calls.filter((call) => call.message !== message), {
+    message,
+    count,
+    last: new Date().toISOString(),
+  }];
   attempt(() => writeAtomically(missingPath(root), JSON.stringify({ version: 1, calls: kept.slice(-KEPT) })));
 }

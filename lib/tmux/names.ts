@@ -25,7 +25,12 @@ export async function windowName(call: Call, mux: Mux, session: Session, window:
 }
 
 /** The windows of a session that have a name. */
-export async function windowsNamed(call: Call, mux: Mux, session: Session, test: (name: string) => boolean): Promise<Window[]> {
+export async function windowsNamed(
+  call: Call,
+  mux: Mux,
+  session: Session,
+  test: (name: string) => boolean,
+): Promise<Window[]> {
   const found: Window[] = [];
   for (const window of session.windows) if (test(await windowName(call, mux, session, window))) found.push(window);
   return found;

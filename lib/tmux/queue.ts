@@ -17,8 +17,16 @@ import { findTarget, searchTarget } from "./targets.ts";
 /** How deep commands may run commands. An alias can call itself through `if-shell`. */
 const MAX_DEPTH = 200;
 
+/** An error that ends the whole call, not just its line. */
+export class Fatal extends Failure {}
+
 /** Runs a tmux command line on WezTerm, and gives its exit status. */
-export async function runArguments(instance: Instance, caller: Caller, args: string[], streams: Streams): Promise<number> {
+export async function runArguments(
+  instance: Instance,
+  caller: Caller,
+  args: string[],
+  streams: Streams,
+): Promise<number> {
   const call = new Call(instance, caller, streams);
   try {
     await runAll(call, await compile(call, await call.open(), splitArguments(args)));
@@ -33,19 +41,21 @@ export async function runArguments(instance: Instance, caller: Caller, args: str
 /** Runs the commands that are one argument of another. */
 export async function runArgument(call: Call, word: string | Statement[]): Promise<void> {
   const mux = await call.open();
-  const statements = typeof word === "string" ? (await parse(call, mux, word)).map((each) => ({ ...each, group: 0 })) : word;
+  const statements = typeof word === "string"
+    ? (await parse(call, mux, word)).map((each) => ({ ...each, group: 0 }))
+    : word;
   await runAll(call, await compile(call, mux, statements));
 }
 
 export async function runAll(call: Call, invocations: Invocation[]): Promise<void> {
-  if (call.depth >= MAX_DEPTH) throw new Failure(`commands are nested more than ${MAX_DEPTH} deep`);
+  if (call.depth >= MAX_DEPTH) throw new Fatal(`commands are nested more than ${MAX_DEPTH} deep`);
   call.depth++;
   let failedGroup: number | undefined;
   try {
     for (const invocation of invocations) {
       if (invocation.group === failedGroup) continue;
       await runOne(call, invocation).catch(async (error) => {
-        if (error instanceof Unreachable) throw error;
+        if (error instanceof Unreachable || error instanceof Fatal) throw error;
         report(call, error);
         failedGroup = invocation.group;
         // What a command did before it failed stands, as in tmux. If that can't be applied, it is dropped.
@@ -60,8 +70,7 @@ export async function runAll(call: Call, invocations: Invocation[]): Promise<voi
 function report(call: Call, error: unknown): void {
   if (!(error instanceof Failure)) throw error;
   if (error instanceof Unsupported) remember(call.instance, error.message);
-  call.warn(error.message);
-  call.status = 1;
+  call.fail(error.message);
 }
 
 async function runOne(call: Call, invocation: Invocation): Promise<void> {
@@ -76,7 +85,8 @@ async function runOne(call: Call, invocation: Invocation): Promise<void> {
   const own = command.prefersCaller && !flags.get("t") && call.current === undefined ? mux.callerPlace : undefined;
   const target = command.target
     ? await findTarget(call, mux, flags.get("t"), command.target, own)
-    : (await searchTarget(call, mux, command.optionalTarget && flags.get("t"), command.optionalTarget ?? "pane", own)).found;
+    : (await searchTarget(call, mux, command.optionalTarget && flags.get("t"), command.optionalTarget ?? "pane", own))
+      .found;
   const expand = (format: string, place: Partial<Place> = target): Promise<string> =>
     expandFormat({ call, mux, ...place, extra: { command: command.name } }, format);
 

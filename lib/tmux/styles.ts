@@ -1,6 +1,7 @@
 import { parseColour } from "./colours.ts";
 
-const ATTRIBUTE = "(acs|bright|bold|dim|(double-|curly-|dotted-|dashed-)?underscore|blink|reverse|hidden|italics|strikethrough|overline)";
+const ATTRIBUTE =
+  "(acs|bright|bold|dim|(double-|curly-|dotted-|dashed-)?underscore|blink|reverse|hidden|italics|strikethrough|overline)";
 /** The parts of a style that are valid, and that no pane's colours depend on. */
 const OTHER_PART = new RegExp(
   "^((no)?ignore|(push|pop|set)-default|none|no(list|range|align|attr)|list=(on|focus|(left|right)-marker)|range=.+|" +

@@ -17,9 +17,17 @@ export type TargetKind = "session" | "window" | "pane" | "index";
 
 export type Found = Partial<Place> & { index?: number };
 
-const WINDOW_WORDS = new Map(Object.entries({ "{start}": "^", "{last}": "!", "{end}": "$", "{next}": "+", "{previous}": "-" }));
+const WINDOW_WORDS = new Map(
+  Object.entries({ "{start}": "^", "{last}": "!", "{end}": "$", "{next}": "+", "{previous}": "-" }),
+);
 
-export async function findTarget(call: Call, mux: Mux, text: string | undefined, kind: TargetKind, from?: Place): Promise<Place & Found> {
+export async function findTarget(
+  call: Call,
+  mux: Mux,
+  text: string | undefined,
+  kind: TargetKind,
+  from?: Place,
+): Promise<Place & Found> {
   const { found, error } = await searchTarget(call, mux, text, kind, from);
   if (error) throw new Failure(error);
   return found as Place;
@@ -102,7 +110,9 @@ class Search {
 
     if (session && !this.#session(session, parts.session !== session)) return `can't find session: ${session}`;
     if (window) {
-      const isFound = session ? await this.#windowIn(window, exactWindow) : await this.#window(window, exactWindow, !!parts.windowOnly);
+      const isFound = session
+        ? await this.#windowIn(window, exactWindow)
+        : await this.#window(window, exactWindow, !!parts.windowOnly);
       if (!isFound) return `can't find window: ${window}`;
     }
     if (pane) {
@@ -122,7 +132,9 @@ class Search {
     const { sessions } = this.mux.state;
     const matches = text.startsWith("$")
       ? sessions.filter((session) => session.id === idOf(text))
-      : nameTests(text, exact).map((test) => sessions.filter(({ name }) => test(name))).find((found) => found.length > 0);
+      : nameTests(text, exact).map((test) => sessions.filter(({ name }) => test(name))).find((found) =>
+        found.length > 0
+      );
     if (matches?.length !== 1) return false;
     this.found = { session: matches[0] };
     return true;
@@ -153,7 +165,9 @@ class Search {
     if (!exact) {
       const from = currentWindow(session);
       if (offset !== undefined) {
-        return this.wantsIndex ? optional(readNumber(`${from.index + offset}`, 0, INT_MAX)) : rotate(windows, from, offset);
+        return this.wantsIndex
+          ? optional(readNumber(`${from.index + offset}`, 0, INT_MAX))
+          : rotate(windows, from, offset);
       }
       if (text === "!") return windows.find((window) => window.id === session.lastWindows[0]);
       if (text === "^" || text === "$") return windows.at(text === "^" ? 0 : -1);

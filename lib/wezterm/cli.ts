@@ -44,7 +44,10 @@ export class WezTerm {
 
   constructor(readonly socket: string) {}
 
-  async #call(words: (string | number)[], { input, timeout = TIMEOUT, config = [] }: CallOptions = {}): Promise<string> {
+  async #call(
+    words: (string | number)[],
+    { input, timeout = TIMEOUT, config = [] }: CallOptions = {},
+  ): Promise<string> {
     const program = this.#program ??= findWezTerm();
     if (!program) throw new Unreachable("can't find the wezterm program on PATH or in WEZTERM_EXECUTABLE_DIR");
     // Without --no-auto-start, a dead socket starts a server.
@@ -78,7 +81,10 @@ export class WezTerm {
   spawn(home: Home, near: WezPaneId | undefined, argv: string[]): Promise<WezPaneId> {
     const { width, height } = "size" in home && home.size || {};
     // The CLI takes a new window's size from its own configuration.
-    const config = [...width ? [`--config=initial_cols=${width}`] : [], ...height ? [`--config=initial_rows=${height}`] : []];
+    const config = [
+      ...width ? [`--config=initial_cols=${width}`] : [],
+      ...height ? [`--config=initial_rows=${height}`] : [],
+    ];
     const from = near === undefined ? [] : ["--pane-id", near];
     return this.#newPane(["spawn", ...from, ...homeFlags(home), "--cwd", "/", "--", ...argv], { config });
   }

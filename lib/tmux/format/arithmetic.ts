@@ -19,7 +19,8 @@ const OPERATORS = new Map<string, (a: number, b: number) => number | boolean>([
 
 /** As strtod reads all of a text. */
 export function readDouble(text: string): number | undefined {
-  const [, sign, digits] = text.match(/^\s*([+-]?)(0x[0-9a-f]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|inf(?:inity)?)$/i) ?? [];
+  const [, sign, digits] = text.match(/^\s*([+-]?)(0x[0-9a-f]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|inf(?:inity)?)$/i) ??
+    [];
   if (digits === undefined) return text === "" ? 0 : undefined;
   return (sign === "-" ? -1 : 1) * (/^i/i.test(digits) ? Infinity : Number(digits));
 }

@@ -13,7 +13,18 @@ import { calculate } from "./arithmetic.ts";
 import { turnsOf } from "./loops.ts";
 import { type Modifier, splitModifiers } from "./modifiers.ts";
 import { complete, type Scope } from "./scope.ts";
-import { displayWidth, isTrue, matches, pad, prettyTime, skipTo, splitAtCommas, substitute, trim, unescape } from "./text.ts";
+import {
+  displayWidth,
+  isTrue,
+  matches,
+  pad,
+  prettyTime,
+  skipTo,
+  splitAtCommas,
+  substitute,
+  trim,
+  unescape,
+} from "./text.ts";
 import { lookUp } from "./variables.ts";
 
 /** tmux's own limit. */
@@ -158,7 +169,9 @@ async function evaluate(expansion: Expansion, modifiers: Modifiers, body: string
   const logic = modifiers.find("||", "&&")?.name;
   if (logic) {
     const decisive = logic === "||";
-    for (const operand of splitAtCommas(body)) if (isTrue(await expand(expansion, operand)) === decisive) return bit(decisive);
+    for (const operand of splitAtCommas(body)) {
+      if (isTrue(await expand(expansion, operand)) === decisive) return bit(decisive);
+    }
     return bit(!decisive);
   }
   const comparison = modifiers.find("m", ...Object.keys(COMPARISONS));
@@ -200,10 +213,16 @@ async function repeatOver(expansion: Expansion, { name, args }: Modifier, body: 
 }
 
 /** Whether a name is in use (`N`), or the row of the screen that a text is on (`C`). */
-async function search({ call, mux, session, pane }: Scope, { name, args: [flags] }: Modifier, text: string): Promise<string | undefined> {
+async function search(
+  { call, mux, session, pane }: Scope,
+  { name, args: [flags] }: Modifier,
+  text: string,
+): Promise<string | undefined> {
   if (name === "C") {
     const rows = pane ? await readRows(mux.wezterm, pane, 0, Infinity) : [];
-    return `${rows.findIndex((row) => matches(flags?.includes("r") ? text : `*${text}*`, row.trimEnd(), flags ?? "")) + 1}`;
+    return `${
+      rows.findIndex((row) => matches(flags?.includes("r") ? text : `*${text}*`, row.trimEnd(), flags ?? "")) + 1
+    }`;
   }
   if (flags?.includes("s") && !flags.includes("w")) return bit(mux.state.sessions.some((each) => each.name === text));
   return session && bit((await windowsNamed(call, mux, session, (each) => each === text)).length > 0);

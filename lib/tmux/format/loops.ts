@@ -18,7 +18,9 @@ interface Entry extends Turn {
 export async function turnsOf(scope: Scope, loop: string, order: string = ""): Promise<Turn[] | undefined> {
   const by = loop === "P" || order.includes("i") ? "i" : order.includes("n") ? "n" : order.includes("t") ? "t" : "i";
   const entries = await entriesOf(scope, loop, by !== "i");
-  entries?.sort((a, b) => by === "i" ? a.index - b.index : (by === "t" && b.activity - a.activity) || compareText(a.name, b.name));
+  entries?.sort((a, b) =>
+    by === "i" ? a.index - b.index : (by === "t" && b.activity - a.activity) || compareText(a.name, b.name)
+  );
   if (order.includes("r")) entries?.reverse();
   return entries?.map(({ scope, isActive }, i) => ({
     scope: complete({ ...scope, extra: { loop_last_flag: i === entries.length - 1 ? "1" : "0" } }),
@@ -26,7 +28,11 @@ export async function turnsOf(scope: Scope, loop: string, order: string = ""): P
   }));
 }
 
-async function entriesOf({ call, mux, session, window, pane }: Scope, loop: string, named: boolean): Promise<Entry[] | undefined> {
+async function entriesOf(
+  { call, mux, session, window, pane }: Scope,
+  loop: string,
+  named: boolean,
+): Promise<Entry[] | undefined> {
   const plain = { name: "", activity: 0 };
   if (loop === "L") return [{ ...plain, scope: { call, mux, session, window, pane }, isActive: false, index: 0 }];
   if (loop === "S") {

@@ -16,7 +16,9 @@ const TITLE_DELAY = 300;
 
 type About = Scope & Place;
 
-function fromRectangle(read: (rectangle: Rectangle, about: About) => number | boolean): (about: About) => number | boolean {
+function fromRectangle(
+  read: (rectangle: Rectangle, about: About) => number | boolean,
+): (about: About) => number | boolean {
   return (about) => read(rectangleOf(about.window, about.pane), about);
 }
 
@@ -64,7 +66,9 @@ export const PANE_VARIABLES: Variables<About> = {
   pane_bottom: fromRectangle(({ top, height }) => top + height - 1),
   pane_current_command: ({ call, pane }) => call.programs.command(pane),
   pane_current_path: (about) =>
-    about.pane.dead ? undefined : about.call.programs.directory(about.pane) ?? fromRow((row) => pathOfUrl(row.cwd))(about),
+    about.pane.dead
+      ? undefined
+      : about.call.programs.directory(about.pane) ?? fromRow((row) => pathOfUrl(row.cwd))(about),
   pane_dead: ({ pane }) => pane.dead !== undefined,
   pane_dead_signal: ({ pane }) => pane.dead?.signal,
   pane_dead_status: ({ pane }) => pane.dead?.status,
@@ -73,7 +77,8 @@ export const PANE_VARIABLES: Variables<About> = {
   pane_height: fromRectangle(({ height }) => height),
   pane_id: ({ pane }) => `%${pane.id}`,
   pane_in_mode: () => false,
-  pane_index: ({ mux, window, pane }) => window.panes.indexOf(pane) + Number(textAt(mux.state, { window }, "pane-base-index")),
+  pane_index: ({ mux, window, pane }) =>
+    window.panes.indexOf(pane) + Number(textAt(mux.state, { window }, "pane-base-index")),
   pane_input_off: ({ pane }) => pane.inputOff === true,
   pane_last: ({ window, pane }) => window.lastPanes[0] === pane.id,
   pane_left: fromRectangle(({ left }) => left),

@@ -25,7 +25,9 @@ export function skipTo(text: string, ends: string, from: number = 0): number {
 export function splitAtCommas(text: string, most: number = Infinity): string[] {
   const parts: string[] = [];
   let start = 0;
-  for (let at; parts.length < most - 1 && (at = skipTo(text, ",", start)) >= 0; start = at + 1) parts.push(text.slice(start, at));
+  for (let at; parts.length < most - 1 && (at = skipTo(text, ",", start)) >= 0; start = at + 1) {
+    parts.push(text.slice(start, at));
+  }
   return [...parts, text.slice(start)];
 }
 
@@ -67,7 +69,11 @@ export function substitute(text: string, pattern: string, replacement: string, i
       // An empty match where the last one ended is passed over.
       afterEmpty = !afterEmpty && start + found[0] === copied && found[0] === found[1];
       const group = (n: number): string => decode(rest.subarray(found[2 * n], found[2 * n + 1]));
-      if (!afterEmpty) parts.push(encode(replacement.replace(/\\(.?)/gs, (_, next) => /\d/.test(next) && group(Number(next)) || next)));
+      if (!afterEmpty) {
+        parts.push(
+          encode(replacement.replace(/\\(.?)/gs, (_, next) => /\d/.test(next) && group(Number(next)) || next)),
+        );
+      }
       copied = start + found[1];
       start = copied + Number(afterEmpty);
       if (pattern.startsWith("^")) {
@@ -92,7 +98,11 @@ function piecesOf(text: string): Piece[] {
     const isStyle = text.startsWith("#[", at);
     const end = isStyle ? skipTo(text, "]", at + 2) + 1 : 0;
     if (isStyle && end === 0) break;
-    const piece = isStyle ? text.slice(at, end) : text.startsWith("##", at) ? "##" : String.fromCodePoint(text.codePointAt(at)!);
+    const piece = isStyle
+      ? text.slice(at, end)
+      : text.startsWith("##", at)
+      ? "##"
+      : String.fromCodePoint(text.codePointAt(at)!);
     at += piece.length;
     if (isStyle) pieces.push({ text: piece, width: 0, isStyle });
     else if (piece === "#" && pieces.at(-1)?.text === "##") pieces.push({ text: "##", width: 1 });

@@ -77,6 +77,8 @@ export async function lookUp(given: Scope, name: string): Promise<string | undef
   const option = splitIndex(name);
   const value = valueAt(state, scope, option.name);
   if (value === undefined) return lookUpVariable(state, scope.session, name);
-  if (typeof value !== "string") return option.index === undefined ? Object.values(value).join(" ") : value[option.index] ?? "";
+  if (typeof value !== "string") {
+    return option.index === undefined ? Object.values(value).join(" ") : value[option.index] ?? "";
+  }
   return definitionOf(option.name)?.type === "flag" ? `${Number(value === "on")}` : value;
 }

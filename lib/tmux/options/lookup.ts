@@ -1,6 +1,6 @@
 // Finding an option by its name, and its value for a place.
 import type { Options, OptionValue, Place, State } from "../../mux/state.ts";
-import { Failure } from "../../os/failure.ts";
+import { attempt, Failure } from "../../os/failure.ts";
 import { isExecutable } from "../../os/paths.ts";
 import type { Flags } from "../flags.ts";
 import { type Level, type Option, OPTIONS } from "./table.ts";
@@ -64,7 +64,11 @@ export function inherited({ own, parents }: Scope, name: string): OptionValue | 
 }
 
 /** An option's value at a place, whatever its level. */
-export function valueAt(state: State, { session, window, pane }: Partial<Place>, name: string): OptionValue | undefined {
+export function valueAt(
+  state: State,
+  { session, window, pane }: Partial<Place>,
+  name: string,
+): OptionValue | undefined {
   const { options } = state;
   const parents = [pane?.options, window?.options, options.window, session?.options, options.session];
   return inherited({ level: "server", own: options.server, parents: parents.filter((each) => !!each) }, name);
@@ -75,12 +79,33 @@ export function textAt(state: State, place: Partial<Place>, name: string): strin
   return valueAt(state, place, name) as string;
 }
 
+/** With `-q`, an option or a scope that doesn't exist is no error. */
+export function unlessQuiet<T>(flags: Flags, find: () => T): T | undefined {
+  return flags.has("q") ? attempt(find) : find();
+}
+
+/** The option that a command names, and the scope that it means. */
+export function findOption(
+  state: State,
+  target: Partial<Place>,
+  flags: Flags,
+  windows: boolean,
+  text: string,
+): { named: Named; scope: Scope } | undefined {
+  return unlessQuiet(flags, () => {
+    const named = matchOption(text);
+    return { named, scope: findScope(state, target, flags, windows, named.name) };
+  });
+}
+
 /** A built-in option's level is its own. For a user's option, or for all options, the flags decide. */
 export function findScope(state: State, target: Partial<Place>, flags: Flags, windows: boolean, name?: string): Scope {
   const asked = flags.has("s") ? "server" : flags.has("p") ? "pane" : windows || flags.has("w") ? "window" : "session";
   const fixed = name === undefined ? undefined : levelOf(name);
   const level = fixed === undefined ? asked : flags.has("p") && definitionOf(name!)!.perPane ? "pane" : fixed;
-  if (level === "server" || (level !== "pane" && flags.has("g"))) return { level, own: state.options[level], parents: [] };
+  if (level === "server" || (level !== "pane" && flags.has("g"))) {
+    return { level, own: state.options[level], parents: [] };
+  }
   const owner = target[level];
   if (!owner) throw new Failure(flags.has("t") ? `no such ${level}: ${flags.get("t")}` : `no current ${level}`);
   const parents = level === "pane" ? [target.window!.options, state.options.window] : [state.options[level]];

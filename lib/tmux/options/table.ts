@@ -24,8 +24,16 @@ const style = (initial: string): Option => ({ type: "style", initial });
 const colour = (initial: string): Option => ({ type: "colour", initial });
 const key = (initial: string): Option => ({ type: "key", initial });
 const choice = (initial: string, choices: string): Option => ({ type: "choice", initial, choices: choices.split(" ") });
-const list = (items: string[], separators: string = " ,"): Option => ({ type: "text", initial: { ...items }, separators });
-const number = (initial: number, min: number = 0, max: number = INT_MAX): Option => ({ type: "number", initial: `${initial}`, range: [min, max] });
+const list = (items: string[], separators: string = " ,"): Option => ({
+  type: "text",
+  initial: { ...items },
+  separators,
+});
+const number = (initial: number, min: number = 0, max: number = INT_MAX): Option => ({
+  type: "number",
+  initial: `${initial}`,
+  range: [min, max],
+});
 const perPane = (option: Option): Option => ({ ...option, perPane: true });
 const ON: Option = { type: "flag", initial: "on" };
 const OFF: Option = { type: "flag", initial: "off" };
@@ -34,7 +42,14 @@ const PLAIN = style("default");
 const SERVER: Table = {
   "backspace": key("C-?"),
   "buffer-limit": number(50, 1),
-  "command-alias": list(["split-pane=split-window", "splitp=split-window", "server-info=show-messages -JT", "info=show-messages -JT", "choose-window=choose-tree -w", "choose-session=choose-tree -s"], ","),
+  "command-alias": list([
+    "split-pane=split-window",
+    "splitp=split-window",
+    "server-info=show-messages -JT",
+    "info=show-messages -JT",
+    "choose-window=choose-tree -w",
+    "choose-session=choose-tree -s",
+  ], ","),
   "codepoint-widths": list([], ","),
   "copy-command": text(""),
   "default-client-command": text("new-session"),
@@ -86,12 +101,16 @@ const SESSION: Table = {
   "renumber-windows": OFF,
   "repeat-time": number(500, 0, 2000000),
   "set-titles": OFF,
-  "set-titles-string": text("#S:#I:#W - \"#T\" #{session_alerts}"),
+  "set-titles-string": text('#S:#I:#W - "#T" #{session_alerts}'),
   "silence-action": choice("other", "none any current other"),
   "status": choice("on", "off on 2 3 4 5"),
   "status-bg": colour("default"),
   "status-fg": colour("default"),
-  "status-format": list(["#[align=left range=left #{E:status-left-style}]#[push-default]#{T;=/#{status-left-length}:status-left}#[pop-default]#[norange default]#[list=on align=#{status-justify}]#[list=left-marker]<#[list=right-marker]>#[list=on]#{W:#[range=window|#{window_index} #{E:window-status-style}#{?#{&&:#{window_last_flag},#{!=:#{E:window-status-last-style},default}}, #{E:window-status-last-style},}#{?#{&&:#{window_bell_flag},#{!=:#{E:window-status-bell-style},default}}, #{E:window-status-bell-style},#{?#{&&:#{||:#{window_activity_flag},#{window_silence_flag}},#{!=:#{E:window-status-activity-style},default}}, #{E:window-status-activity-style},}}]#[push-default]#{T:window-status-format}#[pop-default]#[norange default]#{?loop_last_flag,,#{window-status-separator}},#[range=window|#{window_index} list=focus #{?#{!=:#{E:window-status-current-style},default},#{E:window-status-current-style},#{E:window-status-style}}#{?#{&&:#{window_last_flag},#{!=:#{E:window-status-last-style},default}}, #{E:window-status-last-style},}#{?#{&&:#{window_bell_flag},#{!=:#{E:window-status-bell-style},default}}, #{E:window-status-bell-style},#{?#{&&:#{||:#{window_activity_flag},#{window_silence_flag}},#{!=:#{E:window-status-activity-style},default}}, #{E:window-status-activity-style},}}]#[push-default]#{T:window-status-current-format}#[pop-default]#[norange list=on default]#{?loop_last_flag,,#{window-status-separator}}}#[nolist align=right range=right #{E:status-right-style}]#[push-default]#{T;=/#{status-right-length}:status-right}#[pop-default]#[norange default]", "#[align=left]#{R: ,#{n:#{session_name}}}P: #[norange default]#[list=on align=#{status-justify}]#[list=left-marker]<#[list=right-marker]>#[list=on]#{P:#[range=pane|#{pane_id} #{E:pane-status-style}]#[push-default]#P[#{pane_width}x#{pane_height}]#[pop-default]#[norange list=on default]  ,#[range=pane|#{pane_id} list=focus #{?#{!=:#{E:pane-status-current-style},default},#{E:pane-status-current-style},#{E:pane-status-style}}]#[push-default]#P[#{pane_width}x#{pane_height}]*#[pop-default]#[norange list=on default] }", "#[align=left]#{R: ,#{n:#{session_name}}}S: #[norange default]#[list=on align=#{status-justify}]#[list=left-marker]<#[list=right-marker]>#[list=on]#{S:#[range=session|#{session_id} #{E:session-status-style}]#[push-default]#S#{session_alert}#[pop-default]#[norange list=on default]  ,#[range=session|#{session_id} list=focus #{?#{!=:#{E:session-status-current-style},default},#{E:session-status-current-style},#{E:session-status-style}}]#[push-default]#S*#{session_alert}#[pop-default]#[norange list=on default] }"]),
+  "status-format": list([
+    "#[align=left range=left #{E:status-left-style}]#[push-default]#{T;=/#{status-left-length}:status-left}#[pop-default]#[norange default]#[list=on align=#{status-justify}]#[list=left-marker]<#[list=right-marker]>#[list=on]#{W:#[range=window|#{window_index} #{E:window-status-style}#{?#{&&:#{window_last_flag},#{!=:#{E:window-status-last-style},default}}, #{E:window-status-last-style},}#{?#{&&:#{window_bell_flag},#{!=:#{E:window-status-bell-style},default}}, #{E:window-status-bell-style},#{?#{&&:#{||:#{window_activity_flag},#{window_silence_flag}},#{!=:#{E:window-status-activity-style},default}}, #{E:window-status-activity-style},}}]#[push-default]#{T:window-status-format}#[pop-default]#[norange default]#{?loop_last_flag,,#{window-status-separator}},#[range=window|#{window_index} list=focus #{?#{!=:#{E:window-status-current-style},default},#{E:window-status-current-style},#{E:window-status-style}}#{?#{&&:#{window_last_flag},#{!=:#{E:window-status-last-style},default}}, #{E:window-status-last-style},}#{?#{&&:#{window_bell_flag},#{!=:#{E:window-status-bell-style},default}}, #{E:window-status-bell-style},#{?#{&&:#{||:#{window_activity_flag},#{window_silence_flag}},#{!=:#{E:window-status-activity-style},default}}, #{E:window-status-activity-style},}}]#[push-default]#{T:window-status-current-format}#[pop-default]#[norange list=on default]#{?loop_last_flag,,#{window-status-separator}}}#[nolist align=right range=right #{E:status-right-style}]#[push-default]#{T;=/#{status-right-length}:status-right}#[pop-default]#[norange default]",
+    "#[align=left]#{R: ,#{n:#{session_name}}}P: #[norange default]#[list=on align=#{status-justify}]#[list=left-marker]<#[list=right-marker]>#[list=on]#{P:#[range=pane|#{pane_id} #{E:pane-status-style}]#[push-default]#P[#{pane_width}x#{pane_height}]#[pop-default]#[norange list=on default]  ,#[range=pane|#{pane_id} list=focus #{?#{!=:#{E:pane-status-current-style},default},#{E:pane-status-current-style},#{E:pane-status-style}}]#[push-default]#P[#{pane_width}x#{pane_height}]*#[pop-default]#[norange list=on default] }",
+    "#[align=left]#{R: ,#{n:#{session_name}}}S: #[norange default]#[list=on align=#{status-justify}]#[list=left-marker]<#[list=right-marker]>#[list=on]#{S:#[range=session|#{session_id} #{E:session-status-style}]#[push-default]#S#{session_alert}#[pop-default]#[norange list=on default]  ,#[range=session|#{session_id} list=focus #{?#{!=:#{E:session-status-current-style},default},#{E:session-status-current-style},#{E:session-status-style}}]#[push-default]#S*#{session_alert}#[pop-default]#[norange list=on default] }",
+  ]),
   "status-interval": number(15),
   "status-justify": choice("left", "left centre right absolute-centre"),
   "status-keys": choice("emacs", "emacs vi"),
@@ -99,13 +118,28 @@ const SESSION: Table = {
   "status-left-length": number(10, 0, 32767),
   "status-left-style": PLAIN,
   "status-position": choice("bottom", "top bottom"),
-  "status-right": text("#{?window_bigger,[#{window_offset_x}#,#{window_offset_y}] ,}\"#{=21:pane_title}\" %H:%M %d-%b-%y"),
+  "status-right": text(
+    '#{?window_bigger,[#{window_offset_x}#,#{window_offset_y}] ,}"#{=21:pane_title}" %H:%M %d-%b-%y',
+  ),
   "status-right-length": number(40, 0, 32767),
   "status-right-style": PLAIN,
   "status-style": style("bg=green,fg=black"),
   "prompt-cursor-colour": colour("cyan"),
-  "prompt-cursor-style": choice("default", "default blinking-block block blinking-underline underline blinking-bar bar"),
-  "update-environment": list(["DISPLAY", "KRB5CCNAME", "MSYSTEM", "SSH_ASKPASS", "SSH_AUTH_SOCK", "SSH_AGENT_PID", "SSH_CONNECTION", "WINDOWID", "XAUTHORITY"]),
+  "prompt-cursor-style": choice(
+    "default",
+    "default blinking-block block blinking-underline underline blinking-bar bar",
+  ),
+  "update-environment": list([
+    "DISPLAY",
+    "KRB5CCNAME",
+    "MSYSTEM",
+    "SSH_ASKPASS",
+    "SSH_AUTH_SOCK",
+    "SSH_AGENT_PID",
+    "SSH_CONNECTION",
+    "WINDOWID",
+    "XAUTHORITY",
+  ]),
   "visual-activity": choice("off", "off on both"),
   "visual-bell": choice("off", "off on both"),
   "visual-silence": choice("off", "off on both"),
@@ -114,7 +148,9 @@ const SESSION: Table = {
 
 const WINDOW: Table = {
   "cursor-colour": perPane(colour("none")),
-  "cursor-style": perPane(choice("default", "default blinking-block block blinking-underline underline blinking-bar bar")),
+  "cursor-style": perPane(
+    choice("default", "default blinking-block block blinking-underline underline blinking-bar bar"),
+  ),
   "menu-style": PLAIN,
   "menu-selected-style": style("bg=yellow,fg=black"),
   "menu-border-style": PLAIN,
@@ -135,7 +171,11 @@ const WINDOW: Table = {
   "copy-mode-match-style": style("bg=cyan,fg=black"),
   "copy-mode-current-match-style": style("bg=magenta,fg=black"),
   "copy-mode-mark-style": style("bg=red,fg=black"),
-  "copy-mode-position-format": perPane(text("#[align=right]#{t/p:top_line_time}#{?#{e|>:#{top_line_time},0}, ,}[#{scroll_position}/#{history_size}]#{?search_timed_out, (timed out),#{?search_count, (#{search_count}#{?search_count_partial,+,} results),}}")),
+  "copy-mode-position-format": perPane(
+    text(
+      "#[align=right]#{t/p:top_line_time}#{?#{e|>:#{top_line_time},0}, ,}[#{scroll_position}/#{history_size}]#{?search_timed_out, (timed out),#{?search_count, (#{search_count}#{?search_count_partial,+,} results),}}",
+    ),
+  ),
   "copy-mode-position-style": style("#{E:mode-style}"),
   "copy-mode-selection-style": style("#{E:mode-style}"),
   "fill-character": text(""),
@@ -150,7 +190,7 @@ const WINDOW: Table = {
   "other-pane-width": text("0"),
   "pane-active-border-style": style("#{?pane_in_mode,fg=yellow,#{?synchronize-panes,fg=red,fg=green}}"),
   "pane-base-index": number(0, 0, 65535),
-  "pane-border-format": perPane(text("#{?pane_active,#[reverse],}#{pane_index}#[default] \"#{pane_title}\"")),
+  "pane-border-format": perPane(text('#{?pane_active,#[reverse],}#{pane_index}#[default] "#{pane_title}"')),
   "pane-border-indicators": choice("colour", "off colour arrows both"),
   "pane-border-lines": choice("single", "single double heavy simple number spaces"),
   "pane-border-status": choice("off", "off top bottom"),
@@ -163,7 +203,11 @@ const WINDOW: Table = {
   "popup-border-style": PLAIN,
   "popup-border-lines": choice("single", "single double heavy simple rounded padded none"),
   "remain-on-exit": perPane(choice("off", "off on failed")),
-  "remain-on-exit-format": perPane(text("Pane is dead (#{?#{!=:#{pane_dead_status},},status #{pane_dead_status},}#{?#{!=:#{pane_dead_signal},},signal #{pane_dead_signal},}, #{t:pane_dead_time})")),
+  "remain-on-exit-format": perPane(
+    text(
+      "Pane is dead (#{?#{!=:#{pane_dead_status},},status #{pane_dead_status},}#{?#{!=:#{pane_dead_signal},},signal #{pane_dead_signal},}, #{t:pane_dead_time})",
+    ),
+  ),
   "scroll-on-clear": perPane(ON),
   "synchronize-panes": perPane(OFF),
   "tiled-layout-max-columns": number(0, 0, 65535),

@@ -3,7 +3,17 @@ import { decode, encode, rawByte } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { homeOf } from "../../os/users.ts";
 
-const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", e: "\x1b", f: "\f", s: " ", v: "\v", r: "\r", n: "\n", t: "\t" };
+const ESCAPES: Record<string, string> = {
+  a: "\x07",
+  b: "\b",
+  e: "\x1b",
+  f: "\f",
+  s: " ",
+  v: "\v",
+  r: "\r",
+  n: "\n",
+  t: "\t",
+};
 
 export interface Token {
   kind: "word" | "directive" | "\n" | ";" | "{" | "}" | "end";
@@ -104,8 +114,9 @@ export class Lexer {
       }
       if (character === "\n") text += this.#lineInQuotes();
       // Two backslashes are a pair even here: the second doesn't join lines.
-      else if (quote === "'") text += character === "\\" && this.#text[this.#at] === "\\" ? (this.#at++, "\\\\") : character;
-      else if (character === "\\") text += this.#escape();
+      else if (quote === "'") {
+        text += character === "\\" && this.#text[this.#at] === "\\" ? (this.#at++, "\\\\") : character;
+      } else if (character === "\\") text += this.#escape();
       else if (character === "$") text += this.#variable();
       else if (character === "~" && previous !== quote) text += this.#tilde();
       else text += character;

@@ -1,0 +1,89 @@
+// The two ways to turn the source into a program that needs neither the source, nor the network, nor `deno` on PATH.
+import { decode, shortHash } from "../os/bytes.ts";
+import { headOf, type Output, run } from "../os/exec.ts";
+import { attempt, Failure } from "../os/failure.ts";
+import { basename, dirname, namesIn, remove, stat } from "../os/paths.ts";
+import { quote } from "../os/quote.ts";
+import { MARK } from "../os/self.ts";
+import { writeAtomically } from "../store/files.ts";
+import { VERSION } from "../version.ts";
+
+const BUILD_TIMEOUT = 180_000;
+/** Linux before 5.1 reads no more of a `#!` line. */
+const MAX_SHEBANG = 127;
+const ALONE = ["--no-config", "--no-lock", "--node-modules-dir=none"];
+const RUN_FLAGS = ["run", "-Aq", "--no-config", "--no-npm", "--ext=js"];
+
+function deno(...args: string[]): Promise<Output> {
+  return run(Deno.execPath(), args, { timeout: BUILD_TIMEOUT, env: { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1" } });
+}
+
+/** False if it can't be done here: `deno compile` has to download its runtime. */
+export async function compile(main: string, output: string, target?: string): Promise<boolean> {
+  const { code } = await deno(
+    "compile",
+    "-A",
+    "--no-check",
+    ...ALONE,
+    ...target ? ["--target", target] : [],
+    "-o",
+    output,
+    main,
+  );
+  if (code !== 0) remove(output);
+  return code === 0;
+}
+
+/** Puts the code and a Deno in `library`, and writes the script that starts them to `output`. */
+export async function bundle(main: string, library: string, output: string): Promise<void> {
+  const draft = `${library}/draft-${Deno.pid}`;
+  Deno.mkdirSync(draft, { recursive: true });
+  try {
+    // One single bundle would load the MCP SDK's imports for every tmux call.
+    const { code, stderr } = await deno("bundle", ...ALONE, "--code-splitting", "--minify", "--outdir", draft, main);
+    if (code !== 0) throw new Failure(`deno bundle failed:\n${decode(stderr).trim()}`);
+    const names = namesIn(draft).sort();
+    const entry = Deno.readTextFileSync(`${draft}/main.js`);
+    const folder = `${library}/${VERSION}-${shortHash(names.join() + entry)}`;
+    if (!stat(folder)) Deno.renameSync(draft, folder);
+    const runtime = keepDeno(library);
+    const url = `file://${folder.split("/").map(encodeURIComponent).join("/")}/`;
+    const script = entry.replace(/"\.\/([\w.-]+\.js)"/g, (_, name) => JSON.stringify(url + name));
+    const inUse = attempt(() => headOf(`${dirname(output)}/claude-wez`).match(/^\/\/ Uses (.*)$/m)![1].split(" ")) ??
+      [];
+    const uses = [basename(folder), basename(runtime)];
+    writeAtomically(output, `${startLines(runtime)}\n// ${MARK}\n// Uses ${uses.join(" ")}\n${script}`, 0o755);
+    // The version before stays, since a running program loads its parts as it needs them.
+    if (inUse[0] === uses[0]) return;
+    for (const name of namesIn(library)) {
+      if (![...uses, ...inUse].includes(name) && !name.startsWith("draft-")) remove(`${library}/${name}`);
+    }
+  } finally {
+    remove(draft);
+  }
+}
+
+/** The Deno that is running may be in npx's cache, or be upgraded away. */
+function keepDeno(library: string): string {
+  const path = `${library}/deno-${Deno.version.deno}`;
+  if (stat(path)) return path;
+  const draft = `${library}/draft-deno-${Deno.pid}`;
+  try {
+    Deno.linkSync(Deno.execPath(), draft);
+  } catch {
+    Deno.copyFileSync(Deno.execPath(), draft);
+  }
+  Deno.renameSync(draft, path);
+  return path;
+}
+
+/** A `#!` line can't quote. For a path that needs quoting, the second line is both a shell command and a comment. */
+function startLines(runtime: string): string {
+  const direct = `#!/usr/bin/env -S ${runtime} ${RUN_FLAGS.join(" ")}`;
+  const hasSplitting = attempt(() =>
+    new Deno.Command("/usr/bin/env", { args: ["-S", "/bin/sh -c :"] }).outputSync().success
+  );
+  if (hasSplitting && quote(runtime) === runtime && direct.length <= MAX_SHEBANG) return direct;
+  if (/[\n\r\u2028\u2029]/.test(runtime)) throw new Failure("the prefix has a line break in it; choose another");
+  return `#!/bin/sh\n":" //; exec ${quote(runtime, ...RUN_FLAGS)} "$0" "$@"`;
+}

@@ -1,0 +1,76 @@
+// The `tmux` beside the program, for callers that weren't started by it.
+import { Failure, systemReason } from "../os/failure.ts";
+import { dirname, stat, which } from "../os/paths.ts";
+import { headOf } from "../os/exec.ts";
+import { quote } from "../os/quote.ts";
+import { MARK, ownCommand, ownExecutable } from "../os/self.ts";
+import { out } from "../os/streams.ts";
+import { attempt } from "../os/failure.ts";
+import { writeAtomically } from "../store/files.ts";
+import { isShim } from "../tmux/routing.ts";
+import { parseArguments } from "./arguments.ts";
+
+const HELP = `Usage: claude-wez link | unlink
+
+Adds or removes \`tmux\` in the folder that holds claude-wez. It answers calls that are meant for WezTerm and hands every
+other call to the real tmux. A \`tmux\` that isn't ours is never touched.
+`;
+
+/** Whether a path holds something, even a dangling link, that isn't this program. */
+export function isForeign(path: string): boolean {
+  return attempt(() => Deno.lstatSync(path)) !== undefined && !isShim(path);
+}
+
+/** Hardlinks `tmux` to the program, in one step, so that a running team never finds it missing. */
+export function linkTmux(program: string): void {
+  const path = `${dirname(program)}/tmux`;
+  if (stat(path)?.ino === stat(program)?.ino) return;
+  const draft = `${path}.${Deno.pid}.draft`;
+  Deno.linkSync(program, draft);
+  Deno.renameSync(draft, path);
+}
+
+/** The installed file, or the wrapper script that `deno install` wrote. */
+function installedProgram(): { path: string; isWrapper: boolean } {
+  if (ownExecutable()) return { path: Deno.realPathSync(ownCommand()[0]), isWrapper: false };
+  const root = Deno.env.get("DENO_INSTALL_ROOT") ?? `${Deno.env.get("HOME")}/.deno`;
+  const isWrapper = (path: string): boolean => /\bdeno\b/.test(headOf(path)) && headOf(path).includes("main.ts");
+  const path = which("claude-wez", isWrapper) ?? which("claude-wez", isWrapper, [`${root}/bin`, root]);
+  if (!path) {
+    throw new Failure("claude-wez is running from its source, with no installed copy to link to; run install.ts");
+  }
+  return { path, isWrapper: true };
+}
+
+function change(
+  args: string[],
+  action: (tmux: string, program: ReturnType<typeof installedProgram>) => string,
+): number {
+  parseArguments(args, HELP, {});
+  const program = installedProgram();
+  const tmux = `${dirname(program.path)}/tmux`;
+  if (isForeign(tmux)) throw new Failure(`${tmux} is not ours, so it is left alone; claude-wez works without the link`);
+  try {
+    out(`${action(tmux, program)}\n`);
+  } catch (error) {
+    throw error instanceof Failure ? error : new Failure(`can't change ${tmux}: ${systemReason(error)}`);
+  }
+  return 0;
+}
+
+export function link(args: string[]): number {
+  return change(args, (tmux, { path, isWrapper }) => {
+    // The wrapper doesn't pass its own name on, so a hardlink to it would be claude-wez again.
+    if (isWrapper) writeAtomically(tmux, `#!/bin/sh\n# ${MARK}\nexec ${quote(path)} tmux "$@"\n`, 0o755);
+    else linkTmux(path);
+    return `Linked ${tmux}`;
+  });
+}
+
+export function unlink(args: string[]): number {
+  return change(args, (tmux) => {
+    if (!stat(tmux)) return `There is no ${tmux} to remove`;
+    Deno.removeSync(tmux);
+    return `Removed ${tmux}`;
+  });
+}

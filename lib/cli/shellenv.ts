@@ -1,0 +1,45 @@
+import { Failure } from "../os/failure.ts";
+import { basename } from "../os/paths.ts";
+import { argumentsOf } from "../os/processes.ts";
+import { quote } from "../os/quote.ts";
+import { err, out } from "../os/streams.ts";
+import { parseArguments, usageFailure } from "./arguments.ts";
+import { claudeVariables, isInsideRealTmux, wezTermVariables } from "./environment.ts";
+
+const HELP = `Usage: claude-wez shellenv [bash|zsh|fish]
+
+Prints the commands that put a shell under this tmux. Add one of these at the end of its start-up file:
+  eval "$(claude-wez shellenv)"        bash and zsh
+  claude-wez shellenv fish | source    fish
+Outside WezTerm, and inside real tmux, it prints nothing.
+`;
+
+const SHELLS = ["bash", "zsh", "fish", "sh", "dash", "ksh"];
+
+function callingShell(): string {
+  const parent = basename(argumentsOf(Deno.ppid)[0] ?? "").replace(/^-/, "");
+  return SHELLS.includes(parent) ? parent : basename(Deno.env.get("SHELL") ?? "") === "fish" ? "fish" : "sh";
+}
+
+export async function shellenv(args: string[]): Promise<number> {
+  const { flags, words } = parseArguments(args, HELP, { shell: { type: "string" } }, 1);
+  const shell = words[0] ?? flags.shell ?? callingShell();
+  if (!SHELLS.includes(shell)) throw usageFailure(`unknown shell '${shell}'`, HELP);
+  if (isInsideRealTmux() || !Deno.env.get("WEZTERM_UNIX_SOCKET")) return 0;
+  try {
+    const { PATH, TMUX, ...rest } = await wezTermVariables(Deno.ppid);
+    const isFish = shell === "fish";
+    // The parent may be a subshell that ends at once. Only the shell knows its own pid.
+    const [, path, session] = TMUX.match(/^(.*),\d+,(\d+)$/s)!;
+    const values = [
+      ["PATH", isFish ? quote(...PATH.split(":")) : quote(PATH)],
+      ["TMUX", `${quote(path)}",${isFish ? "$fish_pid" : "$$"},${session}"`],
+      ...Object.entries({ ...rest, ...claudeVariables() }).map(([name, value]) => [name, quote(value!)]),
+    ];
+    out(values.map(([name, value]) => isFish ? `set -gx ${name} ${value};\n` : `export ${name}=${value};\n`).join(""));
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    err(`claude-wez: ${error.message}, so the shell is left as it is\n`);
+  }
+  return 0;
+}

@@ -1,0 +1,62 @@
+// A pane's text. Row 0 is the top of the screen, and the scrollback's rows are negative.
+import { textWidth } from "../os/text.ts";
+import type { WezTerm } from "../wezterm/cli.ts";
+import type { Pane } from "./state.ts";
+
+/** Further than any scrollback or screen reaches. WezTerm stops at the ends. */
+const FARTHEST = 2 ** 30;
+/** Output that arrives between two readings of a pane makes them disagree. */
+const READINGS = 3;
+
+/** The escape sequences that `get-text --escapes` writes. */
+export const ESCAPE = /\x1b(?:\[[\d;:]*[A-Za-z]|\([B0]|\][^\x07\x1b]*(?:\x07|\x1b\\))/g;
+
+export interface Row {
+  text: string;
+  /** Its line goes on in the next row. */
+  wrapped: boolean;
+}
+
+/** `first` must not be below the screen: WezTerm would give the whole screen. */
+export async function readRows(
+  wezterm: WezTerm,
+  pane: Pane,
+  first: number,
+  last: number,
+  escapes: boolean = false,
+): Promise<string[]> {
+  const text = await wezterm.text(pane.wez!, Math.max(first, -FARTHEST), Math.min(last, FARTHEST), escapes);
+  return text.split(escapes ? "\r\n" : "\n").slice(0, -1);
+}
+
+export async function historySize(wezterm: WezTerm, pane: Pane, height: number): Promise<number> {
+  return Math.max(0, (await readRows(wezterm, pane, -Infinity, Infinity)).length - height);
+}
+
+/** WezTerm marks a wrapped row in the attributes of its last cell, so `--escapes` resets them just before that cell. */
+export function isWrapped(escaped: string, width: number): boolean {
+  const at = escaped.lastIndexOf("\x1b(B\x1b[0");
+  if (at < 0) return false;
+  const tail = escaped.slice(at).replace(ESCAPE, "");
+  return tail !== "" && textWidth(tail) <= 2 && textWidth(escaped.replace(ESCAPE, "")) >= width &&
+    [...new Intl.Segmenter().segment(tail)].length === 1;
+}
+
+/** Rows with their trailing spaces, which only the plain text has, and their wrapping, which only the escapes show. */
+export async function readWrapped(
+  wezterm: WezTerm,
+  pane: Pane,
+  first: number,
+  last: number,
+  width: number,
+): Promise<Row[]> {
+  const isFull = (text: string): boolean => 2 * text.length >= width && textWidth(text) >= width;
+  for (let reading = 1;; reading++) {
+    const plain = await readRows(wezterm, pane, first, last);
+    if (reading > READINGS || !plain.some(isFull)) return plain.map((text) => ({ text, wrapped: isFull(text) }));
+    const escaped = await readRows(wezterm, pane, first, last, true);
+    if (plain.every((text, i) => !isFull(text) || escaped[i]?.replace(ESCAPE, "").trimEnd() === text.trimEnd())) {
+      return plain.map((text, i) => ({ text, wrapped: isFull(text) && isWrapped(escaped[i], width) }));
+    }
+  }
+}

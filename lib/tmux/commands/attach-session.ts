@@ -1,0 +1,56 @@
+import { activePlace, type Session } from "../../mux/state.ts";
+import { Failure } from "../../os/failure.ts";
+import { type Command, command, type Context } from "../command.ts";
+import { Unsupported } from "../missing.ts";
+import { goToPane, goToSession } from "../selection.ts";
+import { findTarget } from "../targets.ts";
+
+/** `-t` may name a window or a pane too, which is then selected. */
+async function switchToTarget(context: Context<unknown>, keepZoom: boolean): Promise<Session> {
+  const { call, mux, flags } = context;
+  const { session, window, pane } = await findTarget(
+    call,
+    mux,
+    flags.get("t"),
+    /[:.%]/.test(flags.get("t") ?? "") ? "pane" : "session",
+  );
+  goToPane(context, window, pane, keepZoom);
+  goToSession(context, session, window);
+  return session;
+}
+
+export const attachSession: Command = command({
+  name: "attach-session",
+  alias: "attach",
+  usage: "[-dErx] [-c working-directory] [-f flags] [-t target-session]",
+  flags: "c:dEf:rt:x",
+  note:
+    "Shows the session's current tab and returns at once, from inside too. `-d`, `-E`, `-f`, `-r` and `-x` are cosmetic.",
+  async run(context) {
+    const { mux, flags, expand } = context;
+    if (mux.state.sessions.length === 0) throw new Failure("no sessions");
+    const session = await switchToTarget(context, true);
+    if (flags.has("c")) session.cwd = await expand(flags.get("c")!, { session });
+  },
+});
+
+export const switchClient: Command = command({
+  name: "switch-client",
+  alias: "switchc",
+  usage: "[-ElnprZ] [-c target-client] [-t target-session] [-T key-table]",
+  flags: "lc:EFnpt:rT:Z",
+  note: "Shows the session's current tab. `-c`, `-E` and `-r` are cosmetic, and `-T` is unsupported.",
+  async run(context) {
+    const { call, mux, flags } = context;
+    const { sessions, client } = mux.state;
+    if (flags.has("T")) throw new Unsupported("switch-client -T", "keys go to WezTerm, not to tmux");
+    const way = flags.has("n") ? "next" : flags.has("p") ? "previous" : flags.has("l") ? "last" : undefined;
+    if (!way) return void await switchToTarget(context, flags.has("Z"));
+    const from = call.clientSession(mux)!;
+    const session = way === "last"
+      ? sessions.find(({ id }) => id === client.last)
+      : sessions.at((sessions.indexOf(from) + (way === "next" ? 1 : -1)) % sessions.length);
+    if (!session || (way !== "last" && session === from)) throw new Failure(`can't find ${way} session`);
+    goToSession(context, session, activePlace(session).window);
+  },
+});

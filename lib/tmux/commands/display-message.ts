@@ -1,0 +1,44 @@
+import { MAX_BUFFER } from "../../mux/buffers.ts";
+import { writeToPane } from "../../mux/terminal.ts";
+import { Failure } from "../../os/failure.ts";
+import { type Command, command } from "../command.ts";
+import { readFile } from "../files.ts";
+import { expandFormat } from "../format/expand.ts";
+import { complete } from "../format/scope.ts";
+import { lookUp, variableNames } from "../format/variables.ts";
+import { readNumber, required } from "../numbers.ts";
+import { isEmptyPane } from "../spawn.ts";
+
+const TEMPLATE = "[#S] #I:#W, current pane #P - (%H:%M %d-%b-%y)";
+
+export const displayMessage: Command = command({
+  name: "display-message",
+  alias: "display",
+  usage: "[-aCIlNpv] [-c target-client] [-d delay] [-F format] [-t target-pane] [message]",
+  flags: "aCc:d:lINpt:F:v",
+  args: [0, 1],
+  optionalTarget: "pane",
+  prefersCaller: true,
+  note:
+    "With no `-t` it answers for the calling pane. There is no status line, so without `-p` it is cosmetic, as are " +
+    "`-c`, `-C`, `-d`, `-N` and `-v`.",
+  async run({ call, mux, flags, args, target }) {
+    if (flags.has("I")) {
+      if (!target.pane) return;
+      if (!isEmptyPane(target.pane)) throw new Failure("pane is not empty");
+      return await writeToPane(target.pane, await readFile(call, "-", MAX_BUFFER, "the input"));
+    }
+    if (flags.has("F") && args.length > 0) throw new Failure("only one of -F or argument must be given");
+    if (flags.has("d")) required("delay", readNumber(flags.get("d")!, 0, 2 ** 32 - 1));
+    const scope = { call, mux, ...target, extra: { command: "display-message" } };
+    if (flags.has("a")) {
+      for (const name of [...variableNames(complete(scope)), "command"]) {
+        const value = await lookUp(complete(scope), name);
+        if (value !== undefined) call.print(`${name}=${value}`);
+      }
+    } else if (flags.has("p")) {
+      const template = args[0] ?? flags.get("F") ?? TEMPLATE;
+      call.print(flags.has("l") ? template : await expandFormat(scope, template, true));
+    }
+  },
+});

@@ -1,0 +1,42 @@
+import { mapPanes } from "../../layout/cell.ts";
+import { splitPane } from "../../layout/split.ts";
+import { detachPane, selectPane } from "../../mux/panes.ts";
+import { Failure } from "../../os/failure.ts";
+import { type Command, command, type Context } from "../command.ts";
+import { placementOf } from "../placement.ts";
+import { goToWindow } from "../selection.ts";
+
+/** Holds the new cell while the pane still has its old one, which may be in the same layout. */
+const PLACEHOLDER = -1;
+
+async function join(context: Context): Promise<void> {
+  const { mux, flags, source, target: { session, window, pane: beside } } = context;
+  const { pane } = source;
+  window.zoomed = source.window.zoomed = false;
+  if (pane === beside) throw new Failure("source and target panes must be different");
+  const placement = await placementOf(context);
+  const layout = splitPane(window.layout, beside.id, PLACEHOLDER, placement);
+  if (!layout) throw new Failure("create pane failed: pane too small");
+
+  window.layout = layout;
+  if (!flags.has("d")) goToWindow(context, session, window);
+  detachPane(mux.state, source);
+  window.layout = mapPanes(window.layout, (id) => id === PLACEHOLDER ? pane.id : id);
+  window.panes.splice(window.panes.indexOf(beside) + Number(!placement.before), 0, pane);
+  if (flags.has("d")) return;
+  selectPane(mux.state, window, pane);
+  context.call.current = pane.id;
+}
+
+const JOIN = {
+  usage: "[-bdfhv] [-l size] [-s src-pane] [-t dst-pane]",
+  flags: "bdfhvp:l:s:t:",
+  source: "pane",
+  prefersMarked: true,
+  target: "pane",
+  note: "`-p` gives a percentage, where tmux 3.6a rejects it.",
+  run: join,
+} as const;
+
+export const joinPane: Command = command({ ...JOIN, name: "join-pane", alias: "joinp" });
+export const movePane: Command = command({ ...JOIN, name: "move-pane", alias: "movep" });

@@ -1,0 +1,91 @@
+import { attachWindow, createSession, freeIndex } from "../../mux/sessions.ts";
+import { currentWindow, type Place, type Session } from "../../mux/state.ts";
+import { Failure } from "../../os/failure.ts";
+import { workingDirectory } from "../../os/paths.ts";
+import { type Command, command, type Context, MANY } from "../command.ts";
+import { parseAssignments, setVariable } from "../environment.ts";
+import { Unsupported } from "../missing.ts";
+import { sessionName } from "../names.ts";
+import { readNumber, required } from "../numbers.ts";
+import { goToSession } from "../selection.ts";
+import { newWindow, startDirectory } from "../spawn.ts";
+
+/** WezTerm allocates every cell, so a larger window could exhaust its memory. */
+const MAX_SIDE = 10_000;
+
+/** What isn't asked for is left to WezTerm's own configuration. */
+function sizeOf({ call, mux, flags }: Context<Partial<Place>>): Session["size"] {
+  const standard = (mux.state.options.session["default-size"] as string | undefined)?.match(/^(\d+)x(\d+)/);
+  const side = (flag: string, axis: "width" | "height", fallback: string | undefined): number | undefined => {
+    const text = flags.get(flag) ?? fallback;
+    if (text === "-") return call.currentPlace(mux)?.window.layout[axis];
+    return text === undefined ? undefined : required(axis, readNumber(text, 1, MAX_SIDE));
+  };
+  return { width: side("x", "width", standard?.[1]), height: side("y", "height", standard?.[2]) };
+}
+
+export const newSession: Command = command({
+  name: "new-session",
+  alias: "new",
+  usage: "[-AdDEPX] [-c start-directory] [-e environment] [-F format] [-f flags] [-n window-name] [-s session-name] " +
+    "[-t target-session] [-x width] [-y height] [shell-command [argument ...]]",
+  flags: "Ac:dDe:EF:f:n:Ps:t:x:Xy:",
+  args: [0, MANY],
+  optionalTarget: "session",
+  note:
+    "Opens a WezTerm window, even with `-d`, and returns at once, even without. Its size is WezTerm's default unless " +
+    "`-x`, `-y` or `default-size` is set. `-D`, `-E`, `-f` and `-X` are cosmetic, and `-t` (groups) is unsupported.",
+  async run(context) {
+    const { call, mux, flags, args, target, expand } = context;
+    const { state } = mux;
+    if (flags.has("t") && (args.length > 0 || flags.has("n"))) {
+      throw new Failure("command or window name given with target");
+    }
+    const named = (name: string): Session | undefined => state.sessions.find((session) => session.name === name);
+    const asked = flags.has("s") ? sessionName(await expand(flags.get("s")!, {})) : undefined;
+    const existing = asked === undefined ? flags.has("A") && target.session : named(asked);
+    if (existing && flags.has("A")) return goToSession(context, existing, currentWindow(existing));
+    if (existing) throw new Failure(`duplicate session: ${asked}`);
+    if (flags.has("t")) throw new Unsupported("new-session -t", "a tab can be in only one window");
+
+    const size = sizeOf(context);
+    const cwd = await startDirectory(context, {});
+    const windowName = flags.has("n") ? await expand(flags.get("n")!, {}) : undefined;
+    while (asked === undefined && named(`${state.next.session}`)) state.next.session++;
+    const session = createSession(state, asked ?? `${state.next.session}`);
+    Object.assign(session, { size, cwd: cwd ?? workingDirectory() });
+    if (flags.has("x") || flags.has("y")) {
+      session.options["default-size"] = `${size?.width ?? 80}x${size?.height ?? 24}`;
+    }
+    for (const variable of parseAssignments(flags.all("e"))) setVariable(session.environment, variable);
+    const window = newWindow(context, session, { width: 80, height: 24 }, cwd, windowName);
+    attachWindow(session, window, freeIndex(state, session));
+    if (!flags.has("d")) goToSession(context, session, window);
+    // As in tmux, where the newest session is the one that a client outside any pane means.
+    if (!Deno.env.get("TMUX")) call.current = window.active;
+    await mux.apply();
+    if (flags.has("P")) call.print(await expand(flags.get("F") ?? "#S:", { session, window }));
+  },
+});
+
+export const hasSession: Command = command({
+  name: "has-session",
+  alias: "has",
+  usage: "[-t target-session]",
+  flags: "t:",
+  target: "session",
+  run() {
+    // Finding the target is the whole command.
+  },
+});
+
+export const startServer: Command = command({
+  name: "start-server",
+  alias: "start",
+  usage: "",
+  flags: "",
+  note: "WezTerm is the server, so this only checks that it answers.",
+  run() {
+    // The queue has listed WezTerm's panes by now.
+  },
+});

@@ -1,0 +1,46 @@
+import { attachWindow, windowAt } from "../../mux/sessions.ts";
+import { currentWindow, placesIn } from "../../mux/state.ts";
+import { Failure } from "../../os/failure.ts";
+import { type Command, command, MANY } from "../command.ts";
+import { windowsNamed } from "../names.ts";
+import { indexFor } from "../placement.ts";
+import { goToWindow, showWindow } from "../selection.ts";
+import { newWindow as createFor, startDirectory } from "../spawn.ts";
+import { displace, requireSweepable } from "../sweep.ts";
+import type { Found } from "../targets.ts";
+
+export const newWindow: Command = command({
+  name: "new-window",
+  alias: "neww",
+  usage: "[-abdkPS] [-c start-directory] [-e environment] [-F format] [-n window-name] [-t target-window] " +
+    "[shell-command [argument ...]]",
+  flags: "abc:de:F:kn:PSt:",
+  args: [0, MANY],
+  target: "index",
+  note: "The tab opens last, whatever its index. `-k` refuses to close the user's own panes.",
+  async run(context) {
+    const { call, mux, flags, target, expand } = context;
+    const { session } = target;
+    const asked = (target as Found).index;
+    const name = flags.has("n") ? await expand(flags.get("n")!, { session }) : undefined;
+    if (flags.has("S") && name !== undefined && asked === undefined) {
+      const [same, another] = await windowsNamed(call, mux, session, (each) => each === name);
+      if (another) throw new Failure(`multiple windows named ${flags.get("n")}`);
+      if (same) return flags.has("d") ? undefined : showWindow(context, session, same);
+    }
+
+    const cwd = await startDirectory(context, { session });
+    const index = asked !== undefined && !windowAt(session, asked) ? asked : indexFor(context, target);
+    const old = windowAt(session, index);
+    if (old && !flags.has("k")) throw new Failure(`create window failed: index ${index} in use`);
+    if (old) requireSweepable(placesIn(session, old));
+    const window = createFor(context, session, currentWindow(session).layout, cwd, name);
+    attachWindow(session, window, index);
+    if (!flags.has("d") || old?.id === session.current) goToWindow(context, session, window);
+    if (old) displace(mux, session, old);
+    await mux.apply();
+    if (flags.has("P")) {
+      call.print(await expand(flags.get("F") ?? "#S:#I.#P", { session, window, pane: window.panes[0] }));
+    }
+  },
+});

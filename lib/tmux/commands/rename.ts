@@ -1,0 +1,31 @@
+import { nameWindow, renameSession as rename } from "../../mux/sessions.ts";
+import { Failure } from "../../os/failure.ts";
+import { type Command, command } from "../command.ts";
+import { visible } from "../escape.ts";
+import { sessionName } from "../names.ts";
+
+export const renameSession: Command = command({
+  name: "rename-session",
+  alias: "rename",
+  usage: "[-t target-session] new-name",
+  flags: "t:",
+  args: [1, 1],
+  target: "session",
+  async run({ mux, args, target: { session }, expand }) {
+    const name = sessionName(await expand(args[0]));
+    if (mux.state.sessions.some((each) => each !== session && each.name === name)) {
+      throw new Failure(`duplicate session: ${name}`);
+    }
+    rename(mux.state, session, name);
+  },
+});
+
+export const renameWindow: Command = command({
+  name: "rename-window",
+  alias: "renamew",
+  usage: "[-t target-window] new-name",
+  flags: "t:",
+  args: [1, 1],
+  target: "window",
+  run: async ({ args, target, expand }) => nameWindow(target.window, visible(await expand(args[0]))),
+});

@@ -1,0 +1,45 @@
+import { placesIn } from "../../mux/state.ts";
+import { Failure } from "../../os/failure.ts";
+import { type Command, command, MANY } from "../command.ts";
+import { showWindow } from "../selection.ts";
+import { respawn } from "../spawn.ts";
+import { requireSweepable, sweep } from "../sweep.ts";
+
+export const respawnPane: Command = command({
+  name: "respawn-pane",
+  alias: "respawnp",
+  usage: "[-k] [-c start-directory] [-e environment] [-t target-pane] [shell-command [argument ...]]",
+  flags: "c:e:kt:",
+  args: [0, MANY],
+  target: "pane",
+  isLight: (flags) => flags.has("k") && !flags.get("c")?.includes("#"),
+  note: "A program that outlasts SIGHUP by a second is killed. One of the user's own panes loses its scrollback.",
+  async run(context) {
+    const { flags, target, expand } = context;
+    if (!flags.has("k") && !target.pane.dead) {
+      throw new Failure(await expand("respawn pane failed: pane #S:#I.#P still active"));
+    }
+    await respawn(context, target);
+  },
+});
+
+export const respawnWindow: Command = command({
+  name: "respawn-window",
+  alias: "respawnw",
+  usage: "[-k] [-c start-directory] [-e environment] [-t target-window] [shell-command [argument ...]]",
+  flags: "c:e:kt:",
+  args: [0, MANY],
+  target: "window",
+  note: "Refuses to close the user's own panes, other than the first, which it respawns.",
+  async run(context) {
+    const { call, mux, flags, target: { session, window }, expand } = context;
+    if (!flags.has("k") && window.panes.some((pane) => !pane.dead)) {
+      throw new Failure(await expand("respawn window failed: window #S:#I still active"));
+    }
+    const [first, ...others] = placesIn(session, window);
+    requireSweepable(others);
+    sweep(call, mux, others);
+    await respawn(context, first);
+    showWindow(context, session, window);
+  },
+});

@@ -1,0 +1,64 @@
+import { paneBeside } from "../../mux/panes.ts";
+import type { Pane } from "../../mux/state.ts";
+import { setTitle } from "../../mux/terminal.ts";
+import { Failure } from "../../os/failure.ts";
+import { type Command, command, type Context } from "../command.ts";
+import { textAt } from "../options/lookup.ts";
+import { goToPane } from "../selection.ts";
+
+const DIRECTIONS = [["L", "left"], ["R", "right"], ["U", "up"], ["D", "down"]] as const;
+
+/** Turns a pane's input on or off if that was asked for, and says whether it was. */
+function switchInput({ flags }: Context, pane: Pane): boolean {
+  if (!flags.has("e") && !flags.has("d")) return false;
+  pane.inputOff = !flags.has("e");
+  return true;
+}
+
+function selectLast(context: Context): void {
+  const { window } = context.target;
+  const { panes, lastPanes, active } = window;
+  const pane = panes.find(({ id }) => lastPanes.length > 0 ? id === lastPanes[0] : panes.length === 2 && id !== active);
+  if (!pane) throw new Failure("no last pane");
+  if (!switchInput(context, pane)) goToPane(context, window, pane, context.flags.has("Z"));
+}
+
+export const selectPane: Command = command({
+  name: "select-pane",
+  alias: "selectp",
+  usage: "[-DdeLlMmRUZ] [-T title] [-t target-pane]",
+  flags: "DdegLlMmP:RT:t:UZ",
+  target: "pane",
+  isLight: (flags) => flags.names().join("") === "Tt" && !flags.get("T")!.includes("#"),
+  note: "`-d` stops input from tmux commands, but not from the keyboard.",
+  async run(context) {
+    const { call, mux: { state }, flags, target, expand } = context;
+    const { window } = target;
+    if (flags.has("l")) return selectLast(context);
+    if (flags.has("m") || flags.has("M")) {
+      if (flags.has("m") && window.zoomed && window.active !== target.pane.id) return;
+      state.marked = flags.has("M") || state.marked === target.pane.id ? undefined : target.pane.id;
+      return;
+    }
+    const style = flags.get("P");
+    if (style !== undefined) {
+      Object.assign(target.pane.options, { "window-style": style, "window-active-style": style });
+    }
+    if (flags.has("g")) return call.print(textAt(state, target, "window-style"));
+
+    const direction = DIRECTIONS.find(([flag]) => flags.has(flag))?.[1];
+    const pane = direction ? paneBeside(window, target.pane, direction) : target.pane;
+    if (!pane || switchInput(context, pane)) return;
+    if (flags.has("T")) await setTitle(pane, await expand(flags.get("T")!));
+    else goToPane(context, window, pane, flags.has("Z"));
+  },
+});
+
+export const lastPane: Command = command({
+  name: "last-pane",
+  alias: "lastp",
+  usage: "[-deZ] [-t target-window]",
+  flags: "det:Z",
+  target: "window",
+  run: selectLast,
+});

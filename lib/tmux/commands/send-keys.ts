@@ -1,0 +1,94 @@
+import { deleteBuffers, findBuffer, MAX_BUFFER, readBuffer } from "../../mux/buffers.ts";
+import { sendInput } from "../../mux/input.ts";
+import type { Pane } from "../../mux/state.ts";
+import { RESET, writeToPane } from "../../mux/terminal.ts";
+import { decode, encode, rawByte } from "../../os/bytes.ts";
+import { Failure } from "../../os/failure.ts";
+import { tooLarge } from "../../os/streams.ts";
+import { type Command, command, type Context, MANY } from "../command.ts";
+import type { Flags } from "../flags.ts";
+import { encodeKey, parseKey } from "../keys.ts";
+import { Unsupported } from "../missing.ts";
+import { readNumber, required } from "../numbers.ts";
+import { textAt } from "../options/lookup.ts";
+
+function bytesOf(flags: Flags, arg: string): string {
+  if (flags.has("H")) return /^(0x)?0*[0-9a-f]{1,2}$/i.test(arg) ? rawByte(parseInt(arg, 16)) : "";
+  const key = flags.has("l") ? undefined : parseKey(arg);
+  return (key && encodeKey(key)) ?? arg;
+}
+
+function takesInput(pane: Pane): boolean {
+  return !pane.dead && !pane.inputOff;
+}
+
+/** Types into the target, and into the panes that are synchronized with it. */
+async function type({ call, mux, target }: Context, text: string): Promise<void> {
+  const { window } = target;
+  const isSynchronized = (pane: Pane): boolean => textAt(mux.state, { window, pane }, "synchronize-panes") === "on";
+  const panes = isSynchronized(target.pane) && !window.zoomed ? window.panes.filter(isSynchronized) : [target.pane];
+  if (!takesInput(target.pane)) return;
+  await call.unlocked(async () => {
+    for (const pane of panes.filter(takesInput)) await sendInput(mux.instance, pane, text, "type");
+  });
+}
+
+export const sendKeys: Command = command({
+  name: "send-keys",
+  alias: "send",
+  usage: "[-FHKlMRX] [-c target-client] [-N repeat-count] [-t target-pane] [key ...]",
+  flags: "c:FHKlMN:Rt:X",
+  args: [0, MANY],
+  target: "pane",
+  note:
+    "Only UTF-8 can be sent. Cursor keys, Home and End are sent in xterm's application form, and keypad keys in the " +
+    "plain one. `-K` is unsupported. `-F` changes nothing, as in tmux 3.6a.",
+  async run(context) {
+    const { flags, args, target, expand } = context;
+    const times = flags.has("N")
+      ? required("repeat count", readNumber(await expand(flags.get("N")!), 1, 2 ** 32 - 1))
+      : 1;
+    if (flags.has("X")) throw new Failure("not in a mode");
+    if (flags.has("M")) throw new Failure("no mouse target");
+    if (flags.has("K")) throw new Unsupported("send-keys -K", "there are no key bindings");
+    if (flags.has("R")) await writeToPane(target.pane, RESET);
+    // Bytes that were given one by one may together be UTF-8.
+    const text = decode(encode(args.map((arg) => bytesOf(flags, arg)).join("")));
+    if (text.length * times > MAX_BUFFER) throw tooLarge("the input", MAX_BUFFER);
+    await type(context, text.repeat(times));
+  },
+});
+
+export const sendPrefix: Command = command({
+  name: "send-prefix",
+  usage: "[-2] [-t target-pane]",
+  flags: "2t:",
+  target: "pane",
+  async run(context) {
+    const key = parseKey(textAt(context.mux.state, context.target, context.flags.has("2") ? "prefix2" : "prefix"));
+    await type(context, (key && encodeKey(key)) ?? "");
+  },
+});
+
+export const pasteBuffer: Command = command({
+  name: "paste-buffer",
+  alias: "pasteb",
+  usage: "[-dpr] [-s separator] [-b buffer-name] [-t target-pane]",
+  flags: "db:prs:t:",
+  target: "pane",
+  note: "Only UTF-8 can be pasted. With `-p`, WezTerm removes `ESC [201~`, and turns LF into CR for a program that " +
+    "hasn't asked for bracketed pastes.",
+  async run({ call, mux, flags, target: { pane } }) {
+    if (pane.dead) throw new Failure("target pane has exited");
+    const buffer = findBuffer(mux, flags.get("b"));
+    if (!buffer && flags.has("b")) throw new Failure(`no buffer ${flags.get("b")}`);
+    if (!buffer) return;
+    const text = decode(readBuffer(mux, buffer)).split("\n").join(flags.get("s") ?? (flags.has("r") ? "\n" : "\r"));
+    if (!pane.inputOff) {
+      await call.unlocked(() => sendInput(mux.instance, pane, text, flags.has("p") ? "paste" : "type"));
+    }
+    if (!flags.has("d")) return;
+    const after = await call.open();
+    deleteBuffers(after, [after.state.buffers.find(({ file }) => file === buffer.file)]);
+  },
+});

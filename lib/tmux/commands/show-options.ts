@@ -1,0 +1,85 @@
+import type { OptionValue, Place } from "../../mux/state.ts";
+import { compareText } from "../../os/bytes.ts";
+import { Failure } from "../../os/failure.ts";
+import { type Command, command, type Context } from "../command.ts";
+import { escapeWord } from "../escape.ts";
+import type { Flags } from "../flags.ts";
+import { ownValue } from "../options/assign.ts";
+import {
+  definitionOf,
+  findOption,
+  findScope,
+  inherited,
+  type Named,
+  type Scope,
+  unlessQuiet,
+} from "../options/lookup.ts";
+import { OPTIONS } from "../options/table.ts";
+
+/** Prints an option if the scope has it, or with `-A` inherits it, and says whether it did. */
+function print({ call, flags }: Context<unknown>, scope: Scope, { name, index }: Named): boolean {
+  const own = ownValue(scope, name);
+  const value: OptionValue | undefined = own ?? (flags.has("A") ? inherited(scope, name) : undefined);
+  if (value === undefined) return false;
+  const type = definitionOf(name)?.type ?? "text";
+  const mark = own === undefined ? "*" : "";
+  const items = typeof value === "string"
+    ? [[index, value]]
+    : index === undefined
+    ? Object.entries(value)
+    : [[index, value[index] ?? ""]];
+  if (items.length === 0 && !flags.has("v")) call.print(name + mark);
+  for (const [at, text] of items as [number | undefined, string][]) {
+    const shown = (type === "text" || type === "style") && name !== "default-client-command" ? escapeWord(text) : text;
+    call.print(flags.has("v") ? text : `${name}${at === undefined ? "" : `[${at}]`}${mark} ${shown}`);
+  }
+  return true;
+}
+
+async function show(context: Context<Partial<Place>>, windows: boolean): Promise<void> {
+  const { mux, flags, args, target, expand } = context;
+  if (args.length > 0) {
+    const text = await expand(args[0]);
+    const found = findOption(mux.state, target, flags, windows, text);
+    if (found && !print(context, found.scope, found.named) && text.startsWith("@") && !flags.has("q")) {
+      throw new Failure(`invalid option: ${text}`);
+    }
+    return;
+  }
+  const scope = unlessQuiet(flags, () => findScope(mux.state, target, flags, windows));
+  if (!scope) return;
+  const { level, own } = scope;
+  const builtIn = Object.keys(OPTIONS[level === "pane" ? "window" : level]).filter((name) =>
+    level !== "pane" || definitionOf(name)!.perPane
+  );
+  for (const name of [...Object.keys(own).filter((each) => each.startsWith("@")).sort(compareText), ...builtIn]) {
+    print(context, scope, { name });
+  }
+}
+
+function isLight(flags: Flags, args: readonly string[]): boolean {
+  return ["g", "s", "p"].some((flag) => flags.has(flag)) && !args[0]?.includes("#");
+}
+
+export const showOptions: Command = command({
+  name: "show-options",
+  alias: "show",
+  usage: "[-AgHpqsvw] [-t target-pane] [option]",
+  flags: "AgHpqst:vw",
+  args: [0, 1],
+  optionalTarget: "pane",
+  isLight,
+  note: "`focus-events` is on by default. There are no hooks for `-H` to add.",
+  run: (context) => show(context, false),
+});
+
+export const showWindowOptions: Command = command({
+  name: "show-window-options",
+  alias: "showw",
+  usage: "[-gv] [-t target-window] [option]",
+  flags: "gvt:",
+  args: [0, 1],
+  optionalTarget: "window",
+  isLight,
+  run: (context) => show(context, true),
+});

@@ -1,0 +1,108 @@
+// The commands that have nothing to act on in WezTerm. A cosmetic one is accepted. Any other fails, and says why.
+import { type Command, command } from "../command.ts";
+import { Unsupported } from "../missing.ts";
+
+const KEYS = "keys go to WezTerm, so bind them in its configuration";
+const MODES = "tmux draws nothing here, so it has no modes, menus or prompts";
+const HOOKS = "no server is running that could call a hook";
+const CLIENT = "WezTerm is the only client, and it can't be detached, locked or suspended";
+const SERVER = "there is no tmux server";
+
+/** `names` is the name and perhaps the alias. */
+function unsupported(names: string, why: string, usage: string): Command {
+  const [name, alias] = names.split(" ");
+  const run = (): never => {
+    throw new Unsupported(name, why);
+  };
+  return command({ name, alias, usage, flags: "", status: "unsupported", note: why, isLight: () => true, run });
+}
+
+function cosmetic(names: string, why: string, usage: string, flags: string, most: number): Command {
+  const [name, alias] = names.split(" ");
+  return command({
+    name,
+    alias,
+    usage,
+    flags,
+    args: [0, most],
+    status: "cosmetic",
+    note: why,
+    isLight: () => true,
+    run() {},
+  });
+}
+
+const CHOOSER = "[-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]";
+
+export const WITHOUT_EFFECT: Command[] = [
+  cosmetic("clear-prompt-history clearphist", "there is no prompt", "[-T prompt-type]", "T:", 0),
+  cosmetic(
+    "refresh-client refresh",
+    "WezTerm redraws itself",
+    "[-cDlLRSU] [-A pane:state] [-B name:what:format] [-C XxY] [-f flags] [-r pane:report] [-t target-client] [adjustment]",
+    "A:B:cC:Df:r:F:l::LRSt:U",
+    1,
+  ),
+  cosmetic("unbind-key unbind", "no key is bound", "[-anq] [-T key-table] key", "anqT:", 1),
+
+  // Scripts run these two to be sure that a pane is in no mode and has no pipe, which always holds.
+  command({
+    ...unsupported("copy-mode", `${MODES} (-q is accepted)`, "[-deHMqSu] [-s src-pane] [-t target-pane]"),
+    flags: "deHMqSs:t:u",
+    target: "pane",
+    run({ flags }) {
+      if (!flags.has("q")) throw new Unsupported("copy-mode", MODES);
+    },
+  }),
+  command({
+    ...unsupported(
+      "pipe-pane pipep",
+      "a pane's output can't be tapped (closing a pipe is accepted)",
+      "[-IOo] [-t target-pane] [shell-command]",
+    ),
+    flags: "IOot:",
+    args: [0, 1],
+    target: "pane",
+    run({ args }) {
+      if (args[0]) throw new Unsupported("pipe-pane", "a pane's output can't be tapped; use capture-pane");
+    },
+  }),
+
+  unsupported("bind-key bind", KEYS, "[-nr] [-T key-table] [-N note] key [command [argument ...]]"),
+  unsupported("list-keys lsk", KEYS, "[-1aN] [-P prefix-string] [-T key-table] [key]"),
+  unsupported("choose-buffer", MODES, `[-NrZ] ${CHOOSER}`),
+  unsupported("choose-client", MODES, `[-NrZ] ${CHOOSER}`),
+  unsupported("choose-tree", MODES, `[-GNrswZ] ${CHOOSER}`),
+  unsupported("clock-mode", MODES, "[-t target-pane]"),
+  unsupported(
+    "command-prompt",
+    MODES,
+    "[-1bFkliN] [-I inputs] [-p prompts] [-t target-client] [-T prompt-type] [template]",
+  ),
+  unsupported("confirm-before confirm", MODES, "[-by] [-c confirm-key] [-p prompt] [-t target-client] command"),
+  unsupported("customize-mode", MODES, "[-NZ] [-F format] [-f filter] [-t target-pane]"),
+  unsupported(
+    "display-menu menu",
+    MODES,
+    "[-MO] [-b border-lines] [-c target-client] [-C starting-choice] [-H selected-style] [-s style] [-S border-style] " +
+      "[-t target-pane] [-T title] [-x position] [-y position] name [key] [command] ...",
+  ),
+  unsupported("display-panes displayp", MODES, "[-bN] [-d duration] [-t target-client] [template]"),
+  unsupported("find-window findw", MODES, "[-CiNrTZ] [-t target-pane] match-string"),
+  unsupported("show-prompt-history showphist", MODES, "[-T prompt-type]"),
+  unsupported("set-hook", HOOKS, "[-agpRuw] [-t target-pane] hook [command]"),
+  unsupported("show-hooks", HOOKS, "[-gpw] [-t target-pane] [hook]"),
+  unsupported("detach-client detach", CLIENT, "[-aP] [-E shell-command] [-s target-session] [-t target-client]"),
+  unsupported("lock-client lockc", CLIENT, "[-t target-client]"),
+  unsupported("lock-server lock", CLIENT, ""),
+  unsupported("lock-session locks", CLIENT, "[-t target-session]"),
+  unsupported("suspend-client suspendc", CLIENT, "[-t target-client]"),
+  unsupported("server-access", SERVER, "[-adlrw] [-t target-pane] [user]"),
+  unsupported("show-messages showmsgs", `${SERVER}; CLAUDE_WEZ_LOG records calls`, "[-JT] [-t target-client]"),
+  unsupported("link-window linkw", "a tab can be in only one window", "[-abdk] [-s src-window] [-t dst-window]"),
+  unsupported(
+    "resize-window resizew",
+    "a tab has its window's size, which WezTerm's command line can't change",
+    "[-aADLRU] [-x width] [-y height] [-t target-window] [adjustment]",
+  ),
+];
