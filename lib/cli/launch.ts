@@ -1,5 +1,5 @@
 // `claude-wez [ARGS…]`: becomes Claude Code, with its teammates in panes.
-import { exec } from "../os/exec.ts";
+import { exec, setVariables } from "../os/exec.ts";
 import { Failure } from "../os/failure.ts";
 import { chosenTeammateMode, findClaude, HOW_TO_GET_CLAUDE } from "./claude.ts";
 import { prepare } from "./exec.ts";
@@ -14,6 +14,7 @@ export async function launch(args: string[]): Promise<number> {
   const claude = findClaude();
   if (!claude) throw new Failure(`can't find claude on PATH; ${HOW_TO_GET_CLAUDE}`, 127);
   const hasPanes = await prepare("claude");
+  if (hasPanes) setVariables({ CLAUDE_WEZ_LEAD: `${Deno.pid}` });
   const needsMode = hasPanes && !CLAUDE_SUBCOMMANDS.includes(args[0]) && !chosenTeammateMode(args);
   return exec(claude, ["claude", ...needsMode ? ["--teammate-mode", "tmux"] : [], ...args]);
 }

@@ -95,6 +95,14 @@ export class Call {
       sessions.toSorted((a, b) => a.id - b.id).at(0);
   }
 
+  /**
+   * Whether the caller is the very Claude Code that the launcher started, not a command that it runs. Its older versions
+   * open and style teammates' panes in ways that select them, which would take the keyboard from a user who is typing.
+   */
+  get isLead(): boolean {
+    return Deno.env.get("CLAUDE_WEZ_LEAD") === `${Deno.ppid}`;
+  }
+
   /** Never WezTerm's, since scripts kill it. */
   serverPid(mux: Mux): number {
     return tmuxVariable()?.pid ?? mux.state.pid ?? Deno.pid;

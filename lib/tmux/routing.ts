@@ -29,7 +29,12 @@ export function withoutOurVariables(): Variables {
   const path = Deno.env.get("PATH")?.split(":").filter((folder) => !isInstancePath(folder.replace(/\/bin$/, ""))).join(
     ":",
   );
-  return { CLAUDE_WEZ_INSTANCE: undefined, PATH: path, ...isOurs ? { TMUX: undefined, TMUX_PANE: undefined } : {} };
+  return {
+    CLAUDE_WEZ_INSTANCE: undefined,
+    CLAUDE_WEZ_LEAD: undefined,
+    PATH: path,
+    ...isOurs ? { TMUX: undefined, TMUX_PANE: undefined } : {},
+  };
 }
 
 export function becomeRealTmux(args: string[]): never {

@@ -50,7 +50,7 @@ export const selectPane: Command = command({
     const pane = direction ? paneBeside(window, target.pane, direction) : target.pane;
     if (!pane || switchInput(context, pane)) return;
     if (flags.has("T")) await setTitle(pane, await expand(flags.get("T")!));
-    else goToPane(context, window, pane, flags.has("Z"));
+    else if (!flags.has("P") || !call.isLead) goToPane(context, window, pane, flags.has("Z"));
   },
 });
 

@@ -31,7 +31,7 @@ export const splitWindow: Command = command({
     const at = full ? before ? 0 : window.panes.length : window.panes.indexOf(target.pane) + Number(!before);
     window.panes.splice(at, 0, pane);
     window.layout = layout;
-    if (!flags.has("d")) {
+    if (!flags.has("d") && !call.isLead) {
       selectPane(mux.state, window, pane);
       call.current = pane.id;
     }

@@ -1,0 +1,1 @@
+export const checkup = () => 0;
