@@ -1,1 +1,54 @@
-export const checkup = () => 0;
+// `claude-wez checkup`: what is set up, what is wrong, and how to mend it.
+import { Failure } from "../os/failure.ts";
+import { out } from "../os/streams.ts";
+import { harmless } from "../relay/envelope.ts";
+import { VERSION } from "../version.ts";
+import { parseArguments } from "./arguments.ts";
+import { checkClaude, checkSettings } from "./checks/claude.ts";
+import { type Finding, problem } from "./checks/finding.ts";
+import { checkPanePath, checkTmux } from "./checks/path.ts";
+import { checkRegistry, checkState, checkUnsupported } from "./checks/stored.ts";
+import { checkWezTerm } from "./checks/wezterm.ts";
+import { json } from "./table.ts";
+
+const HELP = `Usage: claude-wez checkup [--json]
+
+Looks at WezTerm, Claude Code and its settings, PATH, the state folder, the relay's registry, and the tmux calls that
+were not supported. Each problem comes with its mend. The exit status is 1 if there is a problem; a note is none.
+`;
+
+const CHECKS: Record<string, () => Finding[] | Promise<Finding[]>> = {
+  "wezterm": checkWezTerm,
+  "claude": checkClaude,
+  "settings": checkSettings,
+  "tmux": checkTmux,
+  "pane-path": checkPanePath,
+  "state": checkState,
+  "registry": checkRegistry,
+  "unsupported": checkUnsupported,
+};
+
+async function runCheck(check: string): Promise<(Finding & { check: string })[]> {
+  try {
+    return (await CHECKS[check]()).map((finding) => ({ check, ...finding }));
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return [{ check, ...problem(error.message, "put that right, and run claude-wez checkup again") }];
+  }
+}
+
+export async function checkup(args: string[]): Promise<number> {
+  const { flags } = parseArguments(args, HELP, { json: { type: "boolean" } });
+  const checks = (await Promise.all(Object.keys(CHECKS).map(runCheck))).flat();
+  const problems = checks.filter(({ status }) => status === "problem").length;
+  if (flags.json) out(json({ ok: problems === 0, version: VERSION, checks }));
+  else {
+    for (const { check, status, detail, mend } of checks) {
+      out(
+        harmless(`${status.padEnd(8)}${check.padEnd(13)}${detail}\n${mend ? `${"mend: ".padStart(21)}${mend}\n` : ""}`),
+      );
+    }
+    out(problems === 0 ? "\nNo problems.\n" : `\n${problems} ${problems === 1 ? "problem" : "problems"}.\n`);
+  }
+  return problems === 0 ? 0 : 1;
+}

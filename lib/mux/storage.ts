@@ -19,6 +19,10 @@ function entries({ sessions }: State): string[] {
   ]);
 }
 
+export function stateDocument(instancePath: string): Document<State> {
+  return new Document(`${instancePath}/state.json`, STATE_VERSION, isValidState);
+}
+
 export class Storage {
   readonly state: State;
   /** There was no usable state. */
@@ -31,7 +35,7 @@ export class Storage {
   #recorded: Set<string>;
 
   constructor(instance: Instance) {
-    this.#document = new Document(`${instance.path}/state.json`, STATE_VERSION, isValidState);
+    this.#document = stateDocument(instance.path);
     this.#ledger = `${instance.path}/ids`;
     let stored: State | undefined;
     try {

@@ -72,12 +72,15 @@ export interface RunOptions {
   env?: Record<string, string>;
   timeout: number;
   started?: (pid: number) => void;
+  /** In a session of its own, with no controlling terminal. */
+  detached?: boolean;
 }
 
 /** Runs a program to its end, and kills it at the time-out. */
-export async function run(path: string, args: string[], { input, env, timeout, started }: RunOptions): Promise<Output> {
+export async function run(path: string, args: string[], options: RunOptions): Promise<Output> {
+  const { input, env, timeout, started, detached } = options;
   const stdin = input ? "piped" : "null";
-  const child = new Deno.Command(path, { args, env, stdin, stdout: "piped", stderr: "piped" }).spawn();
+  const child = new Deno.Command(path, { args, env, detached, stdin, stdout: "piped", stderr: "piped" }).spawn();
   started?.(child.pid);
   if (input) {
     const writer = child.stdin.getWriter();

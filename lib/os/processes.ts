@@ -96,6 +96,18 @@ export function executableOf(pid: number): string | undefined {
   return attempt(() => Deno.readLinkSync(`/proc/${pid}/exe`));
 }
 
+/** The files of the programs that this user is running. */
+export function ownExecutables(): string[] {
+  if (isMac) return outputOf("/bin/ps", "-x", "-U", String(Deno.uid()), "-o", "comm=").split("\n");
+  return namesIn("/proc").filter((name) => /^\d+$/.test(name) && stat(`/proc/${name}`)?.uid === Deno.uid())
+    .flatMap((name) => executableOf(Number(name)) ?? []);
+}
+
+/** Changes when a process execs another program, and on Linux even when it execs the same one. */
+export function imageOf(pid: number): string {
+  return `${executableOf(pid)?.replace(/ \(deleted\)$/, "")} ${attempt(() => Deno.readFileSync(`/proc/${pid}/auxv`))}`;
+}
+
 export function directoryOf(pid: number): string | undefined {
   if (isMac) return outputOf("/usr/sbin/lsof", "-a", "-p", String(pid), "-d", "cwd", "-Fn").match(/^n(.*)$/m)?.[1];
   return attempt(() => Deno.readLinkSync(`/proc/${pid}/cwd`));

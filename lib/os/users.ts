@@ -4,6 +4,7 @@ import { cString, isMac, libc } from "./libc.ts";
 // Offsets in struct passwd.
 const NAME = 0;
 const HOME = isMac ? 48 : 32;
+const SHELL = HOME + 8;
 
 function field(entry: Deno.PointerValue, offset: number): string | undefined {
   const text = entry && new Deno.UnsafePointerView(entry).getPointer(offset);
@@ -12,6 +13,10 @@ function field(entry: Deno.PointerValue, offset: number): string | undefined {
 
 export function userName(): string {
   return field(libc("getpwuid")(Deno.uid()!), NAME) ?? "";
+}
+
+export function loginShell(): string {
+  return field(libc("getpwuid")(Deno.uid()!), SHELL) ?? "";
 }
 
 export function homeOf(user: string): string | undefined {

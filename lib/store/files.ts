@@ -17,18 +17,25 @@ export function writeAtomically(path: string, data: string | Uint8Array, mode: n
   }
 }
 
+/** Why a folder is unfit for our files, if it is. Programs are run from there, so nobody else may have written in it. */
+export function distrust(path: string, info: Deno.FileInfo): { fault: string; mend: string } | undefined {
+  if (!info.isDirectory) return { fault: `${path} is not a folder`, mend: "move it away" };
+  if (info.uid !== Deno.uid()) {
+    return {
+      fault: `${path} belongs to another user (uid ${info.uid})`,
+      mend: "remove it, or make it yours with chown",
+    };
+  }
+  if ((info.mode! & 0o022) === 0) return undefined;
+  return { fault: `${path} is open to other users`, mend: "check what it holds, then run chmod 700 on it" };
+}
+
 /** Makes a folder that only this user can enter, or checks that an existing one is such a folder. */
 export function privateFolder(path: string): string {
   try {
     const info = stat(path) ?? (Deno.mkdirSync(path, { recursive: true, mode: 0o700 }), Deno.statSync(path));
-    if (!info.isDirectory) throw new Failure(`${path} is not a folder; move it away`);
-    if (info.uid !== Deno.uid()) {
-      throw new Failure(`${path} belongs to another user (uid ${info.uid}); remove it, or make it yours with chown`);
-    }
-    // Programs are run from here, so what others could have written isn't trusted.
-    if (info.mode! & 0o022) {
-      throw new Failure(`${path} is open to other users; check what it holds, then run chmod 700 on it`);
-    }
+    const found = distrust(path, info);
+    if (found) throw new Failure(`${found.fault}; ${found.mend}`);
     if (info.mode! & 0o055) Deno.chmodSync(path, 0o700);
     return path;
   } catch (error) {

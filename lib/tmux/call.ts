@@ -105,6 +105,7 @@ export class Call {
 
   /** Never WezTerm's, since scripts kill it. */
   serverPid(mux: Mux): number {
-    return tmuxVariable()?.pid ?? mux.state.pid ?? Deno.pid;
+    const own = tmuxVariable();
+    return (own?.path === this.instance.path ? own.pid : undefined) ?? mux.state.pid ?? Deno.pid;
   }
 }

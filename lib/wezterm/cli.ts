@@ -1,7 +1,8 @@
 import { decode } from "../os/bytes.ts";
 import { run } from "../os/exec.ts";
 import { Failure } from "../os/failure.ts";
-import { searchPath, which } from "../os/paths.ts";
+import { dirname, searchPath, which } from "../os/paths.ts";
+import { ownExecutables } from "../os/processes.ts";
 import { trace } from "../store/trace.ts";
 import { parsePanes, parseRows, type WezClient, type WezPane } from "./listing.ts";
 import type { WezPaneId, WezTabId, WezWindowId } from "./listing.ts";
@@ -10,6 +11,8 @@ const TIMEOUT = 5000;
 /** A long scrollback takes WezTerm a while. */
 const TEXT_TIMEOUT = 20_000;
 const USUAL_FOLDERS = ["/Applications/WezTerm.app/Contents/MacOS", "/opt/homebrew/bin", "/usr/local/bin", "/usr/bin"];
+
+const SERVERS = /\/wezterm-(gui|mux-server)$/;
 
 /** WezTerm has gone, or doesn't answer. */
 export class Unreachable extends Failure {}
@@ -23,7 +26,12 @@ export type Home = { window: WezWindowId } | { workspace: string; size?: { width
 /** The macOS app doesn't put `wezterm` on PATH, and desktop programs start their servers with a bare one. */
 export function findWezTerm(): string | undefined {
   const own = Deno.env.get("WEZTERM_EXECUTABLE_DIR");
-  return which("wezterm", undefined, [...own ? [own] : [], ...searchPath(), ...USUAL_FOLDERS]);
+  return which("wezterm", undefined, [...own ? [own] : [], ...searchPath(), ...USUAL_FOLDERS]) ??
+    which("wezterm", undefined, ownExecutables().filter((path) => SERVERS.test(path)).map(dirname));
+}
+
+export async function versionOf(program: string): Promise<string> {
+  return decode((await run(program, ["--version"], { timeout: TIMEOUT })).stdout).trim();
 }
 
 function homeFlags(home: Home): (string | number)[] {

@@ -2,6 +2,7 @@
 import type { Options, OptionValue, Place, State } from "../../mux/state.ts";
 import { attempt, Failure } from "../../os/failure.ts";
 import { isExecutable } from "../../os/paths.ts";
+import { loginShell } from "../../os/users.ts";
 import type { Flags } from "../flags.ts";
 import { type Level, type Option, OPTIONS } from "./table.ts";
 
@@ -53,7 +54,10 @@ export function isUsableShell(path: string): boolean {
 
 export function defaultOf(name: string): OptionValue | undefined {
   const editor = (): string | undefined => Deno.env.get("VISUAL") ?? Deno.env.get("EDITOR");
-  if (name === "default-shell" && isUsableShell(Deno.env.get("SHELL") ?? "")) return Deno.env.get("SHELL");
+  if (name === "default-shell") {
+    const own = Deno.env.get("SHELL") ?? "";
+    return isUsableShell(own) ? own : [loginShell()].find(isUsableShell) ?? "/bin/sh";
+  }
   if (name === "editor" && editor()) return editor();
   if (/^(status|mode)-keys$/.test(name) && /vi[^/]*$/.test(editor() ?? "")) return "vi";
   return definitionOf(name)?.initial;

@@ -1,0 +1,40 @@
+import { callerFromEnvironment } from "../../mux/mux.ts";
+import { Failure } from "../../os/failure.ts";
+import { findWezTerm, versionOf, WezTerm } from "../../wezterm/cli.ts";
+import { discoverSocket } from "../../wezterm/sockets.ts";
+import { isInsideRealTmux } from "../environment.ts";
+import { type Finding, note, ok, problem } from "./finding.ts";
+
+async function checkSocket(): Promise<Finding> {
+  const socket = Deno.env.get("WEZTERM_UNIX_SOCKET");
+  if (!socket) {
+    const running = await discoverSocket();
+    return problem(
+      `WEZTERM_UNIX_SOCKET is not set, so no socket can be reached${running ? ` (a WezTerm runs at ${running})` : ""}`,
+      "run claude-wez in a WezTerm pane of this machine, not over ssh or in WSL",
+    );
+  }
+  try {
+    const rows = await new WezTerm(socket).list();
+    if (rows.some((row) => row.pane_id === callerFromEnvironment().wez)) {
+      return ok(`the socket ${socket} answers, with ${rows.length} ${rows.length === 1 ? "pane" : "panes"}`);
+    }
+    return problem(`WEZTERM_PANE names no pane of the socket ${socket}`, "run claude-wez in a new WezTerm tab");
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return problem(
+      `the socket ${socket} is of no use: ${error.message}`,
+      "open a new WezTerm window; after an upgrade, restart WezTerm and its mux server",
+    );
+  }
+}
+
+export async function checkWezTerm(): Promise<Finding[]> {
+  const program = findWezTerm();
+  if (!program) {
+    return [problem("can't find the wezterm program", "install WezTerm, or set WEZTERM_EXECUTABLE_DIR to its folder")];
+  }
+  const found = ok(`${await versionOf(program)} at ${program}`);
+  if (!isInsideRealTmux()) return [found, await checkSocket()];
+  return [found, note("this is inside real tmux, which keeps the panes", "leave tmux to get WezTerm's own panes")];
+}

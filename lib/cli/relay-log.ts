@@ -1,0 +1,51 @@
+import { Failure } from "../os/failure.ts";
+import { err, out } from "../os/streams.ts";
+import { harmless, headerOf } from "../relay/envelope.ts";
+import { bodyOf, type Message, readThread, requestIds } from "../relay/log.ts";
+import { json, table } from "./table.ts";
+
+const PREVIEW = 60;
+
+type Shown = Message & { body: string };
+
+function read(id: string): Shown[] {
+  return readThread(id).map((message) => ({ ...message, body: bodyOf(message) }));
+}
+
+/** One damaged record doesn't hide the rest. */
+function readAll(): Shown[] {
+  return requestIds().flatMap((id) => {
+    try {
+      return read(id);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      err(`claude-wez: skipping ${id}: ${error.message}\n`);
+      return [];
+    }
+  }).sort((a, b) => a.time.localeCompare(b.time));
+}
+
+function asJson({ id, kind, time, from, to, status, reason, bodyPath, body }: Shown): object {
+  const parties = { from: from.name, pane: from.pane ?? null, to: to.name, to_pane: to.pane ?? null };
+  return { id, kind, time, ...parties, status, reason, file: bodyPath, body };
+}
+
+function inFull(message: Shown): string {
+  const { time, status, reason, body } = message;
+  return `${headerOf(message)}\n(${time}, ${status}${reason ? `: ${reason}` : ""})\n${body.replace(/\n$/, "")}\n`;
+}
+
+function summary({ id, kind, from, to, status, body }: Shown): string[] {
+  const preview = harmless(body.trimStart().slice(0, PREVIEW)).replace(/\s+/g, " ");
+  return [id, kind, `${from.name} ${from.pane ?? ""}`, `${to.name} ${to.pane ?? ""}`, status, preview];
+}
+
+export function printLog(id: string | undefined, wantsJson: boolean): void {
+  const messages = id === undefined ? readAll() : read(id);
+  if (wantsJson) out(json(messages.map(asJson)));
+  else if (id !== undefined) {
+    const text = messages.map(inFull).join("\n");
+    out(Deno.stdout.isTerminal() ? harmless(text) : text);
+  } else if (messages.length === 0) err("No messages yet.\n");
+  else out(table([["ID", "KIND", "FROM", "TO", "STATUS", "TEXT"], ...messages.map(summary)]));
+}

@@ -1,0 +1,12 @@
+import { textWidth } from "../os/text.ts";
+
+/** Rows with their columns lined up. */
+export function table(rows: string[][]): string {
+  const widths = rows[0].map((_, i) => rows.reduce((most, row) => Math.max(most, textWidth(row[i])), 0));
+  const pad = (cell: string, i: number): string => cell + " ".repeat(widths[i] - textWidth(cell));
+  return rows.map((row) => `${row.map(pad).join("  ").trimEnd()}\n`).join("");
+}
+
+export function json(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

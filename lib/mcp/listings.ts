@@ -1,0 +1,89 @@
+// Sessions, windows and panes, in the shapes that clients of tmux-mcp expect.
+import type { Client } from "../client/client.ts";
+import { findPane } from "../client/panes.ts";
+import { isSet, query, type Shape } from "../client/records.ts";
+import { Failure } from "../os/failure.ts";
+import { z } from "./sdk.ts";
+
+export interface Session {
+  id: string;
+  name: string;
+  attached: boolean;
+  windows: number;
+}
+
+export interface Window {
+  id: string;
+  name: string;
+  active: boolean;
+  sessionId: string;
+}
+
+export interface Pane {
+  id: string;
+  windowId: string;
+  title: string;
+  active: boolean;
+}
+
+export const SESSION: Shape<Session> = {
+  id: ["session_id", String],
+  name: ["session_name", String],
+  attached: ["session_attached", isSet],
+  windows: ["session_windows", Number],
+};
+
+export const WINDOW: Shape<Window> = {
+  id: ["window_id", String],
+  name: ["window_name", String],
+  active: ["window_active", isSet],
+  sessionId: ["session_id", String],
+};
+
+export const PANE: Shape<Pane> = {
+  id: ["pane_id", String],
+  windowId: ["window_id", String],
+  title: ["pane_title", String],
+  active: ["pane_active", isSet],
+};
+
+export function schemaOf<T>(shape: Shape<T>): z.ZodObject {
+  const fields = Object.entries<[string, (text: string) => unknown]>(shape);
+  return z.object(Object.fromEntries(
+    fields.map(([name, [, read]]) => [name, read === isSet ? z.boolean() : read === Number ? z.number() : z.string()]),
+  ));
+}
+
+export function listSessions(client: Client): Promise<Session[]> {
+  return query(client, SESSION, "list-sessions");
+}
+
+/** By its id or its whole name. tmux's own targets would take `dev` for `development` too. */
+export async function findSession(client: Client, idOrName: string): Promise<Session | undefined> {
+  const sessions = await listSessions(client);
+  // tmux stores `:` and `.` as `_`, and a backslash before `\` and `$`.
+  const stored = idOrName.replace(/[:.]/g, "_").replace(/\\|\$(?=[A-Za-z_{])/g, "\\$&");
+  return sessions.find(({ id }) => id === idOrName) ??
+    sessions.find(({ name }) => name === idOrName || name === stored);
+}
+
+export async function sessionId(client: Client, idOrName: string): Promise<string> {
+  const session = await findSession(client, idOrName);
+  if (!session) throw new Failure(`can't find session: ${idOrName}`);
+  return session.id;
+}
+
+/** By any of tmux's target forms, but not the empty one, which means the current window. */
+export async function windowId(client: Client, target: string): Promise<string> {
+  if (target === "") throw new Failure('can\'t find window: ""');
+  return (await query(client, PANE, "list-panes", "-t", target))[0].windowId;
+}
+
+export const DEFAULT_HISTORY = 200;
+
+/** The screen and some history, without the blank rows below the last text. */
+export async function capture(client: Client, target: string, history: number, colours: boolean): Promise<string> {
+  const id = /^%\d+$/.test(target) ? target : (await findPane(client, target)).id;
+  const start = history === Infinity ? "-" : `${-Math.min(history, 2 ** 30)}`;
+  return (await client.run("capture-pane", "-p", ...colours ? ["-e"] : [], "-S", start, "-t", id)).trimEnd();
+}

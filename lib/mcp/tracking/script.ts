@@ -1,0 +1,98 @@
+// What a pane's shell is given to run. The command is data in a file that the shell sources, and is never typed, so no
+// quote, heredoc or comment in it can swallow the lines that report its end.
+import { quote } from "../../os/quote.ts";
+import { harmless } from "../../relay/envelope.ts";
+import type { Dialect } from "./shell.ts";
+
+/** How much of a command the pane shows. */
+const SHOWN_LINES = 40;
+const SHOWN_LENGTH = 4000;
+
+/** Goes to the end of the line and deletes it, so that a draft isn't joined. On an empty line, Ctrl-U would beep. */
+const CLEAR_LINE = "\x05 \x15";
+
+export const ANY_MARKER = /\[claude-wez (?:start|end) [0-9a-f-]{36}\]/g;
+
+export function markerOf(id: string, edge: "start" | "end"): string {
+  return `[claude-wez ${edge} ${id}]`;
+}
+
+/** The leading space keeps it out of most histories. */
+export function lineToType(dialect: Dialect, scriptPath: string): string {
+  return `${CLEAR_LINE} ${dialect === "fish" ? "source" : "."} ${quote(scriptPath)}\r`;
+}
+
+interface Parts {
+  begin: string;
+  command: string;
+  /** Reports the exit code in `$code`. */
+  end: string;
+}
+
+// Ctrl-C abandons a sourced file, so each shell has its own way to reach the end even then.
+const SCRIPTS: Record<Dialect, (parts: Parts) => string> = {
+  bash: ({ begin, command, end }) => {
+    const hook = quote("${__claude_wez_hook-}\n");
+    return `__claude_wez_end() {
+  local code=$? hook=${hook} prompt=\${PROMPT_COMMAND-}
+  unset -f __claude_wez_end; unset __claude_wez_hook
+  builtin printf -v PROMPT_COMMAND %s "\${prompt//"$hook"/}"
+  ${end}
+  return $code
+} 2>/dev/null
+__claude_wez_hook=__claude_wez_end
+builtin printf -v PROMPT_COMMAND %s%s ${hook} "\${PROMPT_COMMAND-}" 2>/dev/null
+${begin}
+builtin eval ${command}
+{ __claude_wez_end; } 2>/dev/null
+`;
+  },
+  zsh: ({ begin, command, end }) =>
+    `{
+  ${begin}
+  builtin eval ${command}
+} always {
+  () { local code=$1; ${end}; } $? 2>/dev/null
+}
+`,
+  fish: ({ begin, command, end }) =>
+    `function __claude_wez_end --on-event fish_postexec
+  set -l code $status
+  functions --erase __claude_wez_end
+  ${end}
+  return $code
+end
+${begin}
+eval ${command}
+__claude_wez_end
+`,
+  sh: ({ begin, command, end }) =>
+    `__claude_wez_end() {
+  trap - INT
+  ${end.replace("$code", "$1")}
+  return $1
+} 2>/dev/null
+trap '__claude_wez_end 130; kill -INT $$' INT
+${begin}
+command eval ${command}
+__claude_wez_end $?
+`,
+};
+
+/** The script appends `started` to `reportPath`, and later the exit code. */
+export function scriptFor(dialect: Dialect, id: string, text: string, reportPath: string): string {
+  const printf = dialect === "sh" ? "command printf" : "builtin printf";
+  const faint = quote("%s\\n\\033[0;2m%s\\033[0m\\n");
+  const whole = harmless(text).trimEnd();
+  const head = harmless(whole.slice(0, SHOWN_LENGTH)).split("\n", SHOWN_LINES).join("\n");
+  const shown = head === whole ? whole : `${head} ...`;
+  // The server may have ended, and taken its folder with it.
+  const report = (word: string): string =>
+    `test -e ${quote(reportPath)} && ${printf} '%s\\n' ${word} >>${quote(reportPath)}`;
+  return SCRIPTS[dialect]({
+    begin: `${printf} ${faint} ${quote(shown, markerOf(id, "start"))} >/dev/tty; ${report("started")}`,
+    // With the space, a command that starts with a dash is no flag of eval's.
+    command: quote(` ${text}`),
+    end: `${printf} ${faint} '' ${quote(markerOf(id, "end"))} >/dev/tty; ${report('"$code"')}`,
+  });
+}

@@ -1,0 +1,79 @@
+// The shell in a pane, and whether it is at its prompt. A tracked command is typed to nothing else.
+import type { PaneInfo } from "../../client/panes.ts";
+import { isShell, nameOf, readsTerminal } from "../../os/argv.ts";
+import { Failure } from "../../os/failure.ts";
+import { basename, readText } from "../../os/paths.ts";
+import { argumentsOf, executableOf, findProcess, imageOf, isOnTty, ProcessTable } from "../../os/processes.ts";
+import { hasUnreadInput, isLineBuffered } from "../../os/tty.ts";
+import { poll } from "../../os/wait.ts";
+
+/** How long a shell may take to show its prompt, and how long another program may be in front meanwhile. */
+const PROMPT_TIMEOUT = 10_000;
+const PROGRAM_TIMEOUT = 2000;
+
+export const SHELL_TYPES = ["bash", "zsh", "fish"] as const;
+export type ShellType = typeof SHELL_TYPES[number];
+export type Dialect = ShellType | "sh";
+
+export interface Shell {
+  dialect: Dialect;
+  pid: number;
+  tty: string;
+  image: string;
+}
+
+function dialectOf(name: string): Dialect | undefined {
+  if (!isShell(name)) return undefined;
+  return SHELL_TYPES.find((type) => name.includes(type)) ?? (/^(a|da|[mo]?k|ya)?sh\b/.test(name) ? "sh" : undefined);
+}
+
+/** /etc/shells lists multiplexers too. */
+function isLoginShell(name: string): boolean {
+  const paths = [Deno.env.get("SHELL") ?? "", ...(readText("/etc/shells") ?? "").split("\n")];
+  return !/^(tmux|screen)$/.test(name) && paths.some((path) => path.startsWith("/") && basename(path) === name);
+}
+
+/** The shell, or else what is in its way. */
+function inspect(tty: string, fallback: ShellType | undefined): Shell | { program: string; isBusy?: boolean } {
+  const group = new ProcessTable().foreground(tty);
+  if (group.length === 0) return { program: "a program that can't be seen" };
+  // `sh -c zsh` leaves the keyboard to its child. So does a shell that is running a command without job control.
+  const { pid } = group.findLast((process) => !group.some((other) => other.parent === process.pid))!;
+  const argv = argumentsOf(pid);
+  const name = nameOf(argv);
+  const dialect = dialectOf(name) ?? dialectOf(basename(executableOf(pid) ?? "")) ??
+    (isLoginShell(name) ? fallback : undefined);
+  if (!dialect || !readsTerminal(argv)) return { program: nameOf(argumentsOf(group[0].pid)) };
+  // A line editor turns line buffering off at the prompt, and the shell turns it on for commands, builtins included.
+  const editsLines = dialect !== "sh" && !argv.includes("--noediting");
+  if ((editsLines && isLineBuffered(tty)) || hasUnreadInput(tty)) return { program: name, isBusy: true };
+  return { dialect, pid, tty, image: imageOf(pid) };
+}
+
+export async function awaitPrompt(
+  pane: PaneInfo,
+  fallback: ShellType | undefined,
+  signal: AbortSignal,
+): Promise<Shell> {
+  if (pane.dead) throw new Failure(`the program of pane ${pane.id} has exited`);
+  if (pane.inputOff) throw new Failure(`pane ${pane.id} has its input turned off`);
+  if (pane.tty === "") throw new Failure(`pane ${pane.id} is on another machine; use rawMode to type there`);
+  const start = Date.now();
+  const found = (await poll(() => {
+    const seen = inspect(pane.tty, fallback);
+    return ("dialect" in seen || Date.now() - start > (seen.isBusy ? PROMPT_TIMEOUT : PROGRAM_TIMEOUT)) && seen;
+  }, { timeout: Infinity, interval: 50, signal }))!;
+  if ("dialect" in found) return found;
+  const state = found.isBusy ? ", which is busy or reading input" : ", not a bash, zsh or fish prompt";
+  throw new Failure(
+    `pane ${pane.id} is running ${found.program}${state}, so nothing was typed. ` +
+      "Use execute-command with rawMode to type to it, or choose another pane",
+  );
+}
+
+/** Why a shell will never finish its command, if that is so. */
+export function fateOf({ pid, tty, image }: Shell): string | undefined {
+  const process = findProcess(pid);
+  if (!process || !isOnTty(process, tty)) return "the pane closed, or its shell exited, before the command finished";
+  return imageOf(pid) === image ? undefined : "the shell was replaced by another program before the command finished";
+}

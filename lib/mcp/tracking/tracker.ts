@@ -1,0 +1,99 @@
+// The commands that this server has been given: a queue for each pane, and the recent results.
+import type { Client } from "../../client/client.ts";
+import { findPane } from "../../client/panes.ts";
+import { Failure } from "../../os/failure.ts";
+import { TrackedCommand } from "./command.ts";
+import type { ShellType } from "./shell.ts";
+import { Spool } from "./spool.ts";
+
+/** The oldest results are forgotten past either of these. */
+const KEPT_COMMANDS = 500;
+const KEPT_CHARACTERS = 16 * 2 ** 20;
+
+/** Text that was only typed. */
+export interface UntrackedCommand {
+  id: string;
+  pane: string;
+  text: string;
+}
+
+export type KnownCommand = TrackedCommand | UntrackedCommand;
+
+export class Tracker implements Disposable {
+  readonly #spool = new Spool();
+  readonly #known = new Map<string, KnownCommand>();
+  /** The last command of each pane's queue. */
+  readonly #tails = new Map<string, TrackedCommand>();
+  #admissions: Promise<unknown> = Promise.resolve();
+
+  /** `changed` is told when the list of commands changes. */
+  constructor(readonly fallback: ShellType | undefined, readonly changed: () => void) {}
+
+  find(id: string): KnownCommand | undefined {
+    return this.#known.get(id);
+  }
+
+  /** Oldest first. */
+  all(): KnownCommand[] {
+    return [...this.#known.values()];
+  }
+
+  /** Returns once the command has started, or has a place in its pane's queue. */
+  async submit(
+    connect: () => Promise<Client>,
+    target: string,
+    text: string,
+    signal?: AbortSignal,
+  ): Promise<TrackedCommand> {
+    if (text.includes("\0")) throw new Failure("the command holds a NUL character, which no shell can take");
+    // Commands queue in the order that they were asked for, however long each takes to find its pane.
+    const admission = this.#admissions.then(async () => {
+      const client = await connect();
+      return { client, pane: await findPane(client, target) };
+    });
+    this.#admissions = admission.then(() => {}, () => {});
+    const { client, pane } = await admission;
+    signal?.throwIfAborted();
+
+    const command = new TrackedCommand(client, pane.id, text);
+    const key = `${client.identity} ${pane.id}`;
+    const previous = this.#tails.get(key);
+    const isFirst = !previous && command.takeTurn();
+    this.#tails.set(key, command);
+    command.ended.then(() => {
+      if (this.#tails.get(key) === command) this.#tails.delete(key);
+      this.#forgetOld();
+    });
+    signal?.addEventListener("abort", () => command.cancel());
+    if (isFirst) await command.start(pane, this.#spool, this.fallback);
+    else command.startAfter(previous, this.#spool, this.fallback);
+    this.#remember(command);
+    return command;
+  }
+
+  noteUntracked(pane: string, text: string): UntrackedCommand {
+    const command = { id: crypto.randomUUID(), pane, text };
+    this.#remember(command);
+    return command;
+  }
+
+  #remember(command: KnownCommand): void {
+    this.#known.set(command.id, command);
+    this.#forgetOld();
+    this.changed();
+  }
+
+  #forgetOld(): void {
+    let [count, size] = [0, 0];
+    for (const command of this.all().reverse()) {
+      const isTracked = command instanceof TrackedCommand;
+      if (isTracked && !command.result) continue;
+      if (++count > KEPT_COMMANDS || size > KEPT_CHARACTERS) this.#known.delete(command.id);
+      size += command.text.length + (isTracked ? command.result!.text.length : 0);
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.#spool[Symbol.dispose]();
+  }
+}

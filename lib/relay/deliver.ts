@@ -1,0 +1,94 @@
+// Types one message to one agent: paste, see it arrive, look again, and press Enter once.
+import type { Client } from "../client/client.ts";
+import { writeTo } from "../client/panes.ts";
+import { tryTurn } from "../client/turns.ts";
+import { Failure, messageOf } from "../os/failure.ts";
+import { hasUnreadInput, isLineBuffered } from "../os/tty.ts";
+import { poll, sleep } from "../os/wait.ts";
+import type { Agent } from "./agent.ts";
+import { envelope } from "./envelope.ts";
+import { bodyOf, markMessage, type Message } from "./log.ts";
+import { type Observation, observe } from "./observe.ts";
+import { hasNewDialog, hasSigns } from "./readiness.ts";
+
+/** An Enter that comes sooner after a paste is taken for part of it. */
+const PASTE_PAUSE = 150;
+/** How long an agent has to show that it got some input. One without signs may never show it. */
+const ECHO_TIMEOUT = 10_000;
+const BLIND_TIMEOUT = 500;
+
+export interface Patience {
+  /** When to stop waiting, by `Date.now()`. */
+  deadline: number;
+  signal?: AbortSignal;
+}
+
+/** Logs the outcome. A failure says why, and where the message can be read. */
+export async function deliver(
+  connect: () => Client | Promise<Client>,
+  message: Message,
+  agent: Agent,
+  patience: Patience,
+): Promise<void> {
+  try {
+    await typeMessage(await connect(), message, agent, patience);
+  } catch (error) {
+    markMessage(message, "failed", messageOf(error));
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(`${error.message}. The message is kept: claude-wez relay log ${message.id}`);
+  }
+  markMessage(message, "delivered");
+}
+
+async function typeMessage(client: Client, message: Message, agent: Agent, patience: Patience): Promise<void> {
+  const id = message.to.pane!;
+  const who = `${agent.name} in ${id}`;
+  const look = (): Promise<Observation> => observe(client, agent, id);
+  const waiting = (interval: number): Parameters<typeof poll>[1] => ({
+    timeout: patience.deadline - Date.now(),
+    signal: patience.signal,
+    interval,
+  });
+
+  using turn = await poll(() => tryTurn(client, id, "relay"), waiting(25));
+  let before = await look();
+  if (!turn) throw new Failure(`${who} ${before.reason ?? "is being sent another message"}, so nothing was typed`);
+  if (before.state !== "ready" && !await poll(async () => (before = await look()).state === "ready", waiting(250))) {
+    throw new Failure(`${who} ${before.reason}, so nothing was typed`);
+  }
+  patience.signal?.throwIfAborted();
+
+  const { tty } = before.pane;
+  const text = envelope(message, bodyOf(message), agent, isLineBuffered(tty) === true);
+  const changeFrom = async (old: Observation, timeout: number): Promise<Observation | undefined> =>
+    await poll(async () => {
+      const now = await look();
+      const isChanged = now.pid !== old.pid || boxOf(agent, now) !== boxOf(agent, old);
+      return isChanged && !hasUnreadInput(tty) && now;
+    }, { timeout, interval: 50 });
+  const timeout = hasSigns(agent) ? ECHO_TIMEOUT : BLIND_TIMEOUT;
+
+  await writeTo(client, id, text, "paste");
+  const pasted = await changeFrom(before, timeout);
+  await sleep(PASTE_PAUSE);
+  const last = await look();
+  const obstacle = last.pid !== before.pid
+    ? "left the foreground"
+    : hasNewDialog(agent, before.screen, last.screen, text)
+    ? "opened a dialog"
+    : hasUnreadInput(tty) || (!pasted && hasSigns(agent))
+    ? "did not show the text"
+    : undefined;
+  if (obstacle) throw new Failure(`${who} ${obstacle} after the paste, so Enter was not pressed`);
+
+  // Never a second time: that one could land on a dialog.
+  await writeTo(client, id, "\r", "type");
+  // The next sender must not judge the screen from before the Enter. The agent may close its pane on being told to.
+  await changeFrom(last, Math.min(timeout, 2000)).catch(() => {});
+}
+
+/** What changes when input arrives. Around the input box, a clock or a spinner changes anyway. */
+function boxOf(agent: Agent, { screen: { rows, cursorX, cursorY } }: Observation): string {
+  const isLocated = agent.prompt !== undefined || agent.emptyColumn !== undefined;
+  return JSON.stringify(isLocated ? [cursorX, rows[cursorY]?.text] : [cursorX, cursorY, rows]);
+}

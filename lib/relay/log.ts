@@ -1,0 +1,124 @@
+// The relay's log: a folder for each request, holding it and its replies. A message is a record and a file of its text.
+import type { Address } from "../client/client.ts";
+import { homeStateFolder, homeStateRoot } from "../client/turns.ts";
+import { Failure, systemReason } from "../os/failure.ts";
+import { namesIn, remove, stat } from "../os/paths.ts";
+import { strftime } from "../os/text.ts";
+import { Document } from "../store/document.ts";
+import { writeAtomically } from "../store/files.ts";
+import { tryLock } from "../store/lock.ts";
+import type { Entry } from "./agent.ts";
+
+const LOG_VERSION = 1;
+const ID = /^\d{8}-\d{6}-[0-9a-f]{4}$/;
+export const KEPT_DAYS = 30;
+export const MAX_MESSAGE: number = 16 * 2 ** 20;
+
+export interface Party {
+  name: string;
+  pane?: string;
+}
+
+/** A change to this type is a new format version. */
+interface Stored {
+  version: number;
+  id: string;
+  kind: "request" | "response";
+  time: string;
+  from: Party;
+  to: Party;
+  /** "stored" until it has been typed, or taken by a sender that waits. */
+  status: "stored" | "delivered" | "failed";
+  reason?: string;
+  /** In a request, the way back: a replier's own environment says nothing about the sender. */
+  route?: { address: Address; sender?: Entry };
+}
+
+export interface Message extends Stored {
+  bodyPath: string;
+}
+
+type Draft = Pick<Stored, "from" | "to" | "route">;
+
+export function logFolder(): string {
+  return `${homeStateRoot()}/relay`;
+}
+
+function recordOf(bodyPath: string): Document<Stored> {
+  const isValid = ({ id, time, from, to }: Stored): boolean =>
+    [id, time, from.name, to.name].every((field) => typeof field === "string");
+  return new Document(bodyPath.replace(/\.txt$/, ".json"), LOG_VERSION, isValid);
+}
+
+function store(id: string, kind: Stored["kind"], name: string, draft: Draft, body: string): Message {
+  const bodyPath = `${homeStateFolder("relay")}/${id}/${name}.txt`;
+  writeAtomically(bodyPath, body);
+  const stored: Stored = { version: LOG_VERSION, id, kind, time: new Date().toISOString(), ...draft, status: "stored" };
+  recordOf(bodyPath).write(stored);
+  return { ...stored, bodyPath };
+}
+
+function randomHex(): string {
+  return crypto.randomUUID().slice(0, 4);
+}
+
+export function storeRequest(draft: Draft, body: string): Message {
+  const folder = homeStateFolder("relay");
+  for (const id of requestIds()) {
+    const changed = stat(`${folder}/${id}`)?.mtime?.getTime() ?? Date.now();
+    if (Date.now() - changed > KEPT_DAYS * 86_400_000) remove(`${folder}/${id}`);
+  }
+  while (true) {
+    const id = `${strftime("%Y%m%d-%H%M%S", Math.floor(Date.now() / 1000))}-${randomHex()}`;
+    try {
+      Deno.mkdirSync(`${folder}/${id}`, { mode: 0o700 });
+    } catch (error) {
+      if (error instanceof Deno.errors.AlreadyExists) continue;
+      throw new Failure(`can't write in ${folder}: ${systemReason(error)}`);
+    }
+    return store(id, "request", "request", draft, body);
+  }
+}
+
+export function storeReply(request: Message, body: string): Message {
+  const name = `response-${Date.now()}-${randomHex()}`;
+  return store(request.id, "response", name, { from: request.to, to: request.from }, body);
+}
+
+export function markMessage(message: Message, status: Stored["status"], reason?: string): void {
+  const { bodyPath, ...stored } = Object.assign(message, { status, reason });
+  recordOf(bodyPath).write(stored);
+}
+
+/** Oldest first. */
+export function requestIds(): string[] {
+  return namesIn(logFolder()).filter((name) => ID.test(name)).sort();
+}
+
+/** The request, and then its replies in order. */
+export function readThread(id: string): [Message, ...Message[]] {
+  const folder = `${logFolder()}/${id}`;
+  const names = ID.test(id) ? namesIn(folder).filter((name) => name.endsWith(".json")).sort() : [];
+  const [request, ...replies] = names.flatMap((name) => {
+    const bodyPath = `${folder}/${name.replace(/json$/, "txt")}`;
+    const stored = recordOf(bodyPath).read();
+    return stored ? [{ ...stored, bodyPath }] : [];
+  });
+  if (request?.kind === "request") return [request, ...replies];
+  throw new Failure(
+    `no message has the id ${JSON.stringify(id)}; claude-wez relay log lists those of the last ${KEPT_DAYS} days`,
+  );
+}
+
+export function bodyOf({ bodyPath }: Message): string {
+  try {
+    return new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(bodyPath));
+  } catch (error) {
+    throw new Failure(`can't read ${bodyPath}: ${systemReason(error)}`);
+  }
+}
+
+/** A sender holds this while it waits for a reply. The system frees it if the sender is killed. */
+export function tryWaitLock(id: string): Disposable | undefined {
+  return tryLock(`${logFolder()}/${id}/waiting`);
+}
