@@ -1,7 +1,8 @@
 // Finding the terminal: the one that the environment names, else the user's running WezTerm, else their real tmux.
 import { instanceAt, instanceFor, isInstancePath, tmuxVariable } from "../mux/instance.ts";
 import { attempt } from "../os/failure.ts";
-import { dirname, isExecutable, which } from "../os/paths.ts";
+import { basename, dirname, isExecutable, which } from "../os/paths.ts";
+import { ownExecutables } from "../os/processes.ts";
 import { findRealTmux, isShim } from "../tmux/routing.ts";
 import { Unreachable } from "../wezterm/cli.ts";
 import { discoverSocket, isListening } from "../wezterm/sockets.ts";
@@ -33,7 +34,9 @@ async function runningWezTerm(): Promise<Client | undefined> {
 
 async function tmuxAt(socket: string | undefined): Promise<Client | undefined> {
   if (!socket || isInstancePath(socket) || !await isListening(socket)) return undefined;
-  const program = findRealTmux() ?? which("tmux", (path) => !isShim(path), USUAL_FOLDERS);
+  const program = findRealTmux() ??
+    ownExecutables().find((path) => basename(path) === "tmux" && isExecutable(path) && !isShim(path)) ??
+    which("tmux", (path) => !isShim(path), USUAL_FOLDERS);
   return program === undefined ? undefined : await TmuxClient.at(program, socket);
 }
 

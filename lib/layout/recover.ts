@@ -1,5 +1,5 @@
 // The tree behind a list of rectangles that are in the tree's own order.
-import { type Axis, type Cell, join, type Rectangle, type Size } from "./cell.ts";
+import { across, type Axis, type Cell, join, type Rectangle, type Size } from "./cell.ts";
 import { evenShares } from "./resize.ts";
 
 const START = { width: "left", height: "top" } as const;
@@ -12,18 +12,32 @@ export function extent(rectangles: readonly Rectangle[]): Size {
 }
 
 /** The indexes at which a divider runs right across the rectangles. */
-function cuts(rectangles: readonly Rectangle[], axis: Axis): number[] {
+function cuts(rectangles: readonly Rectangle[], axis: Axis, trustSizes: boolean): number[] {
   const starts = rectangles.map((each) => each[START[axis]]);
+  const ends = rectangles.map((each, i) => starts[i] + (trustSizes ? each[axis] : 0));
   return [...starts.keys()].filter((at) =>
-    at > 0 && starts.every((start, i) => i < at ? start < starts[at] : start >= starts[at])
+    at > 0 && starts.every((start, i) => i < at ? ends[i] < starts[at] : start >= starts[at])
   );
 }
 
-/** Only corners are trusted: a zoomed pane's size is the tab's, and a tab can overflow while it is being resized. */
+/** The room that a zoomed pane, which is listed at the tab's size, has between the others. */
+export function unzoomed(zoomed: Rectangle, others: readonly Rectangle[]): Rectangle {
+  const length = (axis: Axis): number => {
+    const [along, over] = [START[axis], START[across(axis)]];
+    // A pane's divider counts as its own, since the zoomed pane's corner may be level with one.
+    const beyond = others.filter((each) =>
+      each[along] > zoomed[along] && each[over] <= zoomed[over] && zoomed[over] <= each[over] + each[across(axis)]
+    );
+    return Math.min(zoomed[axis], ...beyond.map((each) => each[along] - 1)) - zoomed[along];
+  };
+  return { ...zoomed, width: length("width"), height: length("height") };
+}
+
+/** A tab can overflow while it is being resized. Where the sizes make no tree, the corners alone decide. */
 export function recover(rectangles: readonly Rectangle[], size: Size = extent(rectangles)): Cell {
   if (rectangles.length === 1) return { width: size.width, height: size.height, pane: rectangles[0].pane };
-  for (const axis of ["width", "height"] as const) {
-    const bounds = [0, ...cuts(rectangles, axis)];
+  for (const [axis, trustSizes] of [["width", true], ["height", true], ["width", false], ["height", false]] as const) {
+    const bounds = [0, ...cuts(rectangles, axis, trustSizes)];
     if (bounds.length === 1) continue;
     const offsets = bounds.map((at) => rectangles[at][START[axis]] - rectangles[0][START[axis]]);
     const children = bounds.map((at, i) => {

@@ -51,12 +51,19 @@ export async function readWrapped(
   width: number,
 ): Promise<Row[]> {
   const isFull = (text: string): boolean => 2 * text.length >= width && textWidth(text) >= width;
+  // WezTerm erases by filling a row with spaces, which nobody wrote.
+  const rowOf = (text: string, wrapped: boolean): Row => ({
+    text: isFull(text) && !wrapped ? text.replace(/(?<! ) +$/, "") : text,
+    wrapped,
+  });
   for (let reading = 1;; reading++) {
     const plain = await readRows(wezterm, pane, first, last);
-    if (reading > READINGS || !plain.some(isFull)) return plain.map((text) => ({ text, wrapped: isFull(text) }));
+    if (reading > READINGS || !plain.some(isFull)) {
+      return plain.map((text) => rowOf(text, isFull(text) && !text.endsWith("  ")));
+    }
     const escaped = await readRows(wezterm, pane, first, last, true);
     if (plain.every((text, i) => !isFull(text) || escaped[i]?.replace(ESCAPE, "").trimEnd() === text.trimEnd())) {
-      return plain.map((text, i) => ({ text, wrapped: isFull(text) && isWrapped(escaped[i], width) }));
+      return plain.map((text, i) => rowOf(text, isFull(text) && isWrapped(escaped[i], width)));
     }
   }
 }

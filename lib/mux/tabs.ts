@@ -1,6 +1,6 @@
 // WezTerm's listing, read as tabs and layouts.
 import { type Cell, type Rectangle, rectangles, sameRectangles, type Size } from "../layout/cell.ts";
-import { extent, recover } from "../layout/recover.ts";
+import { recover, unzoomed } from "../layout/recover.ts";
 import { shortHash } from "../os/bytes.ts";
 import type { WezPane } from "../wezterm/listing.ts";
 import type { Instance } from "./instance.ts";
@@ -27,8 +27,8 @@ function rectanglesOf(tab: readonly WezPane[], idOf: (row: WezPane) => number): 
 
 export function layoutOf(tab: readonly WezPane[], idOf: (row: WezPane) => number): Cell {
   const found = rectanglesOf(tab, idOf);
-  const zoomed = tab.find((row) => row.is_zoomed);
-  return recover(found, zoomed ? sizeOf(zoomed) : extent(found));
+  const at = tab.findIndex((row) => row.is_zoomed);
+  return at < 0 ? recover(found) : recover(found.with(at, unzoomed(found[at], found)), sizeOf(tab[at]));
 }
 
 /** Whether a tab has exactly a window's panes, each in its cell. */

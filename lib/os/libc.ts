@@ -4,6 +4,8 @@ export const isMac: boolean = Deno.build.os === "darwin";
 
 // Nothing here passes variadic arguments, which FFI gets wrong on macOS arm64.
 const SYMBOLS = {
+  _NSGetArgc: { parameters: [], result: "pointer" },
+  _NSGetArgv: { parameters: [], result: "pointer" },
   close: { parameters: ["i32"], result: "i32" },
   execv: { parameters: ["buffer", "buffer"], result: "i32" },
   fnmatch: { parameters: ["buffer", "buffer", "i32"], result: "i32" },
@@ -19,6 +21,7 @@ const SYMBOLS = {
   setlocale: { parameters: ["i32", "buffer"], result: "pointer" },
   signal: { parameters: ["i32", "usize"], result: "usize" },
   strftime: { parameters: ["buffer", "usize", "buffer", "buffer"], result: "usize" },
+  strlen: { parameters: ["pointer"], result: "usize" },
   tcflush: { parameters: ["i32", "i32"], result: "i32" },
   tcgetattr: { parameters: ["i32", "buffer"], result: "i32" },
   wcwidth: { parameters: ["i32"], result: "i32" },

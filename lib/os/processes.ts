@@ -59,6 +59,17 @@ export function isOnTty(process: Process, tty: string): boolean {
   return process.terminal === terminalKey(tty);
 }
 
+/** False for a process that is known not to have a terminal open for input, such as a prompt's helper. */
+export function mayRead(pid: number, tty: string): boolean {
+  const files = isMac ? [] : namesIn(`/proc/${pid}/fd`);
+  return files.length === 0 ||
+    files.some((fd) =>
+      ["/dev/tty", ...fd === "1" || fd === "2" ? [] : [tty]].includes(
+        attempt(() => Deno.readLinkSync(`/proc/${pid}/fd/${fd}`)) ?? "",
+      )
+    );
+}
+
 /** The process table at one moment. It is read when first asked. */
 export class ProcessTable {
   #all?: Process[];

@@ -1,5 +1,6 @@
 import { decode } from "./bytes.ts";
 import { attempt } from "./failure.ts";
+import { isMac, libc } from "./libc.ts";
 import { basename, isExecutable, stat } from "./paths.ts";
 import { headOf } from "./exec.ts";
 
@@ -10,7 +11,20 @@ export const MARK = "wezterm-tmux-shim: this file is claude-wez";
 const COMPILED_SIZE = 30 * 2 ** 20;
 
 function ownArgv(): string[] | undefined {
-  return attempt(() => decode(Deno.readFileSync("/proc/self/cmdline")).split("\0").slice(0, -1));
+  return attempt(() =>
+    isMac ? argvFromLibc() : decode(Deno.readFileSync("/proc/self/cmdline")).split("\0").slice(0, -1)
+  );
+}
+
+function argvFromLibc(): string[] {
+  const view = (pointer: Deno.PointerValue): Deno.UnsafePointerView => new Deno.UnsafePointerView(pointer!);
+  const argv = view(view(libc("_NSGetArgv")()).getPointer());
+  return Array.from({ length: view(libc("_NSGetArgc")()).getInt32() }, (_, i) => {
+    const text = argv.getPointer(8 * i);
+    const bytes = new Uint8Array(Number(libc("strlen")(text)));
+    view(text).copyInto(bytes);
+    return decode(bytes);
+  });
 }
 
 function mainPath(): string | undefined {
@@ -24,10 +38,12 @@ export async function calledAs(): Promise<string> {
   return basename(ownArgv()?.[0] ?? (await import("node:process")).argv0);
 }
 
-/** The arguments. Deno replaces bytes that aren't UTF-8; where the system has the true ones, they are kept. */
+/** The true arguments. Deno's own list lacks a CR at the end of each, and replaces bytes that aren't UTF-8. */
 export function ownArguments(): string[] {
-  if (!Deno.args.some((arg) => arg.includes("\ufffd"))) return Deno.args;
-  return ownArgv()?.slice(-Deno.args.length) ?? Deno.args;
+  const { args } = Deno;
+  const own = ownArgv()?.slice(-args.length);
+  const isSame = (arg: string, i: number): boolean => own![i]?.startsWith(arg.split("\ufffd")[0]);
+  return own?.length === args.length && args.every(isSame) ? own : args;
 }
 
 /** The file that runs this program, unless it is run from source or from a URL. */

@@ -2,7 +2,7 @@
 import type { Placement } from "../layout/split.ts";
 import { attachWindow, detachWindow, freeIndex, makeRoomAt, swapWindows, windowAt } from "../mux/sessions.ts";
 import { rectangleOf } from "../mux/panes.ts";
-import { currentWindow, type Place, placesIn, type Session, type Window } from "../mux/state.ts";
+import { type Place, placesIn, type Session } from "../mux/state.ts";
 import { Failure } from "../os/failure.ts";
 import type { Context } from "./command.ts";
 import { INT_MAX, readNumber, readSize, required } from "./numbers.ts";
@@ -26,8 +26,7 @@ export async function placementOf({ flags, expand, target: { window, pane } }: C
 export function indexFor({ mux, flags }: Pick<Context, "mux" | "flags">, target: Place & Found): number {
   const { session, index } = target;
   if (!flags.has("a") && !flags.has("b")) return index ?? freeIndex(mux.state, session);
-  const beside: Window = (index === undefined ? target.window : windowAt(session, index)) ?? currentWindow(session);
-  return makeRoomAt(mux.state, session, beside.index + Number(!flags.has("b")));
+  return makeRoomAt(mux.state, session, target.window.index + Number(!flags.has("b")));
 }
 
 /** Moves a window to an index of a session, and selects it there unless `-d`. `replace` closes a window in the way. */
@@ -40,6 +39,7 @@ export function moveWindowTo(
 ): void {
   const { mux, flags } = context;
   const { window } = source;
+  const followed = source.session.current === window.id ? undefined : window.follows ?? window.id;
   const old = windowAt(session, index);
   if (old === window) throw new Failure(`same index: ${index}`);
   if (old && !replace) throw new Failure(`index in use: ${index}`);
@@ -52,4 +52,5 @@ export function moveWindowTo(
   if (!flags.has("d") || old?.id === session.current) showWindow(context, session, window);
   if (old) displace(mux, session, old);
   detachWindow(mux.state, source.session, stale);
+  if (session === source.session && flags.has("d")) window.follows = followed ?? session.current;
 }

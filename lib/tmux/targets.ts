@@ -15,7 +15,11 @@ import { textAt } from "./options/lookup.ts";
 /** An "index" is a place for a window in a session, which may be free. */
 export type TargetKind = "session" | "window" | "pane" | "index";
 
-export type Found = Partial<Place> & { index?: number };
+export type Found = Partial<Place> & {
+  index?: number;
+  /** The index came from `+` or `-`, so `-a` and `-b` still go beside the current window. */
+  isOffset?: boolean;
+};
 
 const WINDOW_WORDS = new Map(
   Object.entries({ "{start}": "^", "{last}": "!", "{end}": "$", "{next}": "+", "{previous}": "-" }),
@@ -153,8 +157,10 @@ class Search {
   async #windowIn(text: string, exact: boolean): Promise<boolean> {
     const session = this.found.session!;
     const window = await this.#pickWindow(session, text, exact);
-    if (typeof window === "number") this.found = { session, window: windowAt(session, window), index: window };
-    else if (window) this.found = { session, window, index: window.index };
+    if (typeof window === "number") {
+      const isOffset = offsetOf(text) !== undefined;
+      this.found = { session, window: isOffset ? undefined : windowAt(session, window), index: window, isOffset };
+    } else if (window) this.found = { session, window, index: window.index };
     return window !== undefined;
   }
 
@@ -176,7 +182,11 @@ class Search {
     if (index !== undefined && (this.wantsIndex || windowAt(session, index))) return index;
     for (const test of nameTests(text, exact)) {
       const matches = await windowsNamed(this.call, this.mux, session, test);
-      if (matches.length > 0) return matches.length === 1 ? matches[0] : undefined;
+      if (matches.length === 1) return matches[0];
+      if (matches.length === 0) continue;
+      // An ambiguous name is an error, but a command that can do without its target gets the first match.
+      this.found.window = matches[0];
+      break;
     }
     return undefined;
   }

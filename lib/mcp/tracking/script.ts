@@ -59,9 +59,13 @@ builtin eval ${command}
     `function __claude_wez_end --on-event fish_postexec
   set -l code $status
   functions --erase __claude_wez_end
+  set -q __claude_wez_jobs; and status job-control interactive
+  set -e __claude_wez_jobs
   ${end}
   return $code
 end
+# A sourced file has no job control, so Ctrl-Z and & would not work as they do at the prompt.
+status is-interactive-job-control; and status job-control full; and set -g __claude_wez_jobs
 ${begin}
 eval ${command}
 __claude_wez_end

@@ -1,9 +1,9 @@
 // The shell in a pane, and whether it is at its prompt. A tracked command is typed to nothing else.
 import type { PaneInfo } from "../../client/panes.ts";
-import { isShell, nameOf, readsTerminal } from "../../os/argv.ts";
+import { isShell, nameOf, readsTerminal, scriptOf } from "../../os/argv.ts";
 import { Failure } from "../../os/failure.ts";
 import { basename, readText } from "../../os/paths.ts";
-import { argumentsOf, executableOf, findProcess, imageOf, isOnTty, ProcessTable } from "../../os/processes.ts";
+import { argumentsOf, executableOf, findProcess, imageOf, isOnTty, mayRead, ProcessTable } from "../../os/processes.ts";
 import { hasUnreadInput, isLineBuffered } from "../../os/tty.ts";
 import { poll } from "../../os/wait.ts";
 
@@ -38,12 +38,16 @@ function inspect(tty: string, fallback: ShellType | undefined): Shell | { progra
   const group = new ProcessTable().foreground(tty);
   if (group.length === 0) return { program: "a program that can't be seen" };
   // `sh -c zsh` leaves the keyboard to its child. So does a shell that is running a command without job control.
-  const { pid } = group.findLast((process) => !group.some((other) => other.parent === process.pid))!;
+  const readers = group.filter((process, i) => i === 0 || mayRead(process.pid, tty));
+  const { pid } = readers.findLast((process) => !readers.some((other) => other.parent === process.pid))!;
   const argv = argumentsOf(pid);
   const name = nameOf(argv);
   const dialect = dialectOf(name) ?? dialectOf(basename(executableOf(pid) ?? "")) ??
     (isLoginShell(name) ? fallback : undefined);
-  if (!dialect || !readsTerminal(argv)) return { program: nameOf(argumentsOf(group[0].pid)) };
+  if (!dialect || !readsTerminal(argv)) {
+    const leader = argumentsOf(group[0].pid);
+    return { program: isShell(nameOf(leader)) ? basename(scriptOf(leader) ?? name) : nameOf(leader) };
+  }
   // A line editor turns line buffering off at the prompt, and the shell turns it on for commands, builtins included.
   const editsLines = dialect !== "sh" && !argv.includes("--noediting");
   if ((editsLines && isLineBuffered(tty)) || hasUnreadInput(tty)) return { program: name, isBusy: true };

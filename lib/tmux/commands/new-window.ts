@@ -21,7 +21,7 @@ export const newWindow: Command = command({
   async run(context) {
     const { call, mux, flags, target, expand } = context;
     const { session } = target;
-    const asked = (target as Found).index;
+    const { index: asked, isOffset } = target as Found;
     const name = flags.has("n") ? await expand(flags.get("n")!, { session }) : undefined;
     if (flags.has("S") && name !== undefined && asked === undefined) {
       const [same, another] = await windowsNamed(call, mux, session, (each) => each === name);
@@ -30,7 +30,7 @@ export const newWindow: Command = command({
     }
 
     const cwd = await startDirectory(context, { session });
-    const index = asked !== undefined && !windowAt(session, asked) ? asked : indexFor(context, target);
+    const index = asked !== undefined && !isOffset && !windowAt(session, asked) ? asked : indexFor(context, target);
     const old = windowAt(session, index);
     if (old && !flags.has("k")) throw new Failure(`create window failed: index ${index} in use`);
     if (old) requireSweepable(placesIn(session, old));

@@ -1,0 +1,54 @@
+// Scripted agents in panes, and the relay's command line.
+import { quote } from "../../lib/os/quote.ts";
+import { eventually } from "./assert.ts";
+import { DENO, ROOT } from "./tools.ts";
+
+let count = 0;
+
+/** Starts an agent from a shell, as npm's programs start: an interpreter, and a script with the agent's name. */
+export async function startAgent(terminal, kind, { mode = "ready", pane } = {}) {
+  const name = `agent${count++}`;
+  const script = terminal.write(
+    `agents/${kind}.js`,
+    `import ${JSON.stringify(`${ROOT}/tests/support/scripted-agent.ts`)};`,
+  );
+  const events = () => terminal.read(`${name}.events`).split("\n").slice(0, -1).map((line) => JSON.parse(line));
+  const modes = () => events().filter((event) => event.mode);
+  const agent = {
+    pane: pane ?? await terminal.open(),
+    prompts: () => events().flatMap((event) => event.prompt ?? []),
+    /** Everything that it was made to do, other than take a prompt. */
+    accidents: () => events().filter((event) => event.answered ?? event.ran ?? event.control),
+    async become(wanted) {
+      terminal.write(`${name}.mode`, wanted);
+      await eventually(() => modes().at(-1)?.mode === wanted);
+      // The terminal has drawn it by the time that it has answered something else.
+      await terminal.screen(agent.pane);
+    },
+    /** Runs the relay as a command of this agent's would. */
+    relay: (args, options) => relay(terminal, args, { ...options, env: { TMUX_PANE: agent.pane, ...options?.env } }),
+  };
+  terminal.write(`${name}.mode`, mode);
+  await terminal.tmux(
+    "send-keys",
+    "-t",
+    agent.pane,
+    quote(DENO, "run", "-A", "--no-config", script, kind, name),
+    "Enter",
+  );
+  await agent.become(mode);
+  return agent;
+}
+
+export function relay(terminal, args, options) {
+  return terminal.run(["claude-wez", "relay", ...args], options);
+}
+
+export async function relayJson(terminal, ...args) {
+  return JSON.parse(await terminal.ok(["claude-wez", "relay", ...args, "--json"]));
+}
+
+/** What lies between a message's header and its instructions or closing line. */
+export function bodyIn(prompt) {
+  return prompt.match(/^.*\n([^]*?)\n(?:\n\[RESPONSE INSTRUCTIONS\]|\[END OF AI MESSAGE)/)[1];
+}

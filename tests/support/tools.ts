@@ -1,0 +1,53 @@
+// The programs that the tests run: ours, freshly installed, and the real WezTerm and tmux.
+import { which } from "../../lib/os/paths.ts";
+import { quote } from "../../lib/os/quote.ts";
+import { findRealTmux } from "../../lib/tmux/routing.ts";
+
+export const ROOT = decodeURIComponent(new URL("../..", import.meta.url).pathname).replace(/\/$/, "");
+export const DENO = Deno.execPath();
+export const DENO_DIR = JSON.parse(output(DENO, "info", "--json")).denoDir;
+export const REAL_TMUX = findRealTmux();
+export const HAS_REAL_WEZTERM = !Deno.env.get("CLAUDE_WEZ_STAND_IN") && which("wezterm-mux-server") !== undefined;
+/** Older versions differ in layouts and messages. */
+export const HAS_TMUX_36 = REAL_TMUX !== undefined && /^tmux 3\.6/.test(output(REAL_TMUX, "-V"));
+
+function output(program, ...args) {
+  const result = new Deno.Command(program, { args }).outputSync();
+  if (!result.success) throw new Error(`${program} ${args.join(" ")}: ${new TextDecoder().decode(result.stderr)}`);
+  return new TextDecoder().decode(result.stdout);
+}
+
+/** Short, since a socket's path has to be. */
+export function scratchFolder() {
+  return Deno.realPathSync(Deno.makeTempDirSync({ dir: "/tmp", prefix: "cw" }));
+}
+
+export function writeScript(path, text) {
+  Deno.mkdirSync(path.replace(/\/[^/]*$/, ""), { recursive: true });
+  Deno.writeTextFileSync(path, text, { mode: 0o755 });
+}
+
+/** Installs the program under a folder, beside `wezterm` (the real one or the stand-in) and the real `tmux`. */
+export function prepareTools(folder) {
+  output(DENO, "run", "-A", `${ROOT}/install.ts`, "--prefix", folder, "--no-compile", "--no-tmux");
+  for (const [name, file] of [["wezterm", "cli.ts"], ["wezterm-mux-server", "server.ts"]]) {
+    const run = quote(DENO, "run", "-Aq", "--no-config", "--no-lock", `${ROOT}/tests/stand-in/${file}`);
+    if (HAS_REAL_WEZTERM) Deno.symlinkSync(which(name), `${folder}/bin/${name}`);
+    else writeScript(`${folder}/bin/${name}`, `#!/bin/sh\nDENO_DIR=${quote(DENO_DIR)} exec ${run} "$@"\n`);
+  }
+  // A test's private HOME lacks the user's settings for reaching npm.
+  if (!HAS_REAL_WEZTERM) output(DENO, "cache", "--no-config", "--no-lock", `${ROOT}/tests/stand-in/server.ts`);
+  if (REAL_TMUX) Deno.symlinkSync(REAL_TMUX, `${folder}/bin/tmux`);
+  return folder;
+}
+
+let tools = Deno.env.get("CLAUDE_WEZ_TEST_TOOLS");
+
+/** The folder that holds them all. tests/run.ts prepares it once; a test file that runs alone makes its own. */
+export function toolsBin() {
+  if (!tools) {
+    tools = prepareTools(scratchFolder());
+    addEventListener("unload", () => Deno.removeSync(tools, { recursive: true }));
+  }
+  return `${tools}/bin`;
+}
