@@ -38,11 +38,23 @@ export async function compile(main: string, output: string, target?: string): Pr
 export async function bundle(main: string, library: string, output: string): Promise<void> {
   const draft = `${library}/draft-${Deno.pid}`;
   Deno.mkdirSync(draft, { recursive: true });
+  // deno bundle fails if the path of its output holds a quotation mark.
+  const built = Deno.makeTempDirSync();
   try {
     // One single bundle would load the MCP SDK's imports for every tmux call.
-    const { code, stderr } = await deno("bundle", ...ALONE, "--code-splitting", "--minify", "--outdir", draft, main);
+    const { code, stderr } = await deno(
+      "bundle",
+      ...ALONE,
+      "--allow-import",
+      "--code-splitting",
+      "--minify",
+      "--outdir",
+      built,
+      main,
+    );
     if (code !== 0) throw new Failure(`deno bundle failed:\n${decode(stderr).trim()}`);
-    const names = namesIn(draft).sort();
+    const names = namesIn(built).sort();
+    for (const name of names) Deno.copyFileSync(`${built}/${name}`, `${draft}/${name}`);
     const entry = Deno.readTextFileSync(`${draft}/main.js`);
     const folder = `${library}/${VERSION}-${shortHash(names.join() + entry)}`;
     if (!stat(folder)) Deno.renameSync(draft, folder);
@@ -59,7 +71,7 @@ export async function bundle(main: string, library: string, output: string): Pro
       if (![...uses, ...inUse].includes(name) && !name.startsWith("draft-")) remove(`${library}/${name}`);
     }
   } finally {
-    remove(draft);
+    for (const folder of [draft, built]) remove(folder);
   }
 }
 

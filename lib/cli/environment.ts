@@ -2,7 +2,7 @@
 import { instanceFor, isInstancePath, routingVariables, shimFolder, tmuxVariable } from "../mux/instance.ts";
 import { clearDeadInstances, instanceAt } from "../mux/instance.ts";
 import { callerFromEnvironment, Mux } from "../mux/mux.ts";
-import { selectWindow } from "../mux/sessions.ts";
+import { enterWindow } from "../mux/sessions.ts";
 import type { Variables } from "../os/exec.ts";
 import { attempt, Failure } from "../os/failure.ts";
 
@@ -39,7 +39,7 @@ export async function wezTermVariables(pid: number): Promise<Record<string, stri
       wez === undefined ? "WEZTERM_PANE is not set" : `WezTerm has no pane ${wez}, which WEZTERM_PANE names`,
     );
   }
-  selectWindow(place.session, place.window, place.window);
+  enterWindow(place.session, place.window);
   mux.state.pid = pid;
   mux.state.client = {};
   mux.save();

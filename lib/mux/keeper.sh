@@ -27,6 +27,8 @@ resume() {
   status=$?
   kill -0 %% 2>/dev/null || return
   : >"$base.notice"
+  # If Ctrl-C ends a job that fg has continued, bash abandons the whole `if` below, so the status is set beforehand.
+  status=-2
   fg %% >/dev/null
   resume
 }
@@ -40,6 +42,9 @@ if [ "$phase" != dead ]; then
   set -m
   "$@" "$base.job" 2>&3 3>&-
   resume
+fi
+
+if [ "$phase" != dead ]; then
   set +m
   exec 2>&3 3>&-
   # Only the shell's notice tells a death by signal from an exit status above 128.

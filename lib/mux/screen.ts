@@ -29,6 +29,23 @@ export async function readRows(
   return text.split(escapes ? "\r\n" : "\n").slice(0, -1);
 }
 
+/** Rows with their escapes. WezTerm writes the coloured spaces that end a row as an erasure, so the plain text counts them. */
+export async function readStyled(
+  wezterm: WezTerm,
+  pane: Pane,
+  first: number,
+  last: number,
+  width: number,
+): Promise<string[]> {
+  const rows = await readRows(wezterm, pane, first, last, true);
+  const plain = rows.some((row) => row.includes("\x1b[K")) ? await readRows(wezterm, pane, first, last) : [];
+  return rows.map((row, i) => {
+    const [text, whole = ""] = [row.replace(ESCAPE, ""), plain[i]];
+    const wereWritten = whole.trimEnd() === text.trimEnd() && textWidth(whole) < width;
+    return row.replace("\x1b[K", wereWritten ? whole.slice(text.length) : "");
+  });
+}
+
 export async function historySize(wezterm: WezTerm, pane: Pane, height: number): Promise<number> {
   return Math.max(0, (await readRows(wezterm, pane, -Infinity, Infinity)).length - height);
 }

@@ -81,8 +81,14 @@ export function attachWindow(session: Session, window: Window, index: number): v
 export function selectWindow(session: Session, window: Window, from?: Window): void {
   const leaving = [session.current, ...from && session.windows.includes(from) ? [from.follows ?? from.id] : []];
   for (const each of session.windows) {
-    if (leaving.includes(each.follows ?? each.id) || each === window) each.follows = window.id;
+    if (leaving.includes(each.follows ?? each.id)) each.follows = window.id;
   }
+  enterWindow(session, window);
+}
+
+/** The user has gone to a window, to start a program there. Callers in other windows stay where they are. */
+export function enterWindow(session: Session, window: Window): void {
+  window.follows = window.id;
   if (session.current === window.id) return;
   session.lastWindows = [session.current, ...session.lastWindows.filter((id) => id !== window.id)];
   session.current = window.id;

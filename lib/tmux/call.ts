@@ -77,9 +77,15 @@ export class Call {
     this.status = 1;
   }
 
+  /** The calling pane. A script that unsets both variables is outside tmux, and means the session that it made last. */
+  ownPlace(mux: Mux): Place | undefined {
+    return Deno.env.get("TMUX") || Deno.env.get("TMUX_PANE") ? mux.callerPlace : undefined;
+  }
+
   /** What a command with no target acts on. The user's switching tabs never changes it. */
   currentPlace(mux: Mux): Place | undefined {
-    const { state, callerPlace } = mux;
+    const { state } = mux;
+    const callerPlace = this.ownPlace(mux);
     const chosen = placeOfPane(state, this.current);
     if (chosen) return chosen;
     if (callerPlace) return placeOfWindow(state, callerPlace.window.follows ?? callerPlace.window.id);

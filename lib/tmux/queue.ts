@@ -82,7 +82,7 @@ async function runOne(call: Call, invocation: Invocation): Promise<void> {
 
   const marked = command.prefersMarked ? placeOfPane(mux.state, mux.state.marked) : undefined;
   const source = command.source && await findTarget(call, mux, flags.get("s"), command.source, marked);
-  const own = command.prefersCaller && !flags.get("t") && call.current === undefined ? mux.callerPlace : undefined;
+  const own = command.prefersCaller && !flags.get("t") && call.current === undefined ? call.ownPlace(mux) : undefined;
   const target = command.target
     ? await findTarget(call, mux, flags.get("t"), command.target, own)
     : (await searchTarget(call, mux, command.optionalTarget && flags.get("t"), command.optionalTarget ?? "pane", own))

@@ -4,14 +4,13 @@ import { StdioClientTransport } from "npm:@modelcontextprotocol/sdk@1.32.3/clien
 import { assert } from "./assert.ts";
 import { toolsBin } from "./tools.ts";
 
-export async function startServer(terminal, args = [], env = terminal.env) {
+export async function startServer(terminal, args = [], env = terminal.env, command = `${toolsBin()}/claude-wez`) {
   const client = new Client({ name: "tests", version: "0" });
   const notices = [];
   const faults = [];
   client.fallbackNotificationHandler = ({ method, params }) =>
     Promise.resolve(void notices.push(params?.uri ?? method));
   client.onerror = (error) => faults.push(error.message);
-  const command = `${toolsBin()}/claude-wez`;
   const transport = new StdioClientTransport({ command, args: ["serve-mcp", ...args], env, cwd: terminal.home });
   await client.connect(transport);
   // Listing the tools makes the client check each result against its schema.

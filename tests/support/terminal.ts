@@ -1,4 +1,5 @@
 // A private terminal with a private HOME and one bash pane: a headless WezTerm, or a real tmux to compare with.
+import { attempt } from "../../lib/os/failure.ts";
 import { assert, eventually } from "./assert.ts";
 import { DENO_DIR, REAL_TMUX, scratchFolder, toolsBin } from "./tools.ts";
 
@@ -69,7 +70,7 @@ export class Sandbox {
   async run(argv, { input, timeout = 120_000, ...options } = {}) {
     const child = this.spawn(argv, { ...options, stdin: input === undefined ? "null" : "piped" });
     if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
-    const timer = setTimeout(() => child.kill("SIGKILL"), timeout);
+    const timer = setTimeout(() => attempt(() => child.kill("SIGKILL")), timeout);
     const { code, stdout, stderr } = await child.output();
     clearTimeout(timer);
     return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
@@ -88,9 +89,7 @@ export class Sandbox {
 
   async [Symbol.asyncDispose]() {
     await Promise.all(this.#children.map((child) => {
-      try {
-        child.kill("SIGKILL");
-      } catch { /* It has just ended. */ }
+      attempt(() => child.kill("SIGKILL"));
       return child.status;
     }));
     // Programs that were hung up on may still be writing their history.

@@ -20,7 +20,7 @@ export async function play(terminal, transcript) {
       : "";
   });
   Deno.writeTextFileSync(`${terminal.scratch}/steps`, PRELUDE + steps.join(""));
-  await terminal.run(["/bin/bash", `${terminal.scratch}/steps`], { timeout: 600_000 });
+  await terminal.run(["claude-wez", "exec", "--", "/bin/bash", `${terminal.scratch}/steps`], { timeout: 600_000 });
   const answer = (n) => {
     const read = (kind) =>
       terminal.read(`../step${n}.${kind}`).match(/.*\n|.+/g)?.map((line) => line.replace(/\n$/, "")) ?? [];

@@ -67,7 +67,9 @@ function records(): Command[] {
 }
 
 export function allCommands(): Command[] {
-  return records().toSorted((a, b) => compareText(a.name, b.name));
+  // tmux's own order is the alphabet's, but for this one.
+  const key = ({ name }: Command): string => name === "display-panes" ? "display-popup+" : name;
+  return records().toSorted((a, b) => compareText(key(a), key(b)));
 }
 
 /** By its name, its alias, or the start of only one name. */

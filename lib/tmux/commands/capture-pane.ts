@@ -1,6 +1,6 @@
 import { storeBuffer } from "../../mux/buffers.ts";
 import { rectangleOf } from "../../mux/panes.ts";
-import { ESCAPE, isWrapped, readRows, readWrapped, type Row } from "../../mux/screen.ts";
+import { ESCAPE, isWrapped, readRows, readStyled, readWrapped, type Row } from "../../mux/screen.ts";
 import { clearScrollback } from "../../mux/terminal.ts";
 import { encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
@@ -39,7 +39,7 @@ async function capture(context: Context): Promise<string> {
         : (await readRows(wezterm, pane, first, last)).map((text) => ({ text, wrapped: false }));
       return plain.map((row) => ({ ...row, text: quote(row.text) }));
     }
-    const escaped = await readRows(wezterm, pane, first, last, true);
+    const escaped = await readStyled(wezterm, pane, first, last, width);
     const blanks = (i: number): number =>
       joins || flags.has("T") ? 0 : width - textWidth(escaped[i].replace(ESCAPE, ""));
     return restyle(escaped, blanks, quote).map((text, i) => ({

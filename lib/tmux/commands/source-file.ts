@@ -29,7 +29,8 @@ export const sourceFile: Command = command({
   flags: "t:Fnqv",
   args: [1, MANY],
   optionalTarget: "pane",
-  note: "CRLF and a BOM are ignored. A file that sources itself ends the whole call.",
+  note:
+    "CRLF and a BOM are ignored. A file that sources itself ends the whole call. `-v` prints a block once, and numbers a command by the line that it ends on.",
   async run({ call, flags, args, expand }) {
     // Ending the whole call keeps a file that sources itself twice from taking 2^50 steps.
     if (call.files >= MAX_NESTING) throw new Fatal("too many nested files");

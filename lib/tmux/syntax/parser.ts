@@ -33,8 +33,8 @@ export function splitArguments(args: readonly string[]): Statement[] {
   return lists.filter((words) => words.length > 0).map((words) => ({ words, line: 0, group: 0 }));
 }
 
-export function parseText(text: string, surroundings: Surroundings): Promise<Statement[]> {
-  return new Parser(new Lexer(text, (name) => surroundings.variable(name)), surroundings).all();
+export async function parseText(text: string, surroundings: Surroundings): Promise<Statement[]> {
+  return await new Parser(new Lexer(text, (name) => surroundings.variable(name)), surroundings).all();
 }
 
 class Parser {

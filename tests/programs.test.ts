@@ -1,0 +1,112 @@
+// Programs in the panes that we open, and the text that is sent to them.
+import { findProcess } from "../lib/os/processes.ts";
+import { assert, eventually } from "./support/assert.ts";
+import { testOnBoth, testOnWezTerm } from "./support/terminal.ts";
+
+const runs = (terminal, pane, name) =>
+  eventually(async () => await terminal.format(pane, "#{pane_current_command}") === name);
+
+testOnBoth("Ctrl-C, Ctrl-Z and fg work in a pane's shell", async (terminal) => {
+  const pane = await terminal.open();
+  const press = (...keys) => terminal.tmux("send-keys", "-t", pane, ...keys);
+  await press("sleep 100", "Enter");
+  await runs(terminal, pane, "sleep");
+  await press("C-z");
+  await terminal.shows(pane, "Stopped");
+  await press("fg", "Enter");
+  await runs(terminal, pane, "sleep");
+  await press("C-c");
+  await runs(terminal, pane, "bash");
+  await press("echo status $?", "Enter");
+  await terminal.shows(pane, "status 130");
+});
+
+testOnBoth("a pane's own program is continued after Ctrl-Z, and dies of Ctrl-C", async (terminal) => {
+  await terminal.tmux("set", "-g", "remain-on-exit", "on");
+  const pane = await terminal.open("tee", "typed");
+  await runs(terminal, pane, "tee");
+  for (const [i, word] of ["one", "two"].entries()) {
+    await terminal.tmux("send-keys", "-t", pane, "C-z", ";", "send-keys", "-t", pane, word, "Enter");
+    await eventually(() => terminal.read("typed").split("\n")[i] === word);
+  }
+  assert.doesNotMatch(await terminal.screen(pane), /Stopped/);
+  await terminal.tmux("send-keys", "-t", pane, "C-c");
+  await eventually(async () =>
+    await terminal.format(pane, "#{pane_dead} #{pane_dead_signal}/#{pane_dead_status}") === "1 2/"
+  );
+  const exited = await terminal.open("exit 130");
+  await eventually(async () =>
+    await terminal.format(exited, "#{pane_dead} #{pane_dead_signal}/#{pane_dead_status}") === "1 /130"
+  );
+});
+
+testOnBoth("a pane can respawn itself, and a closed pane's program ends", async (terminal) => {
+  const pane = await terminal.open(`tmux respawn-pane -k -t "$TMUX_PANE" 'echo reborn; exec cat'; exec cat`);
+  await terminal.shows(pane, "reborn");
+  const pid = Number(await terminal.format(pane, "#{pane_pid}"));
+  await terminal.tmux("kill-pane", "-t", pane);
+  await eventually(() => !findProcess(pid));
+});
+
+testOnBoth("a CR at the end of an argument is typed", async (terminal) => {
+  await terminal.tmux("send-keys", "-t", "%0", "-l", "echo $((6 * 7))\r");
+  await terminal.shows("%0", "42");
+});
+
+testOnWezTerm("tmux typed in a new pane is ours, although a login profile would reset PATH", async (wez) => {
+  wez.write(".bashrc", "");
+  wez.write(".bash_profile", "PATH=/usr/bin:/bin");
+  const pane = await wez.open();
+  await wez.tmux("send-keys", "-t", pane, "tmux -V", "Enter");
+  await wez.shows(pane, "tmux 3.5a (wezterm-shim)");
+});
+
+testOnWezTerm("a pane gets its creator's environment, which reaches neither the disk nor the log", async (wez) => {
+  const secret = "sk-secret-0123456789";
+  const env = { API_KEY: secret, CLAUDECODE: "1", CLAUDE_WEZ_LOG: `${wez.home}/log` };
+  await wez.ok(["tmux", "split-window", "-d", 'echo "<$API_KEY|$CLAUDECODE|$TMUX_PANE>"; exec cat'], { env });
+  await wez.shows("%1", `<${secret}||%1>`);
+  await wez.run(["tmux", "display", "-p", `key ${secret}`], { env });
+  assert.match(wez.read("log"), /"key \$\{API_KEY\}"/);
+  assert.equal((await wez.run(["grep", "-rl", secret, wez.home])).stdout, "");
+});
+
+testOnWezTerm("one of the user's own panes is respawned in its place, with its id", async (wez) => {
+  await wez.cli("split-pane", "--right", "--cells", 30);
+  await wez.tmux("respawn-pane", "-k", "-t", "%1", "echo again; exec cat");
+  await wez.shows("%1", "again");
+  assert.equal(await wez.tmux("list-panes", "-F", "#D #{pane_width}x#{pane_height}"), "%0 169x50\n%1 30x50");
+});
+
+testOnWezTerm(
+  "text for a pane that isn't reading fails, however it is divided, and WezTerm still answers",
+  async (wez) => {
+    const pane = await wez.open("stty raw -echo; echo deaf; exec sleep 600");
+    await wez.shows(pane, "deaf");
+    const results = await Promise.all(
+      [1, 2, 3, 4].map(() => wez.tryTmux("send-keys", "-t", pane, "-l", "x".repeat(6000))),
+    );
+    assert.equal(results.filter(({ code }) => code === 0).length, 1);
+    assert.match(
+      results.find(({ code }) => code !== 0).stderr,
+      /^pane %1 is not reading its input: \d+ of 6000 bytes were delivered/,
+    );
+    assert.equal((await wez.rows()).length, 2);
+  },
+);
+
+testOnWezTerm("1 MB reaches a pane that is reading, whole and in order", async (wez) => {
+  const pane = await wez.open("stty raw -echo; echo ready; exec cat >got");
+  await wez.shows(pane, "ready");
+  const input = Array.from({ length: 100_000 }, (_, i) => `${i} 日本`).join("");
+  await wez.ok(["tmux", "load-buffer", "-", ";", "paste-buffer", "-t", pane], { input });
+  await eventually(() => wez.read("got") === input);
+});
+
+testOnWezTerm("a popup blocks, gives its command's status, and gives the room back", async (wez) => {
+  const popup = wez.tryTmux("display-popup", "-E", "read line; exit $line");
+  await eventually(async () => (await wez.paneIds()).length === 2);
+  await wez.tmux("send-keys", "-t", "%1", "7", "Enter");
+  assert.equal((await popup).code, 7);
+  assert.equal(await wez.tmux("list-panes", "-F", "#D #{pane_height}"), "%0 50");
+});

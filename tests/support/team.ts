@@ -1,0 +1,33 @@
+// Claude Code's recorded tmux calls through a team, ready to be played again.
+import { ROOT } from "./tools.ts";
+
+export const TEAMS = ["claude-2.1.358-team-of-5", "claude-2.1.63-team-of-3"];
+
+/** The lead's calls, with `program` in place of each teammate's Claude Code. */
+export function leadCalls(terminal, team, program = "sh -c 'exec cat'") {
+  const socket = terminal.env.TMUX.replace(/,\d+,\d+$/, "");
+  const fill = (word) => word === "SOCKET" ? socket : word.replace("PROJECT", ".").replace(/\bCLAUDE\b/, program);
+  return Deno.readTextFileSync(`${ROOT}/tests/calls/${team}.jsonl`).trim().split("\n").map((line) => JSON.parse(line))
+    .filter(({ caller }) => caller === "lead").map((call) => ({ ...call, argv: call.argv.map(fill) }));
+}
+
+/** Up to where the team is whole. */
+export function openingCalls(terminal, team, program) {
+  return leadCalls(terminal, team, program).filter(({ argv }) => !argv.includes("kill-pane"));
+}
+
+/** WezTerm's own view of its panes, in the form of `panes` in the transcripts. */
+export async function geometry(wez, tab = 0) {
+  return (await wez.rows()).filter((row) => row.tab_id === tab)
+    .map(({ size, left_col, top_row, is_active }) =>
+      `${size.cols}x${size.rows}+${left_col}+${top_row}${is_active ? " *" : ""}`
+    );
+}
+
+/** The `wezterm` subcommands that a tmux call runs. */
+export async function wezTermCalls(wez, ...args) {
+  const log = wez.write("calls.log", "");
+  await wez.ok(["tmux", ...args], { env: { CLAUDE_WEZ_LOG: log } });
+  return wez.read("calls.log").trim().split("\n").map((line) => JSON.parse(line))
+    .filter(({ program }) => program === "wezterm").map(({ args }) => args[args.indexOf("--no-auto-start") + 1]);
+}
