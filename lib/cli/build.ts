@@ -9,10 +9,12 @@ import { writeAtomically } from "../store/files.ts";
 import { VERSION } from "../version.ts";
 
 const BUILD_TIMEOUT = 180_000;
-/** Linux before 5.1 reads no more of a `#!` line. */
-const MAX_SHEBANG = 127;
+/** Linux reads no more of a `#!` line, and before 5.1 only half as much. */
+const MAX_SHEBANG = Deno.build.os === "linux" && /^([234]|5\.0)\./.test(Deno.osRelease()) ? 127 : 255;
 const ALONE = ["--no-config", "--no-lock", "--node-modules-dir=none"];
 const RUN_FLAGS = ["run", "-Aq", "--no-config", "--no-npm", "--ext=js"];
+/** Saves a thread's start. Unlike most of V8's flags, it leaves the code cache that other Deno programs share valid. */
+const TUNING = "--v8-flags=--no-concurrent-sparkplug";
 
 function deno(...args: string[]): Promise<Output> {
   return run(Deno.execPath(), args, { timeout: BUILD_TIMEOUT, env: { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1" } });
@@ -41,26 +43,24 @@ export async function bundle(main: string, library: string, output: string): Pro
   // deno bundle fails if the path of its output holds a quotation mark.
   const built = Deno.makeTempDirSync();
   try {
-    // One single bundle would load the MCP SDK's imports for every tmux call.
-    const { code, stderr } = await deno(
-      "bundle",
-      ...ALONE,
-      "--allow-import",
-      "--code-splitting",
-      "--minify",
-      "--outdir",
-      built,
-      main,
-    );
-    if (code !== 0) throw new Failure(`deno bundle failed:\n${decode(stderr).trim()}`);
+    const build = async (...args: string[]): Promise<void> => {
+      const { code, stderr } = await deno("bundle", ...ALONE, "--allow-import", "--minify", ...args);
+      if (code !== 0) throw new Failure(`deno bundle failed:\n${decode(stderr).trim()}`);
+    };
+    // Each module costs a start of its own, so tmux's half is one file. The rest is split, or the MCP SDK would load always.
+    await build("-o", `${built}/tmux.js`, new URL("lib/tmux/entry.ts", main).href);
+    await build("--code-splitting", "--outdir", built, main);
     const names = namesIn(built).sort();
     for (const name of names) Deno.copyFileSync(`${built}/${name}`, `${draft}/${name}`);
-    const entry = Deno.readTextFileSync(`${draft}/main.js`);
-    const folder = `${library}/${VERSION}-${shortHash(names.join() + entry)}`;
+    const contents = names.map((name) => Deno.readTextFileSync(`${draft}/${name}`));
+    const folder = `${library}/${VERSION}-${shortHash(contents.join())}`;
     if (!stat(folder)) Deno.renameSync(draft, folder);
     const runtime = keepDeno(library);
     const url = `file://${folder.split("/").map(encodeURIComponent).join("/")}/`;
-    const script = entry.replace(/"\.\/([\w.-]+\.js)"/g, (_, name) => JSON.stringify(url + name));
+    // Deno reads every module that a plain import("…") can reach before it starts. The array hides this one.
+    const script = `import ${JSON.stringify(`${url}tmux.js`)};\nawait import([${
+      JSON.stringify(`${url}main.js`)
+    }][0]);\n`;
     const inUse = attempt(() => headOf(`${dirname(output)}/claude-wez`).match(/^\/\/ Uses (.*)$/m)![1].split(" ")) ??
       [];
     const uses = [basename(folder), basename(runtime)];
@@ -91,11 +91,13 @@ function keepDeno(library: string): string {
 
 /** A `#!` line can't quote. For a path that needs quoting, the second line is both a shell command and a comment. */
 function startLines(runtime: string): string {
-  const direct = `#!/usr/bin/env -S ${runtime} ${RUN_FLAGS.join(" ")}`;
+  const isTunable = new Deno.Command(runtime, { args: ["eval", "--no-config", TUNING, ""] }).outputSync().success;
+  const flags = [...RUN_FLAGS, ...isTunable ? [TUNING] : []];
+  const direct = `#!/usr/bin/env -S ${runtime} ${flags.join(" ")}`;
   const hasSplitting = attempt(() =>
     new Deno.Command("/usr/bin/env", { args: ["-S", "/bin/sh -c :"] }).outputSync().success
   );
   if (hasSplitting && quote(runtime) === runtime && direct.length <= MAX_SHEBANG) return direct;
   if (/[\n\r\u2028\u2029]/.test(runtime)) throw new Failure("the prefix has a line break in it; choose another");
-  return `#!/bin/sh\n":" //; exec ${quote(runtime, ...RUN_FLAGS)} "$0" "$@"`;
+  return `#!/bin/sh\n":" //; exec ${quote(runtime, ...flags)} "$0" "$@"`;
 }

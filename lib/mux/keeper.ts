@@ -124,7 +124,7 @@ export async function startJob(instance: Instance, pane: Pane, previous: number 
     }
     return false;
   };
-  const wait = (): Promise<true | undefined> => poll(hasStarted, { timeout: START_TIMEOUT, interval: 10 });
+  const wait = (): Promise<true | undefined> => poll(hasStarted, { timeout: START_TIMEOUT, interval: 2 });
   if (!await (previous === undefined ? wait() : ignoringHangup(wait))) {
     throw new Failure(`the program of pane %${pane.id} did not start within ${START_TIMEOUT / 1000} seconds`);
   }

@@ -44,29 +44,40 @@ function signature({ session, window }: Omit<Place, "pane">): string {
 export class Mux implements Disposable {
   readonly storage: Storage;
   readonly state: State;
-  readonly wezterm: WezTerm;
   /** WezTerm's last listing. */
   rows: WezPane[] = [];
   /** A window whose tab the next `apply` brings forward. */
   showing?: number;
   readonly #lock: Disposable;
   #isFresh = false;
+  #early?: Promise<WezPane[]>;
   #applied = new Map<number, string>();
   #known: Pane[] = [];
 
-  private constructor(readonly instance: Instance, readonly caller: Caller, held: Disposable) {
+  private constructor(
+    readonly instance: Instance,
+    readonly caller: Caller,
+    readonly wezterm: WezTerm,
+    held: Disposable,
+  ) {
     this.#lock = held;
     this.storage = new Storage(instance);
     this.state = this.storage.state;
-    this.wezterm = new WezTerm(instance.socket);
     this.#markApplied();
   }
 
-  /** Takes the lock and reads the stored state, which may be behind WezTerm until `refresh`. */
-  static async open(instance: Instance, caller: Caller): Promise<Mux> {
+  /**
+   * Takes the lock and reads the stored state, which may be behind WezTerm until `refresh`.
+   * If that is sure to follow at once, `willRefresh` has WezTerm make its listing meanwhile.
+   */
+  static async open(instance: Instance, caller: Caller, willRefresh: boolean = false): Promise<Mux> {
     const held = await lock(`${instance.path}/lock`);
     try {
-      const mux = new Mux(instance, caller, held);
+      const wezterm = new WezTerm(instance.socket);
+      const listing = willRefresh ? wezterm.list() : undefined;
+      listing?.catch(() => {});
+      const mux = new Mux(instance, caller, wezterm, held);
+      if (!mux.state.pending) mux.#early = listing;
       if (mux.storage.isNew) await clearDeadInstances(instance);
       if (mux.storage.isNew || mux.state.pending) await mux.refresh();
       return mux;
@@ -105,7 +116,9 @@ export class Mux implements Disposable {
   }
 
   async list(): Promise<void> {
-    this.rows = await this.wezterm.list();
+    const listing = this.#early ?? this.wezterm.list();
+    this.#early = undefined;
+    this.rows = await listing;
   }
 
   save(): void {

@@ -1,5 +1,6 @@
 import { attempt, Failure } from "./failure.ts";
 import { cString, libc } from "./libc.ts";
+import { within } from "./wait.ts";
 
 const SIGHUP = 1;
 const SIGPIPE = 13;
@@ -87,10 +88,7 @@ export async function run(path: string, args: string[], options: RunOptions): Pr
     // A child that exits without reading says why on stderr.
     writer.write(input).then(() => writer.close()).catch(() => {});
   }
-  const { promise: late, resolve } = Promise.withResolvers<undefined>();
-  const timer = setTimeout(() => resolve(undefined), timeout);
-  const output = await Promise.race([child.output(), late]);
-  clearTimeout(timer);
+  const output = await within(timeout, child.output());
   if (output) return { code: output.code, stdout: output.stdout, stderr: output.stderr, timedOut: false };
   attempt(() => child.kill("SIGKILL"));
   return { code: 1, stdout: new Uint8Array(), stderr: new Uint8Array(), timedOut: true };

@@ -24,6 +24,7 @@ const SYMBOLS = {
   strlen: { parameters: ["pointer"], result: "usize" },
   tcflush: { parameters: ["i32", "i32"], result: "i32" },
   tcgetattr: { parameters: ["i32", "buffer"], result: "i32" },
+  usleep: { parameters: ["u32"], result: "i32", nonblocking: true },
   wcwidth: { parameters: ["i32"], result: "i32" },
   write: { parameters: ["i32", "buffer", "usize"], result: "isize" },
 } as const;

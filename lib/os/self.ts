@@ -9,11 +9,14 @@ export const MARK = "wezterm-tmux-shim: this file is claude-wez";
 
 /** No real tmux is this large, and no compiled Deno program is smaller. */
 const COMPILED_SIZE = 30 * 2 ** 20;
+const COMMAND_LINE = "/proc/self/cmdline";
 
 function ownArgv(): string[] | undefined {
-  return attempt(() =>
-    isMac ? argvFromLibc() : decode(Deno.readFileSync("/proc/self/cmdline")).split("\0").slice(0, -1)
-  );
+  return attempt(() => {
+    if (isMac) return argvFromLibc();
+    const text = Deno.readTextFileSync(COMMAND_LINE);
+    return (text.includes("\ufffd") ? decode(Deno.readFileSync(COMMAND_LINE)) : text).split("\0").slice(0, -1);
+  });
 }
 
 function argvFromLibc(): string[] {
@@ -33,7 +36,7 @@ function mainPath(): string | undefined {
 }
 
 /** The name that this program was called by. */
-export async function calledAs(): Promise<string> {
+async function calledAs(): Promise<string> {
   if (!Deno.build.standalone) return basename(mainPath() ?? "claude-wez");
   return basename(ownArgv()?.[0] ?? (await import("node:process")).argv0);
 }
@@ -44,6 +47,12 @@ export function ownArguments(): string[] {
   const own = ownArgv()?.slice(-args.length);
   const isSame = (arg: string, i: number): boolean => own![i]?.startsWith(arg.split("\ufffd")[0]);
   return own?.length === args.length && args.every(isSame) ? own : args;
+}
+
+/** tmux's arguments, if this program was called as `tmux` or as `claude-wez tmux`. */
+export async function tmuxArguments(): Promise<string[] | undefined> {
+  const args = ownArguments();
+  return await calledAs() === "tmux" ? args : args[0] === "tmux" ? args.slice(1) : undefined;
 }
 
 /** The file that runs this program, unless it is run from source or from a URL. */

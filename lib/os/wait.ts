@@ -1,5 +1,20 @@
+// The first setTimeout loads Node's timers, which takes a quarter as long as Deno's whole start. Short waits do without.
+import { libc } from "./libc.ts";
+
+const SHORT = 100;
+
+/** A promise's result, or undefined if it takes longer than some milliseconds. */
+export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+  const signal = AbortSignal.timeout(ms);
+  return new Promise<T | undefined>((resolve, reject) => {
+    signal.onabort = () => resolve(undefined);
+    promise.then(resolve, reject);
+  }).finally(() => signal.onabort = null);
+}
+
 /** Waits, or rejects with the signal's reason as soon as it is aborted. */
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  if (ms <= SHORT && !signal) return libc("usleep")(Math.max(0, Math.round(1000 * ms))).then(() => {});
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const abort = (): void => {

@@ -1,4 +1,5 @@
 import { attempt, Failure, systemReason } from "../os/failure.ts";
+import { within } from "../os/wait.ts";
 
 const TIMEOUT = 30_000;
 
@@ -23,11 +24,8 @@ export function tryLock(path: string): Disposable | undefined {
 export async function lock(path: string): Promise<Disposable> {
   const file = open(path);
   if (file.tryLockSync(true)) return file;
-  const { promise: late, resolve } = Promise.withResolvers<undefined>();
-  const timer = setTimeout(() => resolve(undefined), TIMEOUT);
   const locking = file.lock(true).then(() => file);
-  const locked = await Promise.race([locking, late]);
-  clearTimeout(timer);
+  const locked = await within(TIMEOUT, locking);
   if (locked) return locked;
   locking.then(() => file.close(), () => {});
   throw new Failure(`another call has held ${path} for ${TIMEOUT / 1000} seconds`);

@@ -30,9 +30,9 @@ export class Call {
   }
 
   /** Takes the lock, unless this call holds it. */
-  async open(): Promise<Mux> {
+  async open(willRefresh: boolean = false): Promise<Mux> {
     if (this.#mux) return this.#mux;
-    this.#mux = await Mux.open(this.instance, this.caller);
+    this.#mux = await Mux.open(this.instance, this.caller, willRefresh);
     const { damaged } = this.#mux.storage;
     if (damaged) {
       this.warn(`the state was damaged and has been rebuilt from WezTerm's panes; the old file is ${damaged}`);

@@ -41,7 +41,7 @@ export function parseFlags<Block>(
     if (word === "--") break;
     for (let i = 1; i < word.length; i++) {
       const flag = word[i];
-      if (!/[a-z0-9]/i.test(flag)) throw new Failure(`invalid flag -${flag}`);
+      if (!/[A-Za-z0-9]/.test(flag)) throw new Failure(`invalid flag -${flag}`);
       const position = template.indexOf(flag);
       if (position < 0) throw new Failure(`unknown flag -${flag}`);
       if (template[position + 1] !== ":") {

@@ -1,4 +1,5 @@
 // Key names, and the bytes that a pane's program gets for them. Panes have TERM=xterm-256color.
+import { once } from "../os/once.ts";
 
 const ESC = "\x1b";
 
@@ -9,13 +10,13 @@ const FUNCTION_KEYS: Record<string, string | number> = {
 };
 const CONTROL_NAMES =
   "NUL SOH STX ETX EOT ENQ ASC BEL BS - LF VT FF - SO SI DLE DC1 DC2 DC3 DC4 NAK SYN ETB CAN EM SUB - FS GS RS US";
-const CHARACTER_KEYS: Record<string, string> = {
+const characterKeys = once((): Record<string, string> => ({
   ...{ Space: " ", Tab: "\t", Enter: "\r", Escape: ESC, BSpace: "\x7f", BTab: `${ESC}[Z`, KPEnter: "\n" },
   ...Object.fromEntries([..."0123456789/*-+."].map((character) => [`KP${character}`, character])),
   ...Object.fromEntries(
     CONTROL_NAMES.split(" ").flatMap((name, code) => name === "-" ? [] : [[`[${name}]`, String.fromCharCode(code)]]),
   ),
-};
+}));
 const ALIASES: Record<string, string> = {
   insert: "IC",
   delete: "DC",
@@ -59,7 +60,7 @@ export function parseKey(text: string): Key | undefined {
     ? rest
     : Object.hasOwn(ALIASES, lower)
     ? ALIASES[lower]
-    : Object.keys({ ...FUNCTION_KEYS, ...CHARACTER_KEYS }).find((each) => each.toLowerCase() === lower);
+    : Object.keys({ ...FUNCTION_KEYS, ...characterKeys() }).find((each) => each.toLowerCase() === lower);
   const has = (letter: string): boolean => modifiers.toLowerCase().includes(letter);
   return name === undefined ? undefined : { name, control: !!caret || has("c"), meta: has("m"), shift: has("s") };
 }
@@ -77,7 +78,7 @@ export function encodeKey({ name, control, meta, shift }: Key): string | undefin
     // The cursor-key mode can't be read. The application form works in shells and in full-screen programs alike.
     return modifier > 1 ? `${ESC}[1;${modifier}${code}` : `${ESC}O${code}`;
   }
-  const character = CHARACTER_KEYS[name] ?? name;
+  const character = characterKeys()[name] ?? name;
   const sent = control && !/^([\r\n\t]$|[^\0-\x7f]|\x1b\[)/.test(character) ? withControl(character) : character;
   return sent === undefined ? undefined : (meta ? ESC : "") + sent;
 }

@@ -22,8 +22,12 @@ export async function styleOf(call: Call, mux: Mux, place: Place): Promise<Style
 export async function paint(call: Call, mux: Mux, places: Partial<Place>[] = allPlaces(mux.state)): Promise<void> {
   for (const place of places) {
     const { pane } = place;
+    if (!pane?.tty) continue;
+    const isStyled = [pane.options, place.window!.options, mux.state.options.window]
+      .some((options) => "window-style" in options || "window-active-style" in options);
+    if (!isStyled && pane.colours === undefined) continue;
     // The tty of a pane that has closed may be another terminal's by now.
-    if (!pane?.tty || !mux.isKnownOpen(pane)) continue;
+    if (!mux.isKnownOpen(pane)) continue;
     const { fg, bg } = await styleOf(call, mux, place as Place);
     const set = (code: number, colour?: string): string => {
       const rgb = colour && rgbOf(colour, "wezterm");

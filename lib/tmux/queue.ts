@@ -17,6 +17,10 @@ import { findTarget, searchTarget } from "./targets.ts";
 /** How deep commands may run commands. An alias can call itself through `if-shell`. */
 const MAX_DEPTH = 200;
 
+/** The usual calls that always start with WezTerm's listing. */
+const ALWAYS_LISTING = ("list-panes lsp list-windows lsw list-sessions ls display-message display has-session " +
+  "capture-pane send-keys split-window select-layout resize-pane kill-pane").split(" ");
+
 /** An error that ends the whole call, not just its line. */
 export class Fatal extends Failure {}
 
@@ -29,7 +33,7 @@ export async function runArguments(
 ): Promise<number> {
   const call = new Call(instance, caller, streams);
   try {
-    await runAll(call, await compile(call, await call.open(), splitArguments(args)));
+    await runAll(call, await compile(call, await call.open(ALWAYS_LISTING.includes(args[0])), splitArguments(args)));
   } catch (error) {
     report(call, error);
   } finally {

@@ -1,80 +1,113 @@
+// Every command of tmux 3.6a.
 import { compareText } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import type { Command } from "../command.ts";
-import * as attachSession from "./attach-session.ts";
-import * as breakPane from "./break-pane.ts";
-import * as buffers from "./buffers.ts";
-import * as capturePane from "./capture-pane.ts";
-import * as displayMessage from "./display-message.ts";
-import * as displayPopup from "./display-popup.ts";
-import * as environment from "./environment.ts";
-import * as joinPane from "./join-pane.ts";
-import * as kill from "./kill.ts";
-import * as list from "./list.ts";
-import * as moveWindow from "./move-window.ts";
-import * as newSession from "./new-session.ts";
-import * as newWindow from "./new-window.ts";
-import * as rename from "./rename.ts";
-import * as resizePane from "./resize-pane.ts";
-import * as respawn from "./respawn.ts";
-import * as runShell from "./run-shell.ts";
-import * as selectLayout from "./select-layout.ts";
-import * as selectPane from "./select-pane.ts";
-import * as selectWindow from "./select-window.ts";
-import * as sendKeys from "./send-keys.ts";
-import * as setOption from "./set-option.ts";
-import * as showOptions from "./show-options.ts";
-import * as sourceFile from "./source-file.ts";
-import * as splitWindow from "./split-window.ts";
-import * as swapPane from "./swap-pane.ts";
-import { WITHOUT_EFFECT } from "./unavailable.ts";
-import * as waitFor from "./wait-for.ts";
+import { attachSession, switchClient } from "./attach-session.ts";
+import { breakPane } from "./break-pane.ts";
+import { deleteBuffer, loadBuffer, saveBuffer, setBuffer, showBuffer } from "./buffers.ts";
+import { capturePane, clearHistory } from "./capture-pane.ts";
+import { displayMessage } from "./display-message.ts";
+import { displayPopup } from "./display-popup.ts";
+import { setEnvironment, showEnvironment } from "./environment.ts";
+import { joinPane, movePane } from "./join-pane.ts";
+import { killPane, killServer, killSession, killWindow, unlinkWindow } from "./kill.ts";
+import { listBuffers, listClients, listCommands, listPanes, listSessions, listWindows } from "./list.ts";
+import { moveWindow, swapWindow } from "./move-window.ts";
+import { hasSession, newSession, startServer } from "./new-session.ts";
+import { newWindow } from "./new-window.ts";
+import { renameSession, renameWindow } from "./rename.ts";
+import { resizePane } from "./resize-pane.ts";
+import { respawnPane, respawnWindow } from "./respawn.ts";
+import { ifShell, runShell } from "./run-shell.ts";
+import { nextLayout, previousLayout, selectLayout } from "./select-layout.ts";
+import { lastPane, selectPane } from "./select-pane.ts";
+import { lastWindow, nextWindow, previousWindow, selectWindow } from "./select-window.ts";
+import { pasteBuffer, sendKeys, sendPrefix } from "./send-keys.ts";
+import { setOption, setWindowOption } from "./set-option.ts";
+import { showOptions, showWindowOptions } from "./show-options.ts";
+import { sourceFile } from "./source-file.ts";
+import { splitWindow } from "./split-window.ts";
+import { rotateWindow, swapPane } from "./swap-pane.ts";
+import { withoutEffect } from "./unavailable.ts";
+import { waitFor } from "./wait-for.ts";
 
-let commands: Command[] | undefined;
-
-/** Every command of tmux 3.6a, in no order. A command's file exports its records and nothing else. */
-function records(): Command[] {
-  const files: Record<string, Command>[] = [
+/** A function, since some of these files import this one. */
+function implemented(): Command[] {
+  return [
     attachSession,
+    switchClient,
     breakPane,
-    buffers,
+    setBuffer,
+    loadBuffer,
+    deleteBuffer,
+    showBuffer,
+    saveBuffer,
     capturePane,
+    clearHistory,
     displayMessage,
     displayPopup,
-    environment,
+    setEnvironment,
+    showEnvironment,
     joinPane,
-    kill,
-    list,
+    movePane,
+    killPane,
+    killWindow,
+    unlinkWindow,
+    killSession,
+    killServer,
+    listPanes,
+    listWindows,
+    listSessions,
+    listClients,
+    listBuffers,
+    listCommands,
     moveWindow,
+    swapWindow,
     newSession,
+    hasSession,
+    startServer,
     newWindow,
-    rename,
+    renameSession,
+    renameWindow,
     resizePane,
-    respawn,
+    respawnPane,
+    respawnWindow,
     runShell,
+    ifShell,
     selectLayout,
+    nextLayout,
+    previousLayout,
     selectPane,
+    lastPane,
     selectWindow,
+    nextWindow,
+    previousWindow,
+    lastWindow,
     sendKeys,
+    sendPrefix,
+    pasteBuffer,
     setOption,
+    setWindowOption,
     showOptions,
+    showWindowOptions,
     sourceFile,
     splitWindow,
     swapPane,
+    rotateWindow,
     waitFor,
   ];
-  return commands ??= [...files.flatMap(Object.values), ...WITHOUT_EFFECT];
 }
 
 export function allCommands(): Command[] {
   // tmux's own order is the alphabet's, but for this one.
   const key = ({ name }: Command): string => name === "display-panes" ? "display-popup+" : name;
-  return records().toSorted((a, b) => compareText(key(a), key(b)));
+  return [...implemented(), ...withoutEffect()].toSorted((a, b) => compareText(key(a), key(b)));
 }
 
 /** By its name, its alias, or the start of only one name. */
 export function findCommand(name: string): Command {
-  const exact = records().find((command) => command.name === name || command.alias === name);
+  const isNamed = (command: Command): boolean => command.name === name || command.alias === name;
+  const exact = implemented().find(isNamed) ?? withoutEffect().find(isNamed);
   const found = exact ? [exact] : allCommands().filter((command) => command.name.startsWith(name));
   if (found.length === 0) throw new Failure(`unknown command: ${name}`);
   if (found.length > 1) {

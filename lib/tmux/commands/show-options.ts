@@ -49,7 +49,7 @@ async function show(context: Context<Partial<Place>>, windows: boolean): Promise
   const scope = unlessQuiet(flags, () => findScope(mux.state, target, flags, windows));
   if (!scope) return;
   const { level, own } = scope;
-  const builtIn = Object.keys(OPTIONS[level === "pane" ? "window" : level]).filter((name) =>
+  const builtIn = Object.keys(OPTIONS[level === "pane" ? "window" : level]()).filter((name) =>
     level !== "pane" || definitionOf(name)!.perPane
   );
   for (const name of [...Object.keys(own).filter((each) => each.startsWith("@")).sort(compareText), ...builtIn]) {

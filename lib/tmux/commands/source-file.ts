@@ -18,7 +18,11 @@ async function load(call: Call, flags: Flags, path: string): Promise<Invocation[
   const text = decode(await readFile(call, path, MAX_SIZE, path));
   const mux = await call.open();
   const invocations = await compile(call, mux, await parse(call, mux, text, flags.has("n")));
-  if (flags.has("v")) { for (const each of invocations) call.print(`${path}:${each.line}: ${describe(each)}`); }
+  if (flags.has("v")) {
+    for (const line of Map.groupBy(invocations, ({ group }) => group).values()) {
+      call.print(`${path}:${line[0].line}: ${line.map(describe).join(" ; ")}`);
+    }
+  }
   return flags.has("n") ? [] : invocations;
 }
 

@@ -1,4 +1,5 @@
 // The commands that have nothing to act on in WezTerm. A cosmetic one is accepted. Any other fails, and says why.
+import { once } from "../../os/once.ts";
 import { type Command, command } from "../command.ts";
 import { Unsupported } from "../missing.ts";
 
@@ -34,7 +35,7 @@ function cosmetic(names: string, why: string, usage: string, flags: string, most
 
 const CHOOSER = "[-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]";
 
-export const WITHOUT_EFFECT: Command[] = [
+export const withoutEffect: () => Command[] = once(() => [
   cosmetic("clear-prompt-history clearphist", "there is no prompt", "[-T prompt-type]", "T:", 0),
   cosmetic(
     "refresh-client refresh",
@@ -105,4 +106,4 @@ export const WITHOUT_EFFECT: Command[] = [
     "a tab has its window's size, which WezTerm's command line can't change",
     "[-aADLRU] [-x width] [-y height] [-t target-window] [adjustment]",
   ),
-];
+]);

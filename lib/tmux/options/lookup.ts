@@ -22,13 +22,13 @@ export interface Scope {
 }
 
 export function levelOf(name: string): Level | undefined {
-  return LEVELS.find((level) => Object.hasOwn(OPTIONS[level], name));
+  return LEVELS.find((level) => Object.hasOwn(OPTIONS[level](), name));
 }
 
 /** Undefined for a user's `@` option. */
 export function definitionOf(name: string): Option | undefined {
   const level = levelOf(name);
-  return level && OPTIONS[level][name];
+  return level && OPTIONS[level]()[name];
 }
 
 export function splitIndex(text: string): Named {
@@ -43,7 +43,7 @@ export function matchOption(text: string): Named {
   const spelled = name.replace(/color(s?)$/, "colour$1");
   const found = levelOf(spelled)
     ? [spelled]
-    : LEVELS.flatMap((level) => Object.keys(OPTIONS[level])).filter((each) => name && each.startsWith(name));
+    : LEVELS.flatMap((level) => Object.keys(OPTIONS[level]())).filter((each) => name && each.startsWith(name));
   if (found.length !== 1) throw new Failure(`${found.length > 1 ? "ambiguous" : "invalid"} option: ${text}`);
   return { name: found[0], index };
 }

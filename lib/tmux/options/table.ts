@@ -1,6 +1,7 @@
 // The names, types and defaults of tmux 3.6a's options, in the order that `show-options` prints them.
 // One default differs: focus-events is on, since WezTerm reports focus.
 import type { OptionValue } from "../../mux/state.ts";
+import { once } from "../../os/once.ts";
 import { INT_MAX } from "../numbers.ts";
 
 export type Level = "server" | "session" | "window";
@@ -39,7 +40,7 @@ const ON: Option = { type: "flag", initial: "on" };
 const OFF: Option = { type: "flag", initial: "off" };
 const PLAIN = style("default");
 
-const SERVER: Table = {
+const server = once((): Table => ({
   "backspace": key("C-?"),
   "buffer-limit": number(50, 1),
   "command-alias": list([
@@ -71,9 +72,9 @@ const SERVER: Table = {
   "terminal-features": list(["xterm*:clipboard:ccolour:cstyle:focus:title", "screen*:title", "rxvt*:ignorefkeys"], ","),
   "user-keys": list([], ","),
   "variation-selector-always-wide": ON,
-};
+}));
 
-const SESSION: Table = {
+const session = once((): Table => ({
   "activity-action": choice("other", "none any current other"),
   "assume-paste-time": number(1),
   "base-index": number(0),
@@ -144,9 +145,9 @@ const SESSION: Table = {
   "visual-bell": choice("off", "off on both"),
   "visual-silence": choice("off", "off on both"),
   "word-separators": text("!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~"),
-};
+}));
 
-const WINDOW: Table = {
+const window = once((): Table => ({
   "cursor-colour": perPane(colour("none")),
   "cursor-style": perPane(
     choice("default", "default blinking-block block blinking-underline underline blinking-bar bar"),
@@ -224,6 +225,6 @@ const WINDOW: Table = {
   "window-status-style": PLAIN,
   "wrap-search": ON,
   "xterm-keys": ON,
-};
+}));
 
-export const OPTIONS: Record<Level, Table> = { server: SERVER, session: SESSION, window: WINDOW };
+export const OPTIONS: Record<Level, () => Table> = { server, session, window };
