@@ -2,6 +2,7 @@
 import type { Backend, Client } from "../client/client.ts";
 import { connect } from "../client/connect.ts";
 import { ancestralPane, listPanes, type PaneInfo } from "../client/panes.ts";
+import { limitGarbage } from "./memory.ts";
 
 export class Terminal {
   #backend?: Backend;
@@ -12,6 +13,7 @@ export class Terminal {
 
   /** Once it has found a WezTerm it never turns to tmux, or the reverse: the client's ids would mean other panes. */
   async client(): Promise<Client> {
+    limitGarbage();
     const client = await connect(this.#backend);
     this.#backend = client.address.backend;
     return client;

@@ -76,6 +76,7 @@ export const pasteBuffer: Command = command({
   usage: "[-dpr] [-s separator] [-b buffer-name] [-t target-pane]",
   flags: "db:prs:t:",
   target: "pane",
+  isLight: () => true,
   note: "Only UTF-8 can be pasted. With `-p`, WezTerm removes `ESC [201~`, and turns LF into CR for a program that " +
     "hasn't asked for bracketed pastes.",
   async run({ call, mux, flags, target: { pane } }) {
