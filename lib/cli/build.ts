@@ -20,20 +20,13 @@ function deno(...args: string[]): Promise<Output> {
   return run(Deno.execPath(), args, { timeout: BUILD_TIMEOUT, env: { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1" } });
 }
 
-/** False if it can't be done here: `deno compile` has to download its runtime. */
-export async function compile(main: string, output: string, target?: string): Promise<boolean> {
-  const { code } = await deno(
-    "compile",
-    "-A",
-    "--no-check",
-    ...ALONE,
-    ...target ? ["--target", target] : [],
-    "-o",
-    output,
-    main,
-  );
-  if (code !== 0) remove(output);
-  return code === 0;
+/** Gives the reason if it can't be done here: `deno compile` has to download its runtime. */
+export async function compile(main: string, output: string, target?: string): Promise<string | undefined> {
+  const flags = ["-A", "--no-check", ...ALONE, ...target ? ["--target", target] : []];
+  const { code, stderr } = await deno("compile", ...flags, "-o", output, main);
+  if (code === 0) return undefined;
+  remove(output);
+  return decode(stderr).trim();
 }
 
 /** Puts the code and a Deno in `library`, and writes the script that starts them to `output`. */

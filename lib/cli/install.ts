@@ -41,7 +41,7 @@ async function installAt(prefix: string, main: string, withTmux: boolean, mayCom
   const [program, tmux] = [`${bin}/claude-wez`, `${bin}/tmux`];
   Deno.mkdirSync(bin, { recursive: true });
   const draft = `${program}.${Deno.pid}.draft`;
-  const isCompiled = mayCompile && await compile(main, draft);
+  const isCompiled = mayCompile && await compile(main, draft) === undefined;
   if (!isCompiled) await bundle(main, `${Deno.realPathSync(prefix)}/lib/claude-wez`, draft);
   // One rename, so that a running team finds the old program or the new.
   Deno.renameSync(draft, program);

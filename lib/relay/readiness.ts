@@ -41,7 +41,7 @@ function inputBox(agent: Agent, { rows, cursorX, cursorY }: Screen): "empty" | "
 export function judge(agent: Agent, screen: Screen): Readiness {
   const box = inputBox(agent, screen);
   const lines = screen.rows.map((row) => row.text);
-  const isLive = box === "empty" && agent.prompt !== undefined;
+  const isLive = box !== "absent" && agent.prompt !== undefined;
   // Above a live input box, a sign's words can be history: a relayed message that quotes them, or the agent's prose.
   const start = isLive ? lines.slice(0, screen.cursorY).findLastIndex((line) => line.includes(CLOSING)) + 1 : 0;
   const isProse = (at: number): boolean => {
