@@ -2,7 +2,8 @@
 import { startAgent } from "./support/agents.ts";
 import { assert, eventually } from "./support/assert.ts";
 import { startServer } from "./support/mcp.ts";
-import { Sandbox, testOnBoth, testOnWezTerm } from "./support/terminal.ts";
+import { Sandbox, startTmux, testOnBoth, testOnWezTerm } from "./support/terminal.ts";
+import { REAL_TMUX } from "./support/tools.ts";
 
 const READ_ONLY =
   "capture-pane find-session get-command-result list-agents list-panes list-sessions list-windows wait-for-text";
@@ -157,6 +158,14 @@ testOnWezTerm("the server outlives a WezTerm restart", async (terminal) => {
   await terminal.boot();
   assert.equal((await mcp.run("%0", "echo again")).output, "again");
   assert.equal((await mcp.ok("get-command-result", { commandId })).data.status, "error");
+});
+
+Deno.test("create-session starts tmux again after its last session was killed", { ignore: !REAL_TMUX }, async () => {
+  await using tmux = await startTmux();
+  await using mcp = await startServer(tmux, [], bare(tmux));
+  await mcp.ok("kill-session", { sessionId: "$0" });
+  await eventually(async () => (await mcp.call("list-sessions")).isError);
+  assert.equal((await mcp.ok("create-session", { name: "again;" })).data.session.name, "again;");
 });
 
 testOnWezTerm("a kill that spares the user's own panes says so", async (terminal) => {

@@ -1,6 +1,8 @@
+import { which } from "../lib/os/paths.ts";
 import { bodyIn, relay, relayJson, startAgent } from "./support/agents.ts";
 import { assert, eventually } from "./support/assert.ts";
 import { testOnBoth, testOnWezTerm } from "./support/terminal.ts";
+import { toolsBin } from "./support/tools.ts";
 
 testOnBoth("a request goes to the other agent, and its reply comes back as a prompt", async (terminal) => {
   const claude = await startAgent(terminal, "claude");
@@ -67,12 +69,19 @@ testOnBoth("the nearest agent gets the message, and a tie is refused or put to t
     "send-keys",
     "-t",
     "%0",
-    'w=$(command -v claude-wez); PATH=/none "$w" relay send picked',
+    `PATH=${toolsBin()} claude-wez relay send picked`,
     "Enter",
   );
   await terminal.shows("%0", "Send to (1-2):");
   await terminal.tmux("send-keys", "-t", "%0", "2", "Enter");
   await eventually(() => other.prompts().length > 0);
+
+  if (which("fzf")) {
+    await terminal.tmux("send-keys", "-t", "%0", "clear; claude-wez relay send fuzzy", "Enter");
+    await terminal.shows("%0", "2/2");
+    await terminal.tmux("send-keys", "-t", "%0", "Escape");
+    await terminal.shows("%0", "no agent was chosen");
+  }
 
   const near = await startAgent(terminal, "codex", { pane: await terminal.tmux("splitw", "-dP", "-F#D", "-t%0") });
   assert.equal((await relay(terminal, ["send", "near"])).code, 0);

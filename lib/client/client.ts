@@ -32,11 +32,12 @@ export abstract class Client {
     return address.backend === "wezterm" ? address.instance : `${address.socket},${address.server}`;
   }
 
-  /** Runs commands in one call. Every word stays one word, and a failure is thrown in tmux's words. */
+  /** Runs commands in one call. A failure is thrown in tmux's words. */
   async runAll(commands: string[][], input?: string): Promise<{ stdout: string; warning: string }> {
-    if (commands.flat().some((word) => word.includes("\0"))) throw new Failure("an argument holds a NUL character");
-    const args = commands.flatMap((words) => [";", ...words.map((word) => word.replace(/;$/, "\\;"))]).slice(1);
-    const { status, stdout, stderr } = await this.call(args, input === undefined ? undefined : encode(input));
+    const { status, stdout, stderr } = await this.call(
+      commandLine(commands),
+      input === undefined ? undefined : encode(input),
+    );
     const warning = decode(stderr).trim();
     if (status === 0) return { stdout: decode(stdout), warning };
     throw /^(no server running|error connecting|server exited|lost server)/.test(warning)
@@ -47,6 +48,12 @@ export abstract class Client {
   async run(...words: string[]): Promise<string> {
     return (await this.runAll([words])).stdout;
   }
+}
+
+/** tmux's arguments for some commands. Every word stays one word. */
+export function commandLine(commands: string[][]): string[] {
+  if (commands.flat().some((word) => word.includes("\0"))) throw new Failure("an argument holds a NUL character");
+  return commands.flatMap((words) => [";", ...words.map((word) => word.replace(/;$/, "\\;"))]).slice(1);
 }
 
 /** Text for an argument that tmux expands as a format. tmux leaves any run of `#` before `[` as it is. */

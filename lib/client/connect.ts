@@ -32,11 +32,15 @@ async function runningWezTerm(): Promise<Client | undefined> {
   return socket === undefined ? undefined : new WezTermClient(instanceFor(socket), false);
 }
 
-async function tmuxAt(socket: string | undefined): Promise<Client | undefined> {
-  if (!socket || isInstancePath(socket) || !await isListening(socket)) return undefined;
-  const program = findRealTmux() ??
+export function findTmux(): string | undefined {
+  return findRealTmux() ??
     ownExecutables().find((path) => basename(path) === "tmux" && isExecutable(path) && !isShim(path)) ??
     which("tmux", (path) => !isShim(path), USUAL_FOLDERS);
+}
+
+async function tmuxAt(socket: string | undefined): Promise<Client | undefined> {
+  if (!socket || isInstancePath(socket) || !await isListening(socket)) return undefined;
+  const program = findTmux();
   return program === undefined ? undefined : await TmuxClient.at(program, socket);
 }
 

@@ -3,13 +3,14 @@ import { decode } from "../os/bytes.ts";
 import { run } from "../os/exec.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { withoutOurVariables } from "../tmux/routing.ts";
-import { type Address, type Answer, Client, Gone } from "./client.ts";
+import { type Address, type Answer, Client, commandLine, Gone, literal } from "./client.ts";
 
 const TIMEOUT = 10_000;
 
 async function runTmux(program: string, args: string[], input?: Uint8Array): Promise<Answer> {
   // A new pane takes its PATH from the client. Without -u, a bare environment turns every non-ASCII letter into "_".
-  const env = { PATH: withoutOurVariables().PATH ?? "/usr/local/bin:/usr/bin:/bin" };
+  const changes = Object.entries(withoutOurVariables()).filter(([name]) => Deno.env.has(name));
+  const env = Object.fromEntries(changes.map(([name, value]) => [name, value ?? ""]));
   const output = await run(program, ["-u", ...args], { input, env, timeout: TIMEOUT }).catch((error) => {
     throw new Failure(`can't run ${program}: ${systemReason(error)}`);
   });
@@ -29,6 +30,12 @@ export class TmuxClient extends Client {
     return status === 0
       ? new TmuxClient({ backend: "tmux", socket, server: decode(stdout).trim(), program })
       : undefined;
+  }
+
+  /** Starts a server with one session, at the socket that tmux itself would choose. */
+  static async start(program: string, name: string): Promise<void> {
+    const { status, stderr } = await runTmux(program, commandLine([["new-session", "-d", "-s", literal(name)]]));
+    if (status !== 0) throw new Failure(decode(stderr).trim());
   }
 
   namedPane(): Promise<string | undefined> {

@@ -38,7 +38,13 @@ export async function converge(mux: Mux): Promise<void> {
       const worked = await first(unzoom) || await first(replace) || await first(house) || await close(mux) ||
         await first(arrange, pending().sort((a, b) => lacks(b) - lacks(a)));
       if (!worked) {
-        for (const place of pending()) await finish(mux, place);
+        const starting = pending().some(({ window }) => window.zoomed) ? undefined : mux.startPrograms();
+        starting?.catch(() => {});
+        try {
+          for (const place of pending()) await finish(mux, place);
+        } finally {
+          await starting;
+        }
         return;
       }
     } catch (error) {

@@ -47,6 +47,8 @@ fi
 if [ "$phase" != dead ]; then
   set +m
   exec 2>&3 3>&-
+  # The shim is closing this pane.
+  [ -e "$base.pids" ] || exec sleep 10
   # Only the shell's notice tells a death by signal from an exit status above 128.
   if [ "$status" -gt 128 ] && [ -s "$base.notice" -o -n "$interrupted" ]; then status=-$((status - 128)); fi
   if [ ! -s "$base.job" ]; then

@@ -137,6 +137,8 @@ export function hasJob(instance: Instance, pane: Pane): boolean {
 /** WezTerm hangs up on the keeper alone. A shell has to be told too, or its background jobs would live on. */
 export function hangUp(instance: Instance, pane: Pane): void {
   const last = recordsOf(instance, pane).at(-1);
+  // With its files gone, the keeper doesn't report the program's end.
+  forgetPane(instance, pane);
   if (last && findProcess(last.pid)?.parent === last.keeper) signal(last.pid, "SIGHUP");
 }
 

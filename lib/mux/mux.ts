@@ -152,12 +152,18 @@ export class Mux implements Disposable {
     await this.#carryOut();
   }
 
+  /** Lets the new panes' programs start, which wait until their sizes are final. */
+  async startPrograms(): Promise<void> {
+    for (const { pane } of allPlaces(this.state).filter(({ pane }) => pane.waiting && pane.wez !== undefined)) {
+      delete pane.waiting;
+      if (hasJob(this.instance, pane)) await startJob(this.instance, pane, programOf(this.instance, pane));
+    }
+  }
+
   /** Tells the program of a pane that is about to close. */
   hangUpOn(wez: WezPaneId): void {
     const pane = this.#known.find((each) => each.wez === wez);
-    if (!pane) return;
-    if (pane.ours) hangUp(this.instance, pane);
-    forgetPane(this.instance, pane);
+    if (pane) hangUp(this.instance, pane);
   }
 
   #markApplied(): void {
@@ -193,11 +199,8 @@ export class Mux implements Disposable {
     for (const place of allPlaces(this.state)) {
       const { pane } = place;
       if (pane.wez === undefined) this.#abandon(place);
-      else if (pane.waiting && hasJob(this.instance, pane)) {
-        await startJob(this.instance, pane, programOf(this.instance, pane));
-      }
-      delete pane.waiting;
     }
+    await this.startPrograms();
     delete this.state.pending;
     this.#markApplied();
     this.save();

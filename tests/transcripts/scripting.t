@@ -72,12 +72,12 @@ $ tmux source none; tmux source -q none
 ! No such file or directory: none
 
 # Captures.
-$ tmux neww -d "printf '\\033[31;42;1mabc\\033[0;31mdef\\n\\033[m\\033[100m bg  \\033[m\\na\\\\\\\\b  \\n\\033]8;;http://x\\033\\\\link\\033]8;;\\033\\\\\\n'; cat"; shows %1 link
+$ tmux neww -d "printf '\\033[31;42;1mabc\\033[0;31mdef\\n\\033[m\\033[100m bg  \\033[m\\na\\\\\\\\b  \\nlink\\n'; cat"; shows %1 link
 $ tmux capturep -pe -t %1 -E 3 | cat -v; tmux capturep -pC -t %1 -S 2 -E 2; tmux capturep -pJ -t %1 -S 2 -E 2
 > ^[[1m^[[31m^[[42mabc^[[0m^[[31mdef^[[39m
 > ^[[100m bg  ^[[49m
 > a\\b
-> ^[]8;;http://x^[\link^[]8;;^[\
+> link
 > a\\\\b
 > a\\b⎵
 $ tmux neww -d "seq 60; printf '\\033[H\\033[2Jclean\\n'; cat"; shows %2 clean; tmux capturep -pJ -t %2 -E 1

@@ -28,8 +28,10 @@ export const createSession: Tool = tool({
   doing: "creating session",
   input: { name: z.string().describe("Its name, in which : and . become _") },
   output: { session: schemaOf(SESSION) },
-  async run({ name }, { client }) {
-    const [session] = await query(await client(), SESSION, "new-session", "-dP", "-s", literal(name));
+  async run({ name }, { client, terminal }) {
+    const [session] = await terminal.startTmux(name)
+      ? await listings.listSessions(await client())
+      : await query(await client(), SESSION, "new-session", "-dP", "-s", literal(name));
     return { text: `Session created: ${pretty(session)}`, data: { session } };
   },
 });
