@@ -42,6 +42,8 @@ testOnWezTerm("a config file with a BOM and CRLF reads like a clean one", async 
     wez.write("conf", "\ufeffset -g @a one\r\n# note\r\nset -g @b \\\r\n  'two words'\r\n"),
   );
   assert.equal(await wez.format("%0", "#{@a}|#{@b}"), "one|two words");
+  await wez.tmux("source-file", wez.write("conf", "# note\rset -g @a three\r"));
+  assert.equal(await wez.format("%0", "#{@a}"), "three");
 });
 
 testOnWezTerm("what is too deep or too large is refused", async (wez) => {

@@ -15,7 +15,9 @@ const MAX_SIZE = 8 * 2 ** 20;
 
 /** A file with any fault runs none of its commands. */
 async function load(call: Call, flags: Flags, path: string): Promise<Invocation[]> {
-  const text = decode(await readFile(call, path, MAX_SIZE, path));
+  const written = decode(await readFile(call, path, MAX_SIZE, path));
+  // With CR alone between its lines, a file that starts with a comment would be nothing but that comment.
+  const text = written.includes("\n") ? written : written.replaceAll("\r", "\n");
   const mux = await call.open();
   const invocations = await compile(call, mux, await parse(call, mux, text, flags.has("n")));
   if (flags.has("v")) {
