@@ -7,6 +7,8 @@ import { quote } from "../os/quote.ts";
 import { MARK } from "../os/self.ts";
 import { writeAtomically } from "../store/files.ts";
 import { VERSION } from "../version.ts";
+import { finishEager, markEager } from "./eager.ts";
+import { HOT } from "./hot.ts";
 
 const BUILD_TIMEOUT = 180_000;
 /** Linux reads no more of a `#!` line, and before 5.1 only half as much. */
@@ -37,12 +39,17 @@ export async function bundle(main: string, library: string, output: string): Pro
   const built = Deno.makeTempDirSync();
   try {
     const build = async (...args: string[]): Promise<void> => {
-      const { code, stderr } = await deno("bundle", ...ALONE, "--allow-import", "--minify", ...args);
+      const { code, stderr } = await deno("bundle", ...ALONE, "--allow-import", ...args);
       if (code !== 0) throw new Failure(`deno bundle failed:\n${decode(stderr).trim()}`);
     };
     // Each module costs a start of its own, so tmux's half is one file. The rest is split, or the MCP SDK would load always.
-    await build("-o", `${built}/tmux.js`, new URL("lib/tmux/entry.ts", main).href);
-    await build("--code-splitting", "--outdir", built, main);
+    const [plain, shim] = [`${built}/plain.js`, `${built}/tmux.js`];
+    await build("-o", plain, new URL("lib/tmux/entry.ts", main).href);
+    Deno.writeTextFileSync(plain, markEager(Deno.readTextFileSync(plain), HOT));
+    await build("--minify", "-o", shim, plain);
+    Deno.writeTextFileSync(shim, finishEager(Deno.readTextFileSync(shim)));
+    remove(plain);
+    await build("--minify", "--code-splitting", "--outdir", built, main);
     const names = namesIn(built).sort();
     for (const name of names) Deno.copyFileSync(`${built}/${name}`, `${draft}/${name}`);
     const contents = names.map((name) => Deno.readTextFileSync(`${draft}/${name}`));

@@ -22,6 +22,8 @@ export interface Scope {
 }
 
 export function levelOf(name: string): Level | undefined {
+  // The tables are built on first use, which a user's option is spared.
+  if (name.startsWith("@")) return undefined;
   return LEVELS.find((level) => Object.hasOwn(OPTIONS[level](), name));
 }
 
