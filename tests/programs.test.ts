@@ -1,4 +1,5 @@
 // Programs in the panes that we open, and the text that is sent to them.
+import { namesIn } from "../lib/os/paths.ts";
 import { findProcess } from "../lib/os/processes.ts";
 import { assert, eventually } from "./support/assert.ts";
 import { testOnBoth, testOnWezTerm } from "./support/terminal.ts";
@@ -46,6 +47,35 @@ testOnBoth("a pane can respawn itself, and a closed pane's program ends", async 
   const pid = Number(await terminal.format(pane, "#{pane_pid}"));
   await terminal.tmux("kill-pane", "-t", pane);
   await eventually(() => !findProcess(pid));
+});
+
+testOnBoth("a program's children end with it, unless they ignore hang-ups or are run-shell's", async (terminal) => {
+  const script = terminal.write(
+    "parent.sh",
+    `sleep 100 & plain=$!
+    trap '' HUP; sleep 100 & deaf=$!; trap - HUP
+    tmux run-shell -b "echo \\$\\$ >$1.job; exec sleep 100"
+    echo $plain $deaf >$1
+    read line`,
+  );
+  const endings = [["kill-pane"], ["respawn-pane", "-k", "cat"], ["send-keys", "Enter"]];
+  for (const [command, ...args] of endings) {
+    const name = `${terminal.home}/${command}`;
+    const pane = await terminal.open("sh", script, name);
+    const pidsIn = (file) => eventually(() => terminal.read(file).match(/\d+/g)?.map(Number));
+    const [plain, ...survivors] = [...await pidsIn(command), ...await pidsIn(`${command}.job`)];
+    await terminal.tmux(command, "-t", pane, ...args);
+    await eventually(() => !findProcess(plain), `the child ends after ${command}`);
+    const alive = survivors.filter((pid) => findProcess(pid));
+    for (const pid of alive) Deno.kill(pid, "SIGKILL");
+    assert.deepEqual(alive, survivors, command);
+  }
+});
+
+testOnWezTerm("a pane whose program has ended leaves no files", async (wez) => {
+  for (let i = 0; i < 5; i++) await wez.tmux("split-window", "-d", "true");
+  await eventually(async () => (await wez.rows()).length === 1);
+  await eventually(() => namesIn(`${wez.instance}/panes`).length === 0);
 });
 
 testOnBoth("a CR at the end of an argument is typed", async (terminal) => {

@@ -51,8 +51,11 @@ if [ "$phase" != dead ]; then
   [ -e "$base.pids" ] || exec sleep 10
   # Only the shell's notice tells a death by signal from an exit status above 128.
   if [ "$status" -gt 128 ] && [ -s "$base.notice" -o -n "$interrupted" ]; then status=-$((status - 128)); fi
+  program=
+  while read -r _ _ pid what; do [ "$what" = run ] && program=$pid; done <"$base.pids"
+  # What the program leaves behind in its group is hung up on, as it would be if the program led the session.
+  [ -z "$program" ] || { kill -s HUP -- "-$program" && kill -s CONT -- "-$program"; } 2>/dev/null
   if [ ! -s "$base.job" ]; then
-    while read -r _ _ pid what; do [ "$what" = run ] && program=$pid; done <"$base.pids"
     # The shim closes the pane or marks it dead. If the shim can't run, the pane closes.
     { "$shim" --pane-exited "$base" "$status" "$program" || kill -HUP $$; } </dev/null >/dev/null 2>&1 &
   fi

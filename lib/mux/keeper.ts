@@ -111,11 +111,7 @@ export async function startJob(instance: Instance, pane: Pane, previous: number 
     if (!last.running) signal(last.pid, "SIGKILL");
     else if (!signalled.has(last.pid)) {
       signalled.add(last.pid);
-      for (const group of new Set([process.foreground, last.pid])) {
-        if (group === last.keeper) continue;
-        signal(-group, "SIGHUP");
-        signal(-group, "SIGCONT");
-      }
+      hangUpProgram(last, process.foreground);
     } else if (Date.now() > stubborn) {
       if (process.foreground !== last.keeper && process.foreground !== findProcess(Deno.pid)?.group) {
         signal(-process.foreground, "SIGKILL");
@@ -139,7 +135,17 @@ export function hangUp(instance: Instance, pane: Pane): void {
   const last = recordsOf(instance, pane).at(-1);
   // With its files gone, the keeper doesn't report the program's end.
   forgetPane(instance, pane);
-  if (last && findProcess(last.pid)?.parent === last.keeper) signal(last.pid, "SIGHUP");
+  const process = last?.running ? findProcess(last.pid) : undefined;
+  if (process && process.parent === last!.keeper) hangUpProgram(last!, process.foreground);
+}
+
+/** In tmux the program leads its session, so the system hangs up on its children with it. Here the keeper leads. */
+function hangUpProgram({ keeper, pid }: KeeperRecord, foreground: number): void {
+  for (const group of new Set([foreground, pid])) {
+    if (group === keeper) continue;
+    signal(-group, "SIGHUP");
+    signal(-group, "SIGCONT");
+  }
 }
 
 export function forgetPane(instance: Instance, pane: Pane): void {
