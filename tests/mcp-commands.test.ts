@@ -19,6 +19,7 @@ const EVERYWHERE = [
   [`echo ${"x".repeat(20_000)} | wc -c | tr -d ' '`, "20001", 0],
   ["mkdir -p sub; cd sub; export KEPT=yes", "", 0],
   ["echo $KEPT; basename $PWD; cd", "yes\nsub", 0],
+  ["echo first; return 3; echo second", "first", 3],
   ["echo gone; clear; echo after", "after", 0],
 ];
 const HEREDOC = ["cat <<'END'\n$one\n  two\nEND", "$one\n  two", 0];
@@ -142,3 +143,43 @@ testOnBoth("tracking leaves nothing behind in the shell", async (terminal) => {
   await terminal.tmux("send-keys", "-t", "%0", 'echo "<$PROMPT_COMMAND|$(set | grep -c ^__claude)>"', "Enter");
   await terminal.shows("%0", "<: mine|0>");
 });
+
+const VI_KEYS = { bash: "set -o vi", zsh: "bindkey -v", fish: "fish_vi_key_bindings" };
+
+for (const [shell, setting] of Object.entries(VI_KEYS).filter(([name]) => which(name))) {
+  testOnBoth(`${shell} runs a command from vi's command mode, and not the draft`, async (terminal) => {
+    await using mcp = await startServer(terminal);
+    const pane = await terminal.open(shell);
+    await mcp.run(pane, setting);
+    await terminal.tmux("send-keys", "-t", pane, "touch draft", "Escape", "0");
+    await terminal.shows(pane, "touch draft");
+    await eventually(async () => {
+      const [x, y] = (await terminal.format(pane, "#{cursor_x} #{cursor_y}")).split(" ").map(Number);
+      return (await terminal.tmux("capture-pane", "-p", "-t", pane)).split("\n")[y].slice(x).startsWith("touch");
+    });
+    assert.equal((await mcp.run(pane, "test -e draft")).exitCode, 1);
+  });
+}
+
+if (which("zsh")) {
+  testOnBoth("zsh never runs a draft that it won't delete", async (terminal) => {
+    await using mcp = await startServer(terminal);
+    const paneId = await terminal.open("zsh");
+    await mcp.run(paneId, VI_KEYS.zsh);
+    await terminal.tmux("send-keys", "-t", paneId, "touch draft", "Escape", "A", " more");
+    await terminal.shows(paneId, "touch draft more");
+    await mcp.fails("run-command", { paneId, command: "true" }, /did not start the command/);
+    assert.equal((await mcp.run(paneId, "test -e draft")).exitCode, 1);
+  });
+
+  testOnBoth("in zsh, a job number that is the script's own is no job, and the shell lives", async (terminal) => {
+    await using mcp = await startServer(terminal);
+    const pane = await terminal.open("zsh");
+    const [, number] = (await mcp.run(pane, "sleep 60 &")).output.match(/^\[(\d+)\]/);
+    const { output, exitCode } = await mcp.run(pane, "kill -9 %1");
+    assert.deepEqual([output, exitCode], ["kill: %1: no such job", 1]);
+    assert.equal((await mcp.run(pane, `kill -9 %${number}`)).exitCode, 0);
+    await terminal.tmux("send-keys", "-t", pane, "whence -w kill", "Enter");
+    await terminal.shows(pane, "kill: builtin");
+  });
+}

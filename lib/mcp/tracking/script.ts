@@ -8,8 +8,11 @@ import type { Dialect } from "./shell.ts";
 const SHOWN_LINES = 40;
 const SHOWN_LENGTH = 4000;
 
-/** Goes to the end of the line and deletes it, so that a draft isn't joined. On an empty line, Ctrl-U would beep. */
-const CLEAR_LINE = "\x05 \x15";
+/**
+ * Goes to the end of the line and deletes it, so that a draft isn't joined. In vi's command mode, the S empties the line
+ * and starts inserting; anywhere else, Backspace takes it back. On an empty line, Ctrl-U would beep.
+ */
+const CLEAR_LINE = "\x05S\x7f \x15";
 
 export const ANY_MARKER = /\[claude-wez (?:start|end) [0-9a-f-]{36}\]/g;
 
@@ -19,7 +22,9 @@ export function markerOf(id: string, edge: "start" | "end"): string {
 
 /** The leading space keeps it out of most histories. */
 export function lineToType(dialect: Dialect, scriptPath: string): string {
-  return `${CLEAR_LINE} ${dialect === "fish" ? "source" : "."} ${quote(scriptPath)}\r`;
+  const line = `${dialect === "fish" ? "source" : "."} ${quote(scriptPath)}`;
+  // With vi's keys, zsh deletes only what was typed since inserting began. The braces make a joined draft a parse error.
+  return `${CLEAR_LINE} ${dialect === "zsh" ? `{ ${line}; }` : line}\r`;
 }
 
 interface Parts {
@@ -28,6 +33,17 @@ interface Parts {
   /** Reports the exit code in `$code`. */
   end: string;
 }
+
+/** zsh gives the script itself the lowest job numbers, and a signal to one of those goes to the shell. */
+const ZSH_KILL_GUARD = `(( \${+functions[kill]} )) || function kill {
+  local __claude_wez_job
+  for __claude_wez_job; do
+    [[ $__claude_wez_job == %<-> && -z \${jobstates[\${__claude_wez_job#%}]-} ]] || continue
+    builtin print -ru2 -- "kill: $__claude_wez_job: no such job"
+    return 1
+  done
+  builtin kill "$@"
+}`;
 
 // Ctrl-C abandons a sourced file, so each shell has its own way to reach the end even then.
 const SCRIPTS: Record<Dialect, (parts: Parts) => string> = {
@@ -48,11 +64,16 @@ builtin eval ${command}
 `;
   },
   zsh: ({ begin, command, end }) =>
-    `{
+    `${ZSH_KILL_GUARD}
+{
   ${begin}
   builtin eval ${command}
 } always {
-  () { local code=$1; ${end}; } $? 2>/dev/null
+  () {
+    local code=$1
+    [[ \${functions[kill]-} != *__claude_wez_job* ]] || builtin unfunction kill
+    ${end}
+  } $? 2>/dev/null
 }
 `,
   fish: ({ begin, command, end }) =>
@@ -77,8 +98,10 @@ __claude_wez_end
   return $1
 } 2>/dev/null
 trap '__claude_wez_end 130; kill -INT $$' INT
+# In a function, a return ends the command and not this file.
+__claude_wez_run() { unset -f __claude_wez_run; command eval ${command}; }
 ${begin}
-command eval ${command}
+__claude_wez_run
 __claude_wez_end $?
 `,
 };
