@@ -6,13 +6,15 @@ import { startWezTerm } from "../support/terminal.ts";
 import { DENO, ROOT } from "../support/tools.ts";
 
 /** Compiling a function costs several times as much as loading it, so it pays well before half the calls run it. */
-const SHARE = 0.25;
+const SHARE = 0.2;
 
 await using wez = await startWezTerm();
 const bundle = `${wez.home}/bundle.js`;
 await wez.ok([DENO, "bundle", "--no-config", "-o", bundle, `${ROOT}/lib/tmux/entry.ts`], { base: Deno.env.toObject() });
 const declarations = declarationsOf(wez.read("bundle.js"));
-const calls = leadCalls(wez, TEAMS[0]).map(({ argv }) => argv);
+const team = leadCalls(wez, TEAMS[0]).map(({ argv }) => argv);
+// Claude Code names its socket and its targets. A script's calls mostly don't, and take other paths.
+const calls = [...team, ...Array(team.length >> 1).fill(["list-panes", "-F", "#{pane_id}"])];
 const counts = new Map();
 for (const [i, argv] of calls.entries()) {
   const folder = `${wez.home}/coverage-${i}`;
