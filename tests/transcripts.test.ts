@@ -1,7 +1,7 @@
 import { namesIn, which } from "../lib/os/paths.ts";
 import { assert } from "./support/assert.ts";
 import { startWezTerm } from "./support/terminal.ts";
-import { ROOT } from "./support/tools.ts";
+import { HAS_REAL_WEZTERM, ROOT } from "./support/tools.ts";
 import { play } from "./support/transcripts.ts";
 
 const NEEDS = { "clients.t": ["tmuxp", "tmuxinator", "fzf", "fzf-tmux"] };
@@ -14,3 +14,12 @@ for (const name of namesIn(`${ROOT}/tests/transcripts`).sort()) {
     assert.equal(await play(wez, recorded), recorded);
   });
 }
+
+// Not in a transcript, since the stand-in's emulator doesn't report links.
+Deno.test("capture-pane -e spells a hyperlink as tmux does", { ignore: !HAS_REAL_WEZTERM }, async () => {
+  await using wez = await startWezTerm();
+  const link = "\x1b]8;;http://x\x1b\\link\x1b]8;;\x1b\\";
+  const pane = await wez.open("cat", wez.write("link", `${link}\n`), "-");
+  await wez.shows(pane, "link");
+  assert.equal(await wez.tmux("capture-pane", "-pe", "-t", pane, "-E", "0"), link);
+});
