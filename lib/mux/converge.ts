@@ -38,6 +38,7 @@ export async function converge(mux: Mux): Promise<void> {
       const worked = await first(unzoom) || await first(replace) || await first(house) || await close(mux) ||
         await first(arrange, pending().sort((a, b) => lacks(b) - lacks(a)));
       if (!worked) {
+        // Sizes are final unless a zoom is to come, so programs can start while the titles and the focus are set.
         const starting = pending().some(({ window }) => window.zoomed) ? undefined : mux.startPrograms();
         starting?.catch(() => {});
         try {

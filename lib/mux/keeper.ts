@@ -135,8 +135,9 @@ export function hangUp(instance: Instance, pane: Pane): void {
   const last = recordsOf(instance, pane).at(-1);
   // With its files gone, the keeper doesn't report the program's end.
   forgetPane(instance, pane);
-  const process = last?.running ? findProcess(last.pid) : undefined;
-  if (process && process.parent === last!.keeper) hangUpProgram(last!, process.foreground);
+  if (!last?.running) return;
+  const process = findProcess(last.pid);
+  if (process?.parent === last.keeper) hangUpProgram(last, process.foreground);
 }
 
 /** In tmux the program leads its session, so the system hangs up on its children with it. Here the keeper leads. */
