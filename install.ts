@@ -1,4 +1,5 @@
 // Installs claude-wez, from a checkout or from a URL: deno run -A install.ts [--prefix DIR] [--no-tmux]
 import { install } from "./lib/cli/install.ts";
+import { ownClient } from "./lib/os/own-client.ts";
 
-Deno.exit(await install(Deno.args, import.meta.resolve("./main.ts")));
+Deno.exit(await install(ownClient(), Deno.args, import.meta.resolve("./main.ts")));

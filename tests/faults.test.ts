@@ -1,9 +1,8 @@
 // Each fault ends in a right answer or a clear error, with no pane lost and no hang.
-import { which } from "../lib/os/paths.ts";
 import { assert, eventually, seeded } from "./support/assert.ts";
 import { geometry } from "./support/team.ts";
 import { startWezTerm, testOnWezTerm } from "./support/terminal.ts";
-import { toolsBin } from "./support/tools.ts";
+import { findProgram, toolsBin } from "./support/tools.ts";
 
 const isRoot = Deno.uid() === 0;
 const PRESETS = ["tiled", "even-horizontal", "main-vertical", "even-vertical", "main-horizontal"];
@@ -139,7 +138,7 @@ testOnWezTerm("when the state can't be written, a change is refused whole, and r
   assert.deepEqual(await geometry(wez), before);
 });
 
-Deno.test("a read-only state folder is named", { ignore: isRoot && !which("setpriv") }, async () => {
+Deno.test("a read-only state folder is named", { ignore: isRoot && !findProgram("setpriv") }, async () => {
   await using wez = await startWezTerm();
   // Root writes anywhere, unless it gives that up.
   const powerless = isRoot ? ["setpriv", "--bounding-set=-dac_override"] : [];

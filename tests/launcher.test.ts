@@ -1,8 +1,7 @@
 // claude-wez as a launcher, and who answers a tmux call.
-import { which } from "../lib/os/paths.ts";
 import { assert } from "./support/assert.ts";
 import { Sandbox, startTmux, startWezTerm, testOnWezTerm } from "./support/terminal.ts";
-import { REAL_TMUX, toolsBin } from "./support/tools.ts";
+import { findProgram, REAL_TMUX, toolsBin } from "./support/tools.ts";
 
 const OURS = "tmux 3.5a (wezterm-shim)";
 const REPORT =
@@ -86,7 +85,7 @@ const SHELLENV = {
 };
 
 for (const [shell, line] of Object.entries(SHELLENV)) {
-  Deno.test(`shellenv puts ${shell} under this tmux`, { ignore: !which(shell) }, async () => {
+  Deno.test(`shellenv puts ${shell} under this tmux`, { ignore: !findProgram(shell) }, async () => {
     await using wez = await startWezTerm({ home: "it's \\ hôme", launch: false });
     assert.equal(await wez.ok([shell, "-c", `${line}; tmux -V; tmux display -p '#S #D'`]), `${OURS}\nwezterm %0`);
   });

@@ -1,8 +1,8 @@
 // Tracked commands, in every shell.
-import { which } from "../lib/os/paths.ts";
 import { assert, eventually } from "./support/assert.ts";
 import { startServer } from "./support/mcp.ts";
 import { testOnBoth } from "./support/terminal.ts";
+import { findProgram } from "./support/tools.ts";
 
 /** Each is a command, its output and its exit code. */
 const EVERYWHERE = [
@@ -31,7 +31,7 @@ async function finished(mcp, commandId) {
   });
 }
 
-for (const shell of ["bash", "zsh", "fish", "dash"].filter((name) => which(name))) {
+for (const shell of ["bash", "zsh", "fish", "dash"].filter((name) => findProgram(name))) {
   testOnBoth(`${shell} gives exact output and exit codes`, async (terminal) => {
     // The flag names another shell, and the pane's own wins.
     await using mcp = await startServer(terminal, ["--shell-type", shell === "fish" ? "bash" : "fish"]);
@@ -146,7 +146,7 @@ testOnBoth("tracking leaves nothing behind in the shell", async (terminal) => {
 
 const VI_KEYS = { bash: "set -o vi", zsh: "bindkey -v", fish: "fish_vi_key_bindings" };
 
-for (const [shell, setting] of Object.entries(VI_KEYS).filter(([name]) => which(name))) {
+for (const [shell, setting] of Object.entries(VI_KEYS).filter(([name]) => findProgram(name))) {
   testOnBoth(`${shell} runs a command from vi's command mode, and not the draft`, async (terminal) => {
     await using mcp = await startServer(terminal);
     const pane = await terminal.open(shell);
@@ -161,7 +161,7 @@ for (const [shell, setting] of Object.entries(VI_KEYS).filter(([name]) => which(
   });
 }
 
-if (which("zsh")) {
+if (findProgram("zsh")) {
   testOnBoth("zsh never runs a draft that it won't delete", async (terminal) => {
     await using mcp = await startServer(terminal);
     const paneId = await terminal.open("zsh");

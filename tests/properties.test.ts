@@ -9,13 +9,13 @@ import { moveDivider } from "../lib/layout/resize.ts";
 import { removePane, splitPane } from "../lib/layout/split.ts";
 import { decode, encode } from "../lib/os/bytes.ts";
 import { Failure } from "../lib/os/failure.ts";
-import { which } from "../lib/os/paths.ts";
 import { quote } from "../lib/os/quote.ts";
 import { harmless } from "../lib/relay/envelope.ts";
-import { escapeWord } from "../lib/tmux/escape.ts";
+import { escapeWord } from "../lib/tmux/syntax/escape.ts";
 import { parseText, splitArguments } from "../lib/tmux/syntax/parser.ts";
 import { Tab } from "./stand-in/tab.ts";
 import { assert } from "./support/assert.ts";
+import { findProgram } from "./support/tools.ts";
 
 const SIZE = { width: 200, height: 50 };
 const SURROUNDINGS = { variable: () => undefined, assign() {}, expand: (text) => text };
@@ -130,7 +130,7 @@ holds("a relayed text holds no control character", fc.string({ unit: "binary-asc
 });
 
 for (const shell of ["sh", "bash", "zsh", "fish"]) {
-  Deno.test(`quoted words mean themselves in ${shell}`, { ignore: !which(shell) }, async () => {
+  Deno.test(`quoted words mean themselves in ${shell}`, { ignore: !findProgram(shell) }, async () => {
     const words = await fc.sample(awkward, { seed: 1, numRuns: 300 });
     const { stdout } = await new Deno.Command(shell, { args: ["-c", quote("printf", "%s\\0", ...words)] }).output();
     assert.deepEqual(decode(stdout).split("\0").slice(0, -1), words);

@@ -1,8 +1,7 @@
-import { which } from "../lib/os/paths.ts";
 import { bodyIn, relay, relayJson, startAgent } from "./support/agents.ts";
 import { assert, eventually } from "./support/assert.ts";
 import { testOnBoth, testOnWezTerm } from "./support/terminal.ts";
-import { toolsBin } from "./support/tools.ts";
+import { findProgram, toolsBin } from "./support/tools.ts";
 
 testOnBoth("a request goes to the other agent, and its reply comes back as a prompt", async (terminal) => {
   const claude = await startAgent(terminal, "claude");
@@ -76,7 +75,7 @@ testOnBoth("the nearest agent gets the message, and a tie is refused or put to t
   await terminal.tmux("send-keys", "-t", "%0", "2", "Enter");
   await eventually(() => other.prompts().length > 0);
 
-  if (which("fzf")) {
+  if (findProgram("fzf")) {
     await terminal.tmux("send-keys", "-t", "%0", "clear; claude-wez relay send fuzzy", "Enter");
     await terminal.shows("%0", "2/2");
     await terminal.tmux("send-keys", "-t", "%0", "Escape");

@@ -1,6 +1,6 @@
 import { assert } from "./support/assert.ts";
 import { Sandbox } from "./support/terminal.ts";
-import { release } from "./tools/release.ts";
+import { release } from "../tools/release.ts";
 
 Deno.test("a release has an archive for each system, whose checksums verify", async () => {
   await using box = new Sandbox();

@@ -3,9 +3,9 @@ import { allCommands } from "../lib/tmux/commands/all.ts";
 import { assert } from "./support/assert.ts";
 import { startTmux } from "./support/terminal.ts";
 import { DENO, HAS_TMUX_36, ROOT } from "./support/tools.ts";
-import { commandTable } from "./tools/docs.ts";
+import { commandTable } from "../tools/docs.ts";
 
-const LAYERS = ["cli", "mcp", "relay", "client", "tmux", "mux", "layout", "wezterm", "store", "os"];
+const LAYERS = ["cli", "mcp", "relay", "connection", "tmux", "mux", "layout", "wezterm", "store", "os"];
 
 async function modulesOf(entry) {
   const { stdout } = await new Deno.Command(DENO, { args: ["info", "--json", `${ROOT}/${entry}`] }).output();
@@ -22,7 +22,7 @@ Deno.test("imports point down the layers, never up", async () => {
 });
 
 Deno.test("the tmux path loads no npm package, and no node module but the one that names a compiled program", async () => {
-  const outside = (await modulesOf("lib/tmux/shim.ts")).map(({ specifier }) => specifier).filter((url) =>
+  const outside = (await modulesOf("lib/tmux/shim/shim.ts")).map(({ specifier }) => specifier).filter((url) =>
     !url.startsWith("file:")
   );
   assert.deepEqual(outside, ["node:process"]);

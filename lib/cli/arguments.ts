@@ -1,7 +1,7 @@
 // The one place that parses claude-wez's own flags, so that another parser is a small change.
 import { parseArgs } from "node:util";
 import { Failure, messageOf } from "../os/failure.ts";
-import { out } from "../os/streams.ts";
+import { out } from "../os/own-client.ts";
 
 const USAGE_STATUS = 2;
 

@@ -1,5 +1,6 @@
 // The two ways to turn the source into a program that needs neither the source, nor the network, nor `deno` on PATH.
 import { decode, shortHash } from "../os/bytes.ts";
+import type { Environment } from "../os/client.ts";
 import { headOf, type Output, run } from "../os/exec.ts";
 import { attempt, Failure } from "../os/failure.ts";
 import { basename, dirname, namesIn, remove, stat } from "../os/paths.ts";
@@ -7,8 +8,6 @@ import { quote } from "../os/quote.ts";
 import { MARK } from "../os/self.ts";
 import { writeAtomically } from "../store/files.ts";
 import { VERSION } from "../version.ts";
-import { finishEager, markEager } from "./eager.ts";
-import { HOT } from "./hot.ts";
 
 const BUILD_TIMEOUT = 180_000;
 /** Linux reads no more of a `#!` line, and before 5.1 only half as much. */
@@ -18,37 +17,40 @@ const RUN_FLAGS = ["run", "-Aq", "--no-config", "--no-npm", "--ext=js"];
 /** Saves a thread's start. Unlike most of V8's flags, it leaves the code cache that other Deno programs share valid. */
 const TUNING = "--v8-flags=--no-concurrent-sparkplug";
 
-function deno(...args: string[]): Promise<Output> {
-  return run(Deno.execPath(), args, { timeout: BUILD_TIMEOUT, env: { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1" } });
+function deno(env: Environment, ...args: string[]): Promise<Output> {
+  return run(Deno.execPath(), args, {
+    timeout: BUILD_TIMEOUT,
+    env: { ...env, NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1" },
+  });
 }
 
 /** Gives the reason if it can't be done here: `deno compile` has to download its runtime. */
-export async function compile(main: string, output: string, target?: string): Promise<string | undefined> {
+export async function compile(
+  env: Environment,
+  main: string,
+  output: string,
+  target?: string,
+): Promise<string | undefined> {
   const flags = ["-A", "--no-check", ...ALONE, ...target ? ["--target", target] : []];
-  const { code, stderr } = await deno("compile", ...flags, "-o", output, main);
+  const { code, stderr } = await deno(env, "compile", ...flags, "-o", output, main);
   if (code === 0) return undefined;
   remove(output);
   return decode(stderr).trim();
 }
 
 /** Puts the code and a Deno in `library`, and writes the script that starts them to `output`. */
-export async function bundle(main: string, library: string, output: string): Promise<void> {
+export async function bundle(env: Environment, main: string, library: string, output: string): Promise<void> {
   const draft = `${library}/draft-${Deno.pid}`;
   Deno.mkdirSync(draft, { recursive: true });
   // deno bundle fails if the path of its output holds a quotation mark.
   const built = Deno.makeTempDirSync();
   try {
     const build = async (...args: string[]): Promise<void> => {
-      const { code, stderr } = await deno("bundle", ...ALONE, "--allow-import", ...args);
+      const { code, stderr } = await deno(env, "bundle", ...ALONE, "--allow-import", ...args);
       if (code !== 0) throw new Failure(`deno bundle failed:\n${decode(stderr).trim()}`);
     };
     // Each module costs a start of its own, so tmux's half is one file. The rest is split, or the MCP SDK would load always.
-    const [plain, shim] = [`${built}/plain.js`, `${built}/tmux.js`];
-    await build("-o", plain, new URL("lib/tmux/entry.ts", main).href);
-    Deno.writeTextFileSync(plain, markEager(Deno.readTextFileSync(plain), HOT));
-    await build("--minify", "-o", shim, plain);
-    Deno.writeTextFileSync(shim, finishEager(Deno.readTextFileSync(shim)));
-    remove(plain);
+    await build("--minify", "-o", `${built}/tmux.js`, new URL("lib/tmux/entry.ts", main).href);
     await build("--minify", "--code-splitting", "--outdir", built, main);
     const names = namesIn(built).sort();
     for (const name of names) Deno.copyFileSync(`${built}/${name}`, `${draft}/${name}`);

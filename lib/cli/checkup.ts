@@ -1,6 +1,7 @@
 // `claude-wez checkup`: what is set up, what is wrong, and how to mend it.
+import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { out } from "../os/streams.ts";
+import { out } from "../os/own-client.ts";
 import { harmless } from "../relay/envelope.ts";
 import { VERSION } from "../version.ts";
 import { parseArguments } from "./arguments.ts";
@@ -17,7 +18,7 @@ Looks at WezTerm, Claude Code and its settings, PATH, the state folder, the rela
 were not supported. Each problem comes with its mend. The exit status is 1 if there is a problem; a note is none.
 `;
 
-const CHECKS: Record<string, () => Finding[] | Promise<Finding[]>> = {
+const CHECKS: Record<string, (client: Client) => Finding[] | Promise<Finding[]>> = {
   "wezterm": checkWezTerm,
   "claude": checkClaude,
   "settings": checkSettings,
@@ -28,18 +29,18 @@ const CHECKS: Record<string, () => Finding[] | Promise<Finding[]>> = {
   "unsupported": checkUnsupported,
 };
 
-async function runCheck(check: string): Promise<(Finding & { check: string })[]> {
+async function runCheck(client: Client, check: string): Promise<(Finding & { check: string })[]> {
   try {
-    return (await CHECKS[check]()).map((finding) => ({ check, ...finding }));
+    return (await CHECKS[check](client)).map((finding) => ({ check, ...finding }));
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return [{ check, ...problem(error.message, "put that right, and run claude-wez checkup again") }];
   }
 }
 
-export async function checkup(args: string[]): Promise<number> {
+export async function checkup(client: Client, args: string[]): Promise<number> {
   const { flags } = parseArguments(args, HELP, { json: { type: "boolean" } });
-  const checks = (await Promise.all(Object.keys(CHECKS).map(runCheck))).flat();
+  const checks = (await Promise.all(Object.keys(CHECKS).map((check) => runCheck(client, check)))).flat();
   const problems = checks.filter(({ status }) => status === "problem").length;
   if (flags.json) out(json({ ok: problems === 0, version: VERSION, checks }));
   else {

@@ -1,7 +1,8 @@
 // Asks the user to pick a line, with fzf if they have it.
 import { decode, encode } from "../os/bytes.ts";
+import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { which } from "../os/paths.ts";
+import { searchPath, which } from "../os/paths.ts";
 import { writeAll } from "../os/streams.ts";
 
 /** An agent's command has no terminal of its own, and must not draw on the agent's. */
@@ -25,8 +26,8 @@ async function byNumber(lines: string[]): Promise<number> {
   return Number(decode(bytes.subarray(0, await tty.read(bytes) ?? 0))) - 1;
 }
 
-export async function choose(lines: string[]): Promise<number> {
-  const fzf = which("fzf");
+export async function choose(env: Environment, lines: string[]): Promise<number> {
+  const fzf = which("fzf", searchPath(env));
   const index = await (fzf ? withFzf(fzf, lines) : byNumber(lines));
   if (lines[index] === undefined) throw new Failure("no agent was chosen, so nothing was sent");
   return index;

@@ -1,7 +1,8 @@
 // Finding Claude Code, and reading the user's choices from its settings.
+import type { Client, Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
 import { isMac } from "../os/libc.ts";
-import { readText, which, workingDirectory } from "../os/paths.ts";
+import { readText, searchPath, which } from "../os/paths.ts";
 import { isOwnCopy } from "../os/self.ts";
 import { home } from "../os/users.ts";
 
@@ -14,13 +15,13 @@ export interface Settings {
 }
 
 /** Never this program, which a user may have linked as `claude`. */
-export function findClaude(): string | undefined {
+export function findClaude(env: Environment): string | undefined {
   const isScriptOfOurs = (path: string): boolean => /claude-wez[^/]*$/.test(Deno.realPathSync(path)) && isOwnCopy(path);
-  return which("claude", (path) => !isScriptOfOurs(path));
+  return which("claude", searchPath(env), (path) => !isScriptOfOurs(path));
 }
 
-export function claudeFolder(): string {
-  return Deno.env.get("CLAUDE_CONFIG_DIR") || `${home()}/.claude`;
+export function claudeFolder(env: Environment): string {
+  return env.CLAUDE_CONFIG_DIR || `${home(env)}/.claude`;
 }
 
 function flagValue(args: string[], name: string): string | undefined {
@@ -30,15 +31,15 @@ function flagValue(args: string[], name: string): string | undefined {
 }
 
 /** The settings that Claude Code would read here, strongest first. */
-export function claudeSettings(args: string[] = []): Settings[] {
+export function claudeSettings({ env, cwd }: Client, args: string[] = []): Settings[] {
   const given = flagValue(args, "--settings");
   const sources = [
     `${isMac ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code"}/managed-settings.json`,
     ...given ? [given] : [],
-    `${workingDirectory()}/.claude/settings.local.json`,
-    `${workingDirectory()}/.claude/settings.json`,
-    `${claudeFolder()}/settings.json`,
-    `${Deno.env.get("CLAUDE_CONFIG_DIR") || home()}/.claude.json`,
+    `${cwd}/.claude/settings.local.json`,
+    `${cwd}/.claude/settings.json`,
+    `${claudeFolder(env)}/settings.json`,
+    `${env.CLAUDE_CONFIG_DIR || home(env)}/.claude.json`,
   ];
   return sources.flatMap((source) => {
     const isInline = source.trimStart().startsWith("{");
@@ -48,9 +49,9 @@ export function claudeSettings(args: string[] = []): Settings[] {
 }
 
 /** The teammate mode that the user has asked for, and where. "auto" leaves the choice open. */
-export function chosenTeammateMode(args: string[] = []): { mode: string; source: string } | undefined {
+export function chosenTeammateMode(client: Client, args: string[] = []): { mode: string; source: string } | undefined {
   const flag = flagValue(args, "--teammate-mode");
   if (flag !== undefined) return { mode: flag, source: "--teammate-mode" };
-  const found = claudeSettings(args).find(({ values }) => typeof values.teammateMode === "string");
+  const found = claudeSettings(client, args).find(({ values }) => typeof values.teammateMode === "string");
   return found && { mode: found.values.teammateMode as string, source: found.source };
 }

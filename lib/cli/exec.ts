@@ -1,8 +1,9 @@
-import { exec, setVariables } from "../os/exec.ts";
+import type { Client, Environment } from "../os/client.ts";
+import { exec } from "../os/exec.ts";
 import { Failure } from "../os/failure.ts";
-import { stat, which } from "../os/paths.ts";
-import { err, out } from "../os/streams.ts";
-import { withoutOurVariables } from "../tmux/routing.ts";
+import { err, out } from "../os/own-client.ts";
+import { searchPath, stat, which } from "../os/paths.ts";
+import { withoutOurVariables } from "../tmux/shim/routing.ts";
 import { claudeVariables, isInsideRealTmux, wezTermVariables } from "./environment.ts";
 
 const HELP = `Usage: claude-wez exec -- COMMAND [ARGS...]
@@ -11,30 +12,29 @@ Runs a program with this tmux first on its PATH, so that its tmux calls act on W
 Inside real tmux, or outside WezTerm, the program runs as it is.
 `;
 
-/** Sets this process's environment for a program that it is to become. False, after a warning, if there are no panes to offer. */
-export async function prepare(program: string): Promise<boolean> {
+/** The environment for a program that this process is to become. Warns if there are no panes to offer it. */
+export async function prepare(client: Client, program: string): Promise<{ env: Environment; hasPanes: boolean }> {
+  const { env } = client;
   try {
-    if (!isInsideRealTmux()) setVariables(await wezTermVariables(Deno.pid));
-    setVariables(claudeVariables());
-    return true;
+    const routing = isInsideRealTmux(env) ? {} : await wezTermVariables(client, client.pid);
+    return { env: { ...env, ...routing, ...claudeVariables(env) }, hasPanes: true };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     err(`claude-wez: ${error.message}, so running plain ${program}\n`);
-    setVariables(withoutOurVariables());
-    return false;
+    return { env: withoutOurVariables(env), hasPanes: false };
   }
 }
 
-export async function execCommand(args: string[]): Promise<number> {
+export async function execCommand(client: Client, args: string[]): Promise<number> {
   if (args[0] === "--help" || args[0] === "-h") {
     out(HELP);
     return 0;
   }
   const argv = args[0] === "--" ? args.slice(1) : args;
   if (argv.length === 0) throw new Failure(`exec needs a command\n${HELP.split("\n")[0]}`, 2);
-  await prepare(argv[0]);
-  const path = which(argv[0]);
-  if (path) exec(path, argv);
+  const { env } = await prepare(client, argv[0]);
+  const path = which(argv[0], searchPath(env));
+  if (path) exec(path, argv, env);
   throw argv[0].includes("/") && stat(argv[0])
     ? new Failure(`${argv[0]} is not an executable file`, 126)
     : new Failure(`${argv[0]}: command not found`, 127);

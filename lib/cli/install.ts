@@ -1,7 +1,8 @@
-import { absolute, searchPath, stat } from "../os/paths.ts";
+import type { Client, Environment } from "../os/client.ts";
 import { Failure, systemReason } from "../os/failure.ts";
+import { err, out } from "../os/own-client.ts";
+import { absolute, searchPath, stat } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
-import { err, out } from "../os/streams.ts";
 import { home } from "../os/users.ts";
 import { parseArguments } from "./arguments.ts";
 import { bundle, compile } from "./build.ts";
@@ -15,7 +16,7 @@ Puts claude-wez in DIR/bin (default ~/.local/bin), and hardlinks tmux to it. Run
 `;
 
 /** `main` is the URL of main.ts. */
-export async function install(args: string[], main: string): Promise<number> {
+export async function install({ env, cwd }: Client, args: string[], main: string): Promise<number> {
   try {
     const spec = {
       "prefix": { type: "string" },
@@ -24,8 +25,11 @@ export async function install(args: string[], main: string): Promise<number> {
     } as const;
     const { flags } = parseArguments(args, HELP, spec);
     if (flags.prefix === "") throw new Failure("--prefix needs a folder", 2);
-    const prefix = absolute((flags.prefix ?? "~/.local").replace(/^~(?=\/|$)/, () => home())).replace(/(.)\/+$/, "$1");
-    await installAt(prefix, main, !flags["no-tmux"], !flags["no-compile"]);
+    const prefix = absolute((flags.prefix ?? "~/.local").replace(/^~(?=\/|$)/, () => home(env)), cwd).replace(
+      /(.)\/+$/,
+      "$1",
+    );
+    await installAt(env, prefix, main, !flags["no-tmux"], !flags["no-compile"]);
     return 0;
   } catch (error) {
     const failure = error instanceof Failure
@@ -36,13 +40,19 @@ export async function install(args: string[], main: string): Promise<number> {
   }
 }
 
-async function installAt(prefix: string, main: string, withTmux: boolean, mayCompile: boolean): Promise<void> {
+async function installAt(
+  env: Environment,
+  prefix: string,
+  main: string,
+  withTmux: boolean,
+  mayCompile: boolean,
+): Promise<void> {
   const bin = `${prefix}/bin`;
   const [program, tmux] = [`${bin}/claude-wez`, `${bin}/tmux`];
   Deno.mkdirSync(bin, { recursive: true });
   const draft = `${program}.${Deno.pid}.draft`;
-  const isCompiled = mayCompile && await compile(main, draft) === undefined;
-  if (!isCompiled) await bundle(main, `${Deno.realPathSync(prefix)}/lib/claude-wez`, draft);
+  const isCompiled = mayCompile && await compile(env, main, draft) === undefined;
+  if (!isCompiled) await bundle(env, main, `${Deno.realPathSync(prefix)}/lib/claude-wez`, draft);
   // One rename, so that a running team finds the old program or the new.
   Deno.renameSync(draft, program);
   out(
@@ -58,5 +68,7 @@ async function installAt(prefix: string, main: string, withTmux: boolean, mayCom
     linkTmux(program);
     out(`Linked ${tmux}\n`);
   }
-  if (!searchPath().includes(bin)) out(`${bin} is not on your PATH. Add it with: export PATH=${quote(bin)}:"$PATH"\n`);
+  if (!searchPath(env).includes(bin)) {
+    out(`${bin} is not on your PATH. Add it with: export PATH=${quote(bin)}:"$PATH"\n`);
+  }
 }

@@ -1,5 +1,6 @@
 // `claude-wez [ARGS…]`: becomes Claude Code, with its teammates in panes.
-import { exec, setVariables } from "../os/exec.ts";
+import type { Client } from "../os/client.ts";
+import { exec } from "../os/exec.ts";
 import { Failure } from "../os/failure.ts";
 import { chosenTeammateMode, findClaude, HOW_TO_GET_CLAUDE } from "./claude.ts";
 import { prepare } from "./exec.ts";
@@ -10,11 +11,11 @@ const CLAUDE_SUBCOMMANDS =
     "migrate-installer plugin plugins purge remote-control respawn rm setup-token stop ultrareview update upgrade")
     .split(" ");
 
-export async function launch(args: string[]): Promise<number> {
-  const claude = findClaude();
+export async function launch(client: Client, args: string[]): Promise<number> {
+  const claude = findClaude(client.env);
   if (!claude) throw new Failure(`can't find claude on PATH; ${HOW_TO_GET_CLAUDE}`, 127);
-  const hasPanes = await prepare("claude");
-  if (hasPanes) setVariables({ CLAUDE_WEZ_LEAD: `${Deno.pid}` });
-  const needsMode = hasPanes && !CLAUDE_SUBCOMMANDS.includes(args[0]) && !chosenTeammateMode(args);
-  return exec(claude, ["claude", ...needsMode ? ["--teammate-mode", "tmux"] : [], ...args]);
+  const { env, hasPanes } = await prepare(client, "claude");
+  const lead = hasPanes ? { CLAUDE_WEZ_LEAD: `${client.pid}` } : {};
+  const needsMode = hasPanes && !CLAUDE_SUBCOMMANDS.includes(args[0]) && !chosenTeammateMode(client, args);
+  return exec(claude, ["claude", ...needsMode ? ["--teammate-mode", "tmux"] : [], ...args], { ...env, ...lead });
 }

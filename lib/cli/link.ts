@@ -1,13 +1,13 @@
 // The `tmux` beside the program, for callers that weren't started by it.
-import { Failure, systemReason } from "../os/failure.ts";
-import { dirname, stat, which } from "../os/paths.ts";
+import type { Client, Environment } from "../os/client.ts";
 import { headOf } from "../os/exec.ts";
+import { attempt, Failure, systemReason } from "../os/failure.ts";
+import { out } from "../os/own-client.ts";
+import { dirname, searchPath, stat, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { MARK, ownCommand, ownExecutable } from "../os/self.ts";
-import { out } from "../os/streams.ts";
-import { attempt } from "../os/failure.ts";
 import { writeAtomically } from "../store/files.ts";
-import { isShim } from "../tmux/routing.ts";
+import { isShim } from "../tmux/shim/routing.ts";
 import { parseArguments } from "./arguments.ts";
 
 const HELP = `Usage: claude-wez link | unlink
@@ -31,11 +31,11 @@ export function linkTmux(program: string): void {
 }
 
 /** The installed file, or the wrapper script that `deno install` wrote. */
-function installedProgram(): { path: string; isWrapper: boolean } {
+function installedProgram(env: Environment): { path: string; isWrapper: boolean } {
   if (ownExecutable()) return { path: Deno.realPathSync(ownCommand()[0]), isWrapper: false };
-  const root = Deno.env.get("DENO_INSTALL_ROOT") ?? `${Deno.env.get("HOME")}/.deno`;
+  const root = env.DENO_INSTALL_ROOT ?? `${env.HOME}/.deno`;
   const isWrapper = (path: string): boolean => /\bdeno\b/.test(headOf(path)) && headOf(path).includes("main.ts");
-  const path = which("claude-wez", isWrapper) ?? which("claude-wez", isWrapper, [`${root}/bin`, root]);
+  const path = which("claude-wez", [...searchPath(env), `${root}/bin`, root], isWrapper);
   if (!path) {
     throw new Failure("claude-wez is running from its source, with no installed copy to link to; run install.ts");
   }
@@ -43,11 +43,12 @@ function installedProgram(): { path: string; isWrapper: boolean } {
 }
 
 function change(
+  env: Environment,
   args: string[],
   action: (tmux: string, program: ReturnType<typeof installedProgram>) => string,
 ): number {
   parseArguments(args, HELP, {});
-  const program = installedProgram();
+  const program = installedProgram(env);
   const tmux = `${dirname(program.path)}/tmux`;
   if (isForeign(tmux)) throw new Failure(`${tmux} is not ours, so it is left alone; claude-wez works without the link`);
   try {
@@ -58,8 +59,8 @@ function change(
   return 0;
 }
 
-export function link(args: string[]): number {
-  return change(args, (tmux, { path, isWrapper }) => {
+export function link({ env }: Client, args: string[]): number {
+  return change(env, args, (tmux, { path, isWrapper }) => {
     // The wrapper doesn't pass its own name on, so a hardlink to it would be claude-wez again.
     if (isWrapper) writeAtomically(tmux, `#!/bin/sh\n# ${MARK}\nexec ${quote(path)} tmux "$@"\n`, 0o755);
     else linkTmux(path);
@@ -67,8 +68,8 @@ export function link(args: string[]): number {
   });
 }
 
-export function unlink(args: string[]): number {
-  return change(args, (tmux) => {
+export function unlink({ env }: Client, args: string[]): number {
+  return change(env, args, (tmux) => {
     if (!stat(tmux)) return `There is no ${tmux} to remove`;
     Deno.removeSync(tmux);
     return `Removed ${tmux}`;

@@ -1,9 +1,10 @@
 // The program, when it is claude-wez. Anything that isn't one of its own subcommands is Claude Code's.
+import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { err, out } from "../os/streams.ts";
+import { err, out } from "../os/own-client.ts";
 import { VERSION } from "../version.ts";
 
-type Subcommand = (args: string[]) => number | Promise<number>;
+type Subcommand = (client: Client, args: string[]) => number | Promise<number>;
 
 const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["exec", async () => (await import("./exec.ts")).execCommand],
@@ -34,15 +35,15 @@ Usage:
 Each subcommand has its own --help.
 `;
 
-export async function runProgram(args: string[]): Promise<number> {
+export async function runProgram(client: Client, args: string[]): Promise<number> {
   try {
     if (args[0] === "--help" || args[0] === "-h" || args[0] === "--version") {
       out(args[0] === "--version" ? `claude-wez ${VERSION}\n` : HELP);
       return 0;
     }
     const load = SUBCOMMANDS.get(args[0]);
-    if (load) return await (await load())(args.slice(1));
-    return await (await import("./launch.ts")).launch(args[0] === "--" ? args.slice(1) : args);
+    if (load) return await (await load())(client, args.slice(1));
+    return await (await import("./launch.ts")).launch(client, args[0] === "--" ? args.slice(1) : args);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     err(`claude-wez: ${error.message}\n`);

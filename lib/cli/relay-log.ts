@@ -1,5 +1,6 @@
+import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { err, out } from "../os/streams.ts";
+import { err, out } from "../os/own-client.ts";
 import { harmless, headerOf } from "../relay/envelope.ts";
 import { bodyOf, type Message, readThread, requestIds } from "../relay/log.ts";
 import { json, table } from "./table.ts";
@@ -8,15 +9,15 @@ const PREVIEW = 60;
 
 type Shown = Message & { body: string };
 
-function read(id: string): Shown[] {
-  return readThread(id).map((message) => ({ ...message, body: bodyOf(message) }));
+function read(env: Environment, id: string): Shown[] {
+  return readThread(env, id).map((message) => ({ ...message, body: bodyOf(message) }));
 }
 
 /** One damaged record doesn't hide the rest. */
-function readAll(): Shown[] {
-  return requestIds().flatMap((id) => {
+function readAll(env: Environment): Shown[] {
+  return requestIds(env).flatMap((id) => {
     try {
-      return read(id);
+      return read(env, id);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       err(`claude-wez: skipping ${id}: ${error.message}\n`);
@@ -40,8 +41,8 @@ function summary({ id, kind, from, to, status, body }: Shown): string[] {
   return [id, kind, `${from.name} ${from.pane ?? ""}`, `${to.name} ${to.pane ?? ""}`, status, preview];
 }
 
-export function printLog(id: string | undefined, wantsJson: boolean): void {
-  const messages = id === undefined ? readAll() : read(id);
+export function printLog(env: Environment, id: string | undefined, wantsJson: boolean): void {
+  const messages = id === undefined ? readAll(env) : read(env, id);
   if (wantsJson) out(json(messages.map(asJson)));
   else if (id !== undefined) {
     const text = messages.map(inFull).join("\n");

@@ -1,19 +1,20 @@
+import type { Environment } from "../os/client.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { readText } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { ownCommand } from "../os/self.ts";
 import { home } from "../os/users.ts";
-import text from "../relay/SKILL.md" with { type: "text" };
 import { writeAtomically } from "../store/files.ts";
 import { claudeFolder } from "./claude.ts";
+import text from "../relay/SKILL.md" with { type: "text" };
 
 export function skillText(): string {
   return `${text}\nIf \`claude-wez\` isn't on PATH, run it as: \`${quote(...ownCommand())}\`\n`;
 }
 
 /** For Claude Code and for Codex. A copy that differs, as one that the user edited does, is kept beside the new one. */
-export function installSkill(): string[] {
-  return [claudeFolder(), Deno.env.get("CODEX_HOME") || `${home()}/.codex`].map((root) => {
+export function installSkill(env: Environment): string[] {
+  return [claudeFolder(env), env.CODEX_HOME || `${home(env)}/.codex`].map((root) => {
     const folder = `${root}/skills/claude-wez-relay`;
     const path = `${folder}/SKILL.md`;
     try {

@@ -1,7 +1,9 @@
-import { connect } from "../client/connect.ts";
+import { connect } from "../connection/connect.ts";
 import { decode } from "../os/bytes.ts";
+import type { Client } from "../os/client.ts";
 import { Failure, systemReason } from "../os/failure.ts";
-import { err, out, readLimited } from "../os/streams.ts";
+import { err, out } from "../os/own-client.ts";
+import { readInput } from "../os/streams.ts";
 import type { Agent } from "../relay/agent.ts";
 import { harmless, MAX_INLINE } from "../relay/envelope.ts";
 import { DELIVERY_TIMEOUT, outcomeOf, reply, REPLY_TIMEOUT, send } from "../relay/exchange.ts";
@@ -41,8 +43,8 @@ const COMMON = { registry: { type: "string" } } as const;
 const AS_JSON = { ...COMMON, json: { type: "boolean" } } as const;
 const SENDING = { ...COMMON, timeout: { type: "string" }, file: { type: "string" } } as const;
 
-function agentsFrom(path: string | undefined): Agent[] {
-  const { agents, warnings } = loadRegistry(path);
+function agentsFrom({ env }: Client, path: string | undefined): Agent[] {
+  const { agents, warnings } = loadRegistry(env, path);
   for (const warning of warnings) err(`claude-wez: ${warning}\n`);
   return agents;
 }
@@ -53,21 +55,21 @@ function seconds(text: string | undefined, standard: number): number {
   return Number(text);
 }
 
-async function readBody(file: string | undefined, words: string[]): Promise<string> {
+async function readBody(client: Client, file: string | undefined, words: string[]): Promise<string> {
   if (file !== undefined && words.length > 0) throw usageFailure("give --file or text, not both", HELP);
   if (file === undefined && words.length === 0 && Deno.stdin.isTerminal()) throw usageFailure("no message given", HELP);
   const path = file ?? (words.length === 0 || words.join(" ") === "-" ? "-" : undefined);
   if (path === undefined) return words.join(" ");
-  const bytes = await readLimited(path, MAX_MESSAGE, "the message").catch((error) => {
+  const bytes = await readInput(client, path, MAX_MESSAGE, "the message").catch((error) => {
     throw error instanceof Failure ? error : new Failure(`can't read ${path}: ${systemReason(error)}`);
   });
   return decode(bytes).replace(/^\ufeff/, "");
 }
 
-async function list(args: string[]): Promise<void> {
+async function list(client: Client, args: string[]): Promise<void> {
   const { flags } = parseArguments(args, HELP, AS_JSON);
-  const agents = agentsFrom(flags.registry);
-  const all = await listAgents(await connect(), agents);
+  const agents = agentsFrom(client, flags.registry);
+  const all = await listAgents(await connect(client), agents);
   if (flags.json) return out(json(all));
   if (all.length === 0) return err("No other pane is running an agent.\n");
   const rows = all.map(({ pane, name, directory, state, reason }) => [
@@ -79,23 +81,23 @@ async function list(args: string[]): Promise<void> {
   out(table([["PANE", "AGENT", "DIRECTORY", "STATE"], ...rows]));
 }
 
-async function sendRequest(args: string[]): Promise<void> {
+async function sendRequest(client: Client, args: string[]): Promise<void> {
   const spec = { ...SENDING, to: { type: "string" }, wait: { type: "boolean" } } as const;
   const { flags, words } = parseArguments(args, HELP, spec, Infinity);
   const timeout = seconds(flags.timeout, flags.wait ? REPLY_TIMEOUT : DELIVERY_TIMEOUT);
-  const agents = agentsFrom(flags.registry);
-  const body = await readBody(flags.file, words);
+  const agents = agentsFrom(client, flags.registry);
+  const body = await readBody(client, flags.file, words);
   let isAnswered = false;
   const receive = (answer: Message): void => {
     const text = bodyOf(answer).replace(/(?<!\n)$/, "\n");
     out(Deno.stdout.isTerminal() ? harmless(text) : text);
     isAnswered = true;
   };
-  const { id, to } = await send(await connect(), agents, {
+  const { id, to } = await send(await connect(client), agents, {
     body,
     to: flags.to,
     timeout,
-    choose: canAsk() ? choose : undefined,
+    choose: canAsk() ? (lines) => choose(client.env, lines) : undefined,
     receive: flags.wait ? receive : undefined,
     delivered: ({ id }) => (flags.wait ? err : out)(`${id}\n`),
   });
@@ -106,29 +108,29 @@ async function sendRequest(args: string[]): Promise<void> {
   );
 }
 
-async function sendReply(args: string[]): Promise<void> {
+async function sendReply(client: Client, args: string[]): Promise<void> {
   const { flags, words: [id, ...words] } = parseArguments(args, HELP, SENDING, Infinity);
   if (id === undefined) throw usageFailure("reply needs the id of a request", HELP);
   const timeout = seconds(flags.timeout, DELIVERY_TIMEOUT);
-  const body = await readBody(flags.file, words);
-  out(`${outcomeOf(await reply(id, body, { deadline: Date.now() + timeout * 1000 }))}\n`);
+  const body = await readBody(client, flags.file, words);
+  out(`${outcomeOf(await reply(client, id, body, { deadline: Date.now() + timeout * 1000 }))}\n`);
 }
 
-function log(args: string[]): void {
+function log(client: Client, args: string[]): void {
   const { flags, words: [id] } = parseArguments(args, HELP, AS_JSON, 1);
-  printLog(id, flags.json ?? false);
+  printLog(client.env, id, flags.json ?? false);
 }
 
-function skill(args: string[]): void {
+function skill(client: Client, args: string[]): void {
   const { flags } = parseArguments(args, HELP, { ...COMMON, install: { type: "boolean" } });
-  out(flags.install ? installSkill().map((path) => `Installed ${path}\n`).join("") : skillText());
+  out(flags.install ? installSkill(client.env).map((path) => `Installed ${path}\n`).join("") : skillText());
 }
 
-const SUBCOMMANDS = new Map<string, (args: string[]) => void | Promise<void>>(
+const SUBCOMMANDS = new Map<string, (client: Client, args: string[]) => void | Promise<void>>(
   Object.entries({ list, send: sendRequest, reply: sendReply, log, skill }),
 );
 
-export async function relay(args: string[]): Promise<number> {
+export async function relay(client: Client, args: string[]): Promise<number> {
   // --registry may come before the subcommand too.
   const at = args[0] === "--registry" ? 2 : args[0]?.startsWith("--registry=") ? 1 : 0;
   const subcommand = SUBCOMMANDS.get(args[at]);
@@ -136,6 +138,6 @@ export async function relay(args: string[]): Promise<number> {
     parseArguments(args.slice(0, at + 1), HELP, COMMON, 1);
     throw usageFailure(args[at] === undefined ? "relay needs a subcommand" : `unknown subcommand '${args[at]}'`, HELP);
   }
-  await subcommand(args.toSpliced(at, 1));
+  await subcommand(client, args.toSpliced(at, 1));
   return 0;
 }

@@ -1,5 +1,6 @@
 import { serve } from "../mcp/server.ts";
 import { SHELL_TYPES } from "../mcp/tracking/shell.ts";
+import type { Client } from "../os/client.ts";
 import { parseArguments, usageFailure } from "./arguments.ts";
 
 const HELP =
@@ -20,14 +21,14 @@ function oneOf<T extends string>(flag: string, value: string | undefined, choice
   throw usageFailure(`--${flag} must be one of ${choices.join(", ")}, not '${value}'`, HELP);
 }
 
-export async function serveMcp(args: string[]): Promise<number> {
+export async function serveMcp(client: Client, args: string[]): Promise<number> {
   const { flags } = parseArguments(args, HELP, {
     "read-only": { type: "boolean" },
     "backend": { type: "string" },
     "shell-type": { type: "string", short: "s" },
     "registry": { type: "string" },
   });
-  await serve({
+  await serve(client, {
     readOnly: flags["read-only"],
     backend: oneOf("backend", flags.backend, ["wezterm", "tmux"]),
     shellType: oneOf("shell-type", flags["shell-type"], SHELL_TYPES),

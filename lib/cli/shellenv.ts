@@ -1,8 +1,9 @@
+import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
+import { err, out } from "../os/own-client.ts";
 import { basename } from "../os/paths.ts";
 import { argumentsOf } from "../os/processes.ts";
 import { quote } from "../os/quote.ts";
-import { err, out } from "../os/streams.ts";
 import { parseArguments, usageFailure } from "./arguments.ts";
 import { claudeVariables, isInsideRealTmux, wezTermVariables } from "./environment.ts";
 
@@ -16,25 +17,26 @@ Outside WezTerm, and inside real tmux, it prints nothing.
 
 const SHELLS = ["bash", "zsh", "fish", "sh", "dash", "ksh"];
 
-function callingShell(): string {
-  const parent = basename(argumentsOf(Deno.ppid)[0] ?? "").replace(/^-/, "");
-  return SHELLS.includes(parent) ? parent : basename(Deno.env.get("SHELL") ?? "") === "fish" ? "fish" : "sh";
+function callingShell({ env, parent: pid }: Client): string {
+  const parent = basename(argumentsOf(pid)[0] ?? "").replace(/^-/, "");
+  return SHELLS.includes(parent) ? parent : basename(env.SHELL ?? "") === "fish" ? "fish" : "sh";
 }
 
-export async function shellenv(args: string[]): Promise<number> {
+export async function shellenv(client: Client, args: string[]): Promise<number> {
+  const { env } = client;
   const { flags, words } = parseArguments(args, HELP, { shell: { type: "string" } }, 1);
-  const shell = words[0] ?? flags.shell ?? callingShell();
+  const shell = words[0] ?? flags.shell ?? callingShell(client);
   if (!SHELLS.includes(shell)) throw usageFailure(`unknown shell '${shell}'`, HELP);
-  if (isInsideRealTmux() || !Deno.env.get("WEZTERM_UNIX_SOCKET")) return 0;
+  if (isInsideRealTmux(env) || !env.WEZTERM_UNIX_SOCKET) return 0;
   try {
-    const { PATH, TMUX, ...rest } = await wezTermVariables(Deno.ppid);
+    const { PATH, TMUX, ...rest } = await wezTermVariables(client, client.parent);
     const isFish = shell === "fish";
     // The parent may be a subshell that ends at once. Only the shell knows its own pid.
     const [, path, session] = TMUX.match(/^(.*),\d+,(\d+)$/s)!;
     const values = [
       ["PATH", isFish ? quote(...PATH.split(":")) : quote(PATH)],
       ["TMUX", `${quote(path)}",${isFish ? "$fish_pid" : "$$"},${session}"`],
-      ...Object.entries({ ...rest, ...claudeVariables() }).map(([name, value]) => [name, quote(value!)]),
+      ...Object.entries({ ...rest, ...claudeVariables(env) }).map(([name, value]) => [name, quote(value!)]),
     ];
     out(values.map(([name, value]) => isFish ? `set -gx ${name} ${value};\n` : `export ${name}=${value};\n`).join(""));
   } catch (error) {

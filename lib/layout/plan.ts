@@ -1,6 +1,17 @@
 // The steps from one layout to another, in the three moves that WezTerm makes safely.
-import { type Axis, type Cell, copyOf, isSplit, join, panesOf, pathTo, rectangles, sameRectangles } from "./cell.ts";
-import { span, type Split } from "./cell.ts";
+import {
+  type Axis,
+  type Cell,
+  copyOf,
+  isSplit,
+  join,
+  panesOf,
+  pathTo,
+  rectangles,
+  sameRectangles,
+  span,
+  type Split,
+} from "./cell.ts";
 import { stretch } from "./resize.ts";
 
 /** Moves the divider along `axis` that is nearest to the active pane. */

@@ -1,6 +1,17 @@
 // Adding a pane to a layout and taking one out. Each returns a new tree.
-import { across, type Axis, type Cell, copyOf, isSound, isSplit, join, leaves, pathTo, sized } from "./cell.ts";
-import type { Split } from "./cell.ts";
+import {
+  across,
+  type Axis,
+  type Cell,
+  copyOf,
+  isSound,
+  isSplit,
+  join,
+  leaves,
+  pathTo,
+  sized,
+  type Split,
+} from "./cell.ts";
 import { scale, stretch } from "./resize.ts";
 
 export interface Placement {

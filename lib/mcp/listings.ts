@@ -1,7 +1,7 @@
 // Sessions, windows and panes, in the shapes that clients of tmux-mcp expect.
-import type { Client } from "../client/client.ts";
-import { findPane } from "../client/panes.ts";
-import { isSet, query, type Shape } from "../client/records.ts";
+import type { Connection } from "../connection/connection.ts";
+import { findPane } from "../connection/panes.ts";
+import { isSet, query, type Shape } from "../connection/records.ts";
 import { Failure } from "../os/failure.ts";
 import { z } from "./sdk.ts";
 
@@ -54,36 +54,41 @@ export function schemaOf<T>(shape: Shape<T>): z.ZodObject {
   ));
 }
 
-export function listSessions(client: Client): Promise<Session[]> {
-  return query(client, SESSION, "list-sessions");
+export function listSessions(connection: Connection): Promise<Session[]> {
+  return query(connection, SESSION, "list-sessions");
 }
 
 /** By its id or its whole name. tmux's own targets would take `dev` for `development` too. */
-export async function findSession(client: Client, idOrName: string): Promise<Session | undefined> {
-  const sessions = await listSessions(client);
+export async function findSession(connection: Connection, idOrName: string): Promise<Session | undefined> {
+  const sessions = await listSessions(connection);
   // tmux stores `:` and `.` as `_`, and a backslash before `\` and `$`.
   const stored = idOrName.replace(/[:.]/g, "_").replace(/\\|\$(?=[A-Za-z_{])/g, "\\$&");
   return sessions.find(({ id }) => id === idOrName) ??
     sessions.find(({ name }) => name === idOrName || name === stored);
 }
 
-export async function sessionId(client: Client, idOrName: string): Promise<string> {
-  const session = await findSession(client, idOrName);
+export async function sessionId(connection: Connection, idOrName: string): Promise<string> {
+  const session = await findSession(connection, idOrName);
   if (!session) throw new Failure(`can't find session: ${idOrName}`);
   return session.id;
 }
 
 /** By any of tmux's target forms, but not the empty one, which means the current window. */
-export async function windowId(client: Client, target: string): Promise<string> {
+export async function windowId(connection: Connection, target: string): Promise<string> {
   if (target === "") throw new Failure('can\'t find window: ""');
-  return (await query(client, PANE, "list-panes", "-t", target))[0].windowId;
+  return (await query(connection, PANE, "list-panes", "-t", target))[0].windowId;
 }
 
 export const DEFAULT_HISTORY = 200;
 
 /** The screen and some history, without the blank rows below the last text. */
-export async function capture(client: Client, target: string, history: number, colours: boolean): Promise<string> {
-  const id = /^%\d+$/.test(target) ? target : (await findPane(client, target)).id;
+export async function capture(
+  connection: Connection,
+  target: string,
+  history: number,
+  colours: boolean,
+): Promise<string> {
+  const id = /^%\d+$/.test(target) ? target : (await findPane(connection, target)).id;
   const start = history === Infinity ? "-" : `${-Math.min(history, 2 ** 30)}`;
-  return (await client.run("capture-pane", "-p", ...colours ? ["-e"] : [], "-S", start, "-t", id)).trimEnd();
+  return (await connection.run("capture-pane", "-p", ...colours ? ["-e"] : [], "-S", start, "-t", id)).trimEnd();
 }

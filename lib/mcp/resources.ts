@@ -1,5 +1,5 @@
 // The three kinds of resource. A pane's URI holds a literal `%`, which a URL parser would decode, so none is used.
-import { query } from "../client/records.ts";
+import { query } from "../connection/records.ts";
 import { Failure } from "../os/failure.ts";
 import { capture, DEFAULT_HISTORY, listSessions, PANE } from "./listings.ts";
 import type { Resource } from "./sdk.ts";
@@ -27,7 +27,9 @@ export function parseUri(uri: string): { pane?: string; command?: string } {
 
 export async function paneResources({ terminal }: Services): Promise<Resource[]> {
   // With no terminal there are no panes. The tools say why.
-  const panes = await terminal.client().then((client) => query(client, PANE, "list-panes", "-a")).catch(() => []);
+  const panes = await terminal.connection().then((connection) => query(connection, PANE, "list-panes", "-a")).catch(
+    () => [],
+  );
   return [...new Map(panes.map((pane) => [pane.id, pane])).values()].map(({ id, windowId, title }) => ({
     uri: `tmux://pane/${id}`,
     name: `Pane ${id}: ${title}`,
@@ -61,12 +63,12 @@ export async function readResource(
     const command = tracker.find(id);
     return { text: command ? (await report(command)).text : `Command not found: ${id}`, mimeType: "text/plain" };
   }
-  const client = await terminal.client();
-  if (pane === undefined) return { text: pretty(await listSessions(client)), mimeType: "application/json" };
+  const connection = await terminal.connection();
+  if (pane === undefined) return { text: pretty(await listSessions(connection)), mimeType: "application/json" };
   // A client that fills in the template encodes the sign, so `%253` is pane 253 if there is one, and else pane 3.
-  const text = await capture(client, pane, DEFAULT_HISTORY, false).catch((error) => {
+  const text = await capture(connection, pane, DEFAULT_HISTORY, false).catch((error) => {
     if (!/^%25\d/.test(pane)) throw error;
-    return capture(client, `%${pane.slice(3)}`, DEFAULT_HISTORY, false).catch(() => Promise.reject(error));
+    return capture(connection, `%${pane.slice(3)}`, DEFAULT_HISTORY, false).catch(() => Promise.reject(error));
   });
   return { text: text || "No content captured", mimeType: "text/plain" };
 }

@@ -1,20 +1,21 @@
 // The MCP server, on stdio.
-import type { Backend } from "../client/client.ts";
+import type { Backend } from "../connection/connection.ts";
+import type { Client } from "../os/client.ts";
 import { messageOf } from "../os/failure.ts";
 import { VERSION } from "../version.ts";
 import { listResources, readResource, TEMPLATES } from "./resources.ts";
-import * as sdk from "./sdk.ts";
 import { serveStdio } from "./stdio.ts";
 import { Subscriptions } from "./subscriptions.ts";
 import { Terminal } from "./terminal.ts";
 import { register, type Services, type Tool } from "./tool.ts";
+import type { ShellType } from "./tracking/shell.ts";
+import { Tracker } from "./tracking/tracker.ts";
+import * as sdk from "./sdk.ts";
 import * as agents from "./tools/agents.ts";
 import * as arranging from "./tools/arranging.ts";
 import * as killing from "./tools/killing.ts";
 import * as reading from "./tools/reading.ts";
 import * as typing from "./tools/typing.ts";
-import type { ShellType } from "./tracking/shell.ts";
-import { Tracker } from "./tracking/tracker.ts";
 
 export interface ServerOptions {
   backend?: Backend;
@@ -47,13 +48,13 @@ function serveResources({ server }: sdk.McpServer, services: Services): void {
 }
 
 /** Returns when stdin closes. */
-export async function serve({ backend, shellType, registry, readOnly }: ServerOptions): Promise<void> {
+export async function serve(client: Client, { backend, shellType, registry, readOnly }: ServerOptions): Promise<void> {
   const capabilities = { resources: { subscribe: true, listChanged: true } };
   const server = new sdk.McpServer({ name: "claude-wez", version: VERSION }, { capabilities });
   const listChanged = (): void => void server.server.sendResourceListChanged().catch(() => {});
-  using tracker = new Tracker(shellType, listChanged);
-  const services: Services = { terminal: new Terminal(backend), tracker, registry, listChanged };
+  using tracker = new Tracker(client, shellType, listChanged);
+  const services: Services = { client, terminal: new Terminal(client, backend), tracker, registry, listChanged };
   for (const record of TOOLS) if (!readOnly || record.effect === "reads") register(server, services, record);
   serveResources(server, services);
-  await serveStdio(server);
+  await serveStdio(client, server);
 }

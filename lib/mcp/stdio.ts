@@ -1,5 +1,5 @@
 import process from "node:process";
-import { err } from "../os/streams.ts";
+import type { Client } from "../os/client.ts";
 import { poll } from "../os/wait.ts";
 import { type McpServer, StdioServerTransport } from "./sdk.ts";
 
@@ -7,12 +7,12 @@ import { type McpServer, StdioServerTransport } from "./sdk.ts";
 const LAST_ANSWERS = 1500;
 
 /** Returns when the client has gone. The SDK's transport doesn't notice that by itself. */
-export async function serveStdio(server: McpServer): Promise<void> {
+export async function serveStdio(client: Client, server: McpServer): Promise<void> {
   const gone = Promise.withResolvers<void>();
   process.stdin.on("end", gone.resolve).on("error", () => gone.resolve());
   process.stdout.on("error", () => gone.resolve());
   server.server.onclose = gone.resolve;
-  server.server.onerror = (error) => err(`claude-wez: ${error.message.split("\n")[0]}\n`);
+  server.server.onerror = (error) => client.streams.err(`claude-wez: ${error.message.split("\n")[0]}\n`);
 
   const transport = new StdioServerTransport();
   const unanswered = new Set<unknown>();

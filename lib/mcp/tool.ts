@@ -1,5 +1,6 @@
 // A tool is one record. Registering it adds the annotations, the structured output and the words of its errors.
-import type { Client } from "../client/client.ts";
+import type { Connection } from "../connection/connection.ts";
+import type { Client } from "../os/client.ts";
 import { messageOf } from "../os/failure.ts";
 import { type CallToolResult, type McpServer, z } from "./sdk.ts";
 import type { Terminal } from "./terminal.ts";
@@ -9,6 +10,7 @@ const PROGRESS_INTERVAL = 1000;
 
 /** What all calls share. */
 export interface Services {
+  client: Client;
   terminal: Terminal;
   tracker: Tracker;
   /** The agents.toml that was asked for. */
@@ -18,7 +20,7 @@ export interface Services {
 }
 
 export interface ToolCall extends Services {
-  client(): Promise<Client>;
+  connection(): Promise<Connection>;
   /** Aborted when the client cancels the call. */
   signal: AbortSignal;
 }
@@ -75,7 +77,7 @@ export function register(server: McpServer, services: Services, record: Tool): v
       sendNotification({ method: "notifications/progress", params }).catch(() => {});
     }, PROGRESS_INTERVAL);
     try {
-      const call = { ...services, client: () => services.terminal.client(), signal };
+      const call = { ...services, connection: () => services.terminal.connection(), signal };
       const { text, data, isError } = await record.run(args, call);
       return {
         content: [{ type: "text", text: text.toWellFormed() }],

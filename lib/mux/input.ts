@@ -1,6 +1,7 @@
 // Text into a pane. WezTerm writes typed text from its main thread, so text that a program doesn't read freezes every
 // window. Nothing is sent beyond what the pane's tty is known to hold.
 import { encode } from "../os/bytes.ts";
+import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { readText } from "../os/paths.ts";
 import { hasUnreadInput, INPUT_ROOM } from "../os/tty.ts";
@@ -49,7 +50,13 @@ function stalled(pane: Pane, delivered: number, total: number): Failure {
 }
 
 /** Call this without the instance's lock: it waits for the reader. A paste is bracketed if the program asked for that. */
-export async function sendInput(instance: Instance, pane: Pane, text: string, how: "type" | "paste"): Promise<void> {
+export async function sendInput(
+  instance: Instance,
+  client: Client,
+  pane: Pane,
+  text: string,
+  how: "type" | "paste",
+): Promise<void> {
   if (!text.isWellFormed()) throw new Failure("WezTerm can only send UTF-8 to a pane, and these bytes are not UTF-8");
   const bytes = encode(text);
   if (bytes.length === 0) return;
@@ -57,7 +64,7 @@ export async function sendInput(instance: Instance, pane: Pane, text: string, ho
   const path = `${baseOf(instance, pane)}.input`;
   using _turn = await lock(path);
   const backlog = new Backlog(path, pane.tty);
-  const wezterm = new WezTerm(instance.socket);
+  const wezterm = new WezTerm(instance.socket, client);
   const reserve = bytes.length <= KEY_SIZE ? KEY_RESERVE : 0;
 
   for (let at = 0; at < bytes.length;) {

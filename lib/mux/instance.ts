@@ -1,11 +1,12 @@
 // One folder of state for each run of WezTerm. Its path stands where tmux has its socket's.
 import { shortHash } from "../os/bytes.ts";
+import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
-import { basename, dirname, isExecutable, namesIn, readText, remove, stat } from "../os/paths.ts";
+import { basename, dirname, isExecutable, namesIn, readText, remove, searchPath, stat } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { MARK, ownCommand, ownExecutable } from "../os/self.ts";
 import { xdgFolder } from "../os/users.ts";
-import { privateFolder, writeAtomically } from "../store/files.ts";
+import { draftOf, privateFolder, writeAtomically } from "../store/files.ts";
 import { Unreachable } from "../wezterm/cli.ts";
 import { isListening } from "../wezterm/sockets.ts";
 
@@ -16,8 +17,8 @@ export interface Instance {
   socket: string;
 }
 
-export function stateRoot(): string {
-  return `${xdgFolder("XDG_STATE_HOME", ".local/state")}/wezterm-tmux-shim`;
+export function stateRoot(env: Environment): string {
+  return `${xdgFolder(env, "XDG_STATE_HOME", ".local/state")}/wezterm-tmux-shim`;
 }
 
 export function isInstancePath(path: string): boolean {
@@ -38,22 +39,22 @@ function create(path: string, socket: string): Instance {
 }
 
 /** The instance that `$TMUX` or `-S` names, if its WezTerm is still the one that made it. */
-export function instanceAt(path: string): Instance {
+export function instanceAt(path: string, env: Environment = {}): Instance {
   const isItsSocket = (socket: string | undefined): boolean => nameFor(socket) === basename(path);
-  const socket = [Deno.env.get("WEZTERM_UNIX_SOCKET")].find(isItsSocket) ??
+  const socket = [env.WEZTERM_UNIX_SOCKET].find(isItsSocket) ??
     [readText(`${path}/socket`)].find(isItsSocket);
   if (!socket) throw new Unreachable(`no server running on ${path}`);
   return create(path, socket);
 }
 
 /** The instance of the WezTerm at a socket. It is made if this is its first use. */
-export function instanceFor(socket: string): Instance {
+export function instanceFor(socket: string, env: Environment): Instance {
   const name = nameFor(socket);
   if (!name) throw new Unreachable(`no server running on ${socket}`);
-  const path = `${stateRoot()}/${name}`;
+  const path = `${stateRoot(env)}/${name}`;
   // A program with a bare environment doesn't know XDG_STATE_HOME. A note beside the socket leads it to the same ids.
   const note = `${dirname(socket)}/claude-wez-${shortHash(socket)}`;
-  if (Deno.env.get("XDG_STATE_HOME")) {
+  if (env.XDG_STATE_HOME) {
     if (readText(note) !== path) attempt(() => writeAtomically(note, path));
   } else if (!stat(path) && stat(note)?.uid === Deno.uid()) {
     const noted = readText(note) ?? "";
@@ -75,18 +76,18 @@ export async function clearDeadInstances(live: Instance): Promise<void> {
 }
 
 /** A folder for the front of PATH, whose `tmux` is this program. `renew` points it at this copy if it has another. */
-export function shimFolder({ path }: Instance, renew: boolean = false): string {
+export function shimFolder({ path }: Instance, env: Environment, renew: boolean = false): string {
   const shim = `${path}/bin/tmux`;
   if (!renew && isExecutable(shim)) return dirname(shim);
   privateFolder(dirname(shim));
   const program = ownExecutable();
   if (program) {
     // A link costs a call nothing, where a script costs it a shell's start.
-    const draft = `${shim}.${Deno.pid}.draft`;
+    const draft = draftOf(shim);
     Deno.symlinkSync(ownCommand()[0], draft);
     Deno.renameSync(draft, shim);
   } else {
-    const cache = Deno.env.get("DENO_DIR");
+    const cache = env.DENO_DIR;
     const keepCache = cache ? `export DENO_DIR=${quote(cache)}\n` : "";
     writeAtomically(shim, `#!/bin/sh\n# ${MARK}\n${keepCache}exec ${quote(...ownCommand())} tmux "$@"\n`, 0o700);
   }
@@ -96,23 +97,23 @@ export function shimFolder({ path }: Instance, renew: boolean = false): string {
 /** What makes a program's `tmux` calls come to this instance. */
 export function routingVariables(
   instance: Instance,
+  env: Environment,
   pid: number | string,
   session: number,
   pane: number,
-  path: string = Deno.env.get("PATH") ?? "/usr/bin:/bin",
 ): Record<string, string> {
-  const others = path.split(":").filter((folder) => !isInstancePath(dirname(folder)));
+  const others = searchPath(env).filter((folder) => !isInstancePath(dirname(folder)));
   return {
     TMUX: `${instance.path},${pid},${session}`,
     TMUX_PANE: `%${pane}`,
     CLAUDE_WEZ_INSTANCE: instance.path,
-    PATH: [shimFolder(instance), ...others].join(":"),
+    PATH: [shimFolder(instance, env), ...others].join(":"),
   };
 }
 
 /** The parts of `$TMUX`. */
-export function tmuxVariable(): { path: string; pid?: number; session?: number } | undefined {
-  const value = Deno.env.get("TMUX");
+export function tmuxVariable(env: Environment): { path: string; pid?: number; session?: number } | undefined {
+  const value = env.TMUX;
   if (!value) return undefined;
   const match = value.match(/^(.*),(\d+),(-?\d+)$/s);
   return match ? { path: match[1], pid: Number(match[2]), session: Number(match[3]) } : { path: value.split(",")[0] };

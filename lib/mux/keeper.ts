@@ -1,15 +1,16 @@
 // The shim's side of keeper.sh.
-import { ignoringHangup, type Variables } from "../os/exec.ts";
+import type { Environment } from "../os/client.ts";
+import { ignoringHangup } from "../os/exec.ts";
 import { Failure } from "../os/failure.ts";
-import { isExecutable, readText, remove, stat, which } from "../os/paths.ts";
+import { isExecutable, readText, remove, stat } from "../os/paths.ts";
 import { findProcess, signal } from "../os/processes.ts";
 import { quote } from "../os/quote.ts";
 import { poll } from "../os/wait.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
 import type { WezPaneId } from "../wezterm/listing.ts";
 import { type Instance, shimFolder } from "./instance.ts";
-import script from "./keeper.sh" with { type: "text" };
 import type { Pane } from "./state.ts";
+import script from "./keeper.sh" with { type: "text" };
 
 const START_TIMEOUT = 5000;
 /** How long a program has to end after SIGHUP before it is killed. */
@@ -21,7 +22,7 @@ export interface Job {
   argv: string[];
   cwd: string;
   /** Changes to the environment that the pane inherited from its creator. */
-  variables: Variables;
+  variables: Environment;
   /** Written to the terminal before the program starts. */
   preamble?: string;
 }
@@ -65,9 +66,9 @@ export function keeperCommand(instance: Instance, pane: Pane): string[] {
   const path = `${instance.path}/keeper`;
   if (readText(path) !== script) writeAtomically(path, script);
   // dash drops exported functions and dotted variables. With -p, bash reads no start-up file that the environment names.
-  const bash = isExecutable("/bin/bash") ? "/bin/bash" : which("bash");
+  const bash = isExecutable("/bin/bash") ? "/bin/bash" : undefined;
   const shell = bash ? [bash, "-p"] : ["/bin/sh"];
-  return [...shell, "-m", path, baseOf(instance, pane), "new", `${shimFolder(instance)}/tmux`, ...shell];
+  return [...shell, "-m", path, baseOf(instance, pane), "new", `${shimFolder(instance, {})}/tmux`, ...shell];
 }
 
 export function writeJob(instance: Instance, pane: Pane, { argv, cwd, variables, preamble }: Job): void {

@@ -1,3 +1,4 @@
+import type { Client, Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
 import { readText } from "../os/paths.ts";
 import { findProcess } from "../os/processes.ts";
@@ -25,9 +26,9 @@ export interface Caller {
   wez?: WezPaneId;
 }
 
-export function callerFromEnvironment(): Caller {
-  const pane = Deno.env.get("TMUX_PANE")?.match(/^%(\d+)$/)?.[1];
-  const wez = Deno.env.get("WEZTERM_PANE")?.match(/^\d+$/)?.[0];
+export function callerFromEnvironment(env: Environment): Caller {
+  const pane = env.TMUX_PANE?.match(/^%(\d+)$/)?.[1];
+  const wez = env.WEZTERM_PANE?.match(/^\d+$/)?.[0];
   return { pane: pane ? Number(pane) : undefined, wez: wez ? Number(wez) as WezPaneId : undefined };
 }
 
@@ -70,10 +71,10 @@ export class Mux implements Disposable {
    * Takes the lock and reads the stored state, which may be behind WezTerm until `refresh`.
    * If that is sure to follow at once, `willRefresh` has WezTerm make its listing meanwhile.
    */
-  static async open(instance: Instance, caller: Caller, willRefresh: boolean = false): Promise<Mux> {
+  static async open(instance: Instance, client: Client, caller: Caller, willRefresh: boolean = false): Promise<Mux> {
     const held = await lock(`${instance.path}/lock`);
     try {
-      const wezterm = new WezTerm(instance.socket);
+      const wezterm = new WezTerm(instance.socket, client);
       const listing = willRefresh ? wezterm.list() : undefined;
       listing?.catch(() => {});
       const mux = new Mux(instance, caller, wezterm, held);

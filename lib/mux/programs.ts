@@ -25,7 +25,7 @@ export class Programs {
   /** The name of the program in front. */
   command(pane: Pane): string {
     const process = this.#foreground(pane);
-    return programName((process && argumentsOf(process.pid)[0]) || pane.command?.[0] || Deno.env.get("SHELL") || "");
+    return programName((process && argumentsOf(process.pid)[0]) || pane.command?.[0] || "" || "");
   }
 
   /** The name of its file, which a symbolic link makes differ. */

@@ -4,8 +4,15 @@ import type { WezPane } from "../wezterm/listing.ts";
 import { forgetPane, hasKeeper } from "./keeper.ts";
 import type { Mux } from "./mux.ts";
 import { createPane, detachPane, selectPane } from "./panes.ts";
-import { attachWindow, createSession, createWindow, detachWindow, freeIndex, nameWindow } from "./sessions.ts";
-import { windowAt } from "./sessions.ts";
+import {
+  attachWindow,
+  createSession,
+  createWindow,
+  detachWindow,
+  freeIndex,
+  nameWindow,
+  windowAt,
+} from "./sessions.ts";
 import { allPlaces, type Pane, type Session, type Window } from "./state.ts";
 import { isParked, layoutOf, shows, sizeOf } from "./tabs.ts";
 

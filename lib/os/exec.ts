@@ -1,3 +1,4 @@
+import { type Environment, withVariables } from "./client.ts";
 import { attempt, Failure } from "./failure.ts";
 import { cString, libc } from "./libc.ts";
 import { within } from "./wait.ts";
@@ -7,38 +8,30 @@ const SIGPIPE = 13;
 const SIG_DFL = 0n;
 const SIG_IGN = 1n;
 
-/** Changes to an environment. An undefined value removes the variable. */
-export type Variables = Record<string, string | undefined>;
-
-export function setVariables(variables: Variables): void {
-  for (const [name, value] of Object.entries(variables)) {
-    if (value === undefined) Deno.env.delete(name);
-    else Deno.env.set(name, value);
-  }
+function execve(path: string, argv: readonly string[], env: Environment): void {
+  const entries = Object.entries(withVariables(env)).map(([name, value]) => `${name}=${value}`);
+  const lists = [argv, entries].map((list) => list.map(cString));
+  const [args, variables] = lists.map((strings) =>
+    BigUint64Array.from([...strings.map((each) => Deno.UnsafePointer.value(Deno.UnsafePointer.of(each))), 0n])
+  );
+  libc("execve")(cString(path), args, variables);
 }
 
-/** This process's environment with some changes, for a child that is started with `clearEnv`. */
-export function environmentWith(variables: Variables): Record<string, string> {
-  const entries = Object.entries({ ...Deno.env.toObject(), ...variables });
-  return Object.fromEntries(entries.filter((entry): entry is [string, string] => entry[1] !== undefined));
-}
-
-function execv(path: string, argv: readonly string[]): void {
-  const strings = argv.map(cString);
-  const pointers = new BigUint64Array(strings.length + 1);
-  strings.forEach((string, i) => pointers[i] = Deno.UnsafePointer.value(Deno.UnsafePointer.of(string)));
-  libc("execv")(cString(path), pointers);
+/** Options for `Deno.Command` that give a child just this environment. Deno can pass on only UTF-8. */
+export function onlyEnvironment(env: Environment): Deno.CommandOptions {
+  const entries = Object.entries(withVariables(env)).filter((entry) => entry.join("=").isWellFormed());
+  return { env: Object.fromEntries(entries), clearEnv: true };
 }
 
 /** Becomes another program, so that the exit status, signals and the tty are that program's own. */
-export function exec(path: string, argv: readonly string[]): never {
+export function exec(path: string, argv: readonly string[], env: Environment): never {
   // Deno ignores SIGPIPE, and an ignored signal stays ignored across exec.
   libc("signal")(SIGPIPE, SIG_DFL);
-  execv(path, argv);
+  execve(path, argv, env);
   // A script with no #! line is the shell's to run, as with execvp.
   const head = attempt(() => headOf(path));
   if (head !== undefined && !head.startsWith("#!") && !head.includes("\0")) {
-    execv("/bin/sh", ["sh", path, ...argv.slice(1)]);
+    execve("/bin/sh", ["sh", path, ...argv.slice(1)], env);
   }
   throw new Failure(`can't run ${path}: it isn't a program for this system, or its interpreter is missing`);
 }
@@ -70,7 +63,8 @@ export interface Output {
 
 export interface RunOptions {
   input?: Uint8Array;
-  env?: Record<string, string>;
+  /** The whole environment. */
+  env: Environment;
   timeout: number;
   started?: (pid: number) => void;
   /** In a session of its own, with no controlling terminal. */
@@ -81,7 +75,14 @@ export interface RunOptions {
 export async function run(path: string, args: string[], options: RunOptions): Promise<Output> {
   const { input, env, timeout, started, detached } = options;
   const stdin = input ? "piped" : "null";
-  const child = new Deno.Command(path, { args, env, detached, stdin, stdout: "piped", stderr: "piped" }).spawn();
+  const child = new Deno.Command(path, {
+    args,
+    ...onlyEnvironment(env),
+    detached,
+    stdin,
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
   started?.(child.pid);
   if (input) {
     const writer = child.stdin.getWriter();

@@ -1,13 +1,13 @@
-import { encode } from "./bytes.ts";
+import { decode, encode } from "./bytes.ts";
 
 export const isMac: boolean = Deno.build.os === "darwin";
 
 // Nothing here passes variadic arguments, which FFI gets wrong on macOS arm64.
 const SYMBOLS = {
-  _NSGetArgc: { parameters: [], result: "pointer" },
+  _NSGetEnviron: { parameters: [], result: "pointer" },
   _NSGetArgv: { parameters: [], result: "pointer" },
   close: { parameters: ["i32"], result: "i32" },
-  execv: { parameters: ["buffer", "buffer"], result: "i32" },
+  execve: { parameters: ["buffer", "buffer", "buffer"], result: "i32" },
   fnmatch: { parameters: ["buffer", "buffer", "i32"], result: "i32" },
   getpwnam: { parameters: ["buffer"], result: "pointer" },
   getpwuid: { parameters: ["u32"], result: "pointer" },
@@ -42,4 +42,16 @@ export function libc<N extends Name>(name: N): Functions[N] {
 
 export function cString(text: string): Uint8Array<ArrayBuffer> {
   return encode(text + "\0");
+}
+
+/** The strings of a C variable such as argv, given the variable's address. */
+export function stringsAt(variable: Deno.PointerValue): string[] {
+  const list = new Deno.UnsafePointerView(new Deno.UnsafePointerView(variable!).getPointer()!);
+  const strings: string[] = [];
+  for (let text = list.getPointer(); text !== null; text = list.getPointer(8 * strings.length)) {
+    const bytes = new Uint8Array(Number(libc("strlen")(text)));
+    new Deno.UnsafePointerView(text).copyInto(bytes);
+    strings.push(decode(bytes));
+  }
+  return strings;
 }

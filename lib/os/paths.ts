@@ -1,4 +1,5 @@
 import { compareText } from "./bytes.ts";
+import type { Environment } from "./client.ts";
 import { attempt } from "./failure.ts";
 import { matchesGlob } from "./text.ts";
 
@@ -33,26 +34,19 @@ export function isExecutable(path: string): boolean {
   return info !== undefined && info.isFile && (info.mode! & 0o111) !== 0;
 }
 
-/** The working directory as the shell spells it, with its symbolic links. */
-export function workingDirectory(): string {
-  const logical = Deno.env.get("PWD");
-  const real = attempt(() => Deno.cwd()) ?? "/";
-  return logical?.startsWith("/") && attempt(() => Deno.realPathSync(logical)) === real ? logical : real;
+export function absolute(path: string, base: string): string {
+  return path.startsWith("/") ? path : `${base.replace(/\/$/, "")}/${path}`;
 }
 
-export function absolute(path: string, base?: string): string {
-  return path.startsWith("/") ? path : `${(base ?? workingDirectory()).replace(/\/$/, "")}/${path}`;
-}
-
-export function searchPath(): string[] {
-  return (Deno.env.get("PATH") ?? "/usr/local/bin:/usr/bin:/bin").split(":");
+export function searchPath(env: Environment): string[] {
+  return (env.PATH ?? "/usr/local/bin:/usr/bin:/bin").split(":");
 }
 
 /** The first program of a name that `accept` agrees to, as execvp would look for it. */
 export function which(
   name: string,
+  folders: readonly string[],
   accept: (path: string) => boolean = () => true,
-  folders: readonly string[] = searchPath(),
 ): string | undefined {
   const paths = name.includes("/") ? [name] : folders.map((folder) => `${folder || "."}/${name}`);
   return paths.find((path) => isExecutable(path) && accept(path));

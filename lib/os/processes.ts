@@ -124,10 +124,10 @@ export function directoryOf(pid: number): string | undefined {
   return attempt(() => Deno.readLinkSync(`/proc/${pid}/cwd`));
 }
 
-/** This process and those that it descends from, nearest first. */
-export function ancestry(): Process[] {
+/** A process and those that it descends from, nearest first. */
+export function ancestry(pid: number): Process[] {
   const chain: Process[] = [];
-  for (let process = findProcess(Deno.pid); process && process.pid > 1; process = findProcess(process.parent)) {
+  for (let process = findProcess(pid); process && process.pid > 1; process = findProcess(process.parent)) {
     chain.push(process);
   }
   return chain;

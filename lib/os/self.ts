@@ -1,8 +1,8 @@
 import { decode } from "./bytes.ts";
-import { attempt } from "./failure.ts";
-import { isMac, libc } from "./libc.ts";
-import { basename, isExecutable, stat } from "./paths.ts";
 import { headOf } from "./exec.ts";
+import { attempt } from "./failure.ts";
+import { isMac, libc, stringsAt } from "./libc.ts";
+import { basename, isExecutable, stat } from "./paths.ts";
 
 /** Every copy of this program holds these words, which is how one copy knows another. */
 export const MARK = "wezterm-tmux-shim: this file is claude-wez";
@@ -13,20 +13,9 @@ const COMMAND_LINE = "/proc/self/cmdline";
 
 function ownArgv(): string[] | undefined {
   return attempt(() => {
-    if (isMac) return argvFromLibc();
+    if (isMac) return stringsAt(libc("_NSGetArgv")());
     const text = Deno.readTextFileSync(COMMAND_LINE);
     return (text.includes("\ufffd") ? decode(Deno.readFileSync(COMMAND_LINE)) : text).split("\0").slice(0, -1);
-  });
-}
-
-function argvFromLibc(): string[] {
-  const view = (pointer: Deno.PointerValue): Deno.UnsafePointerView => new Deno.UnsafePointerView(pointer!);
-  const argv = view(view(libc("_NSGetArgv")()).getPointer());
-  return Array.from({ length: view(libc("_NSGetArgc")()).getInt32() }, (_, i) => {
-    const text = argv.getPointer(8 * i);
-    const bytes = new Uint8Array(Number(libc("strlen")(text)));
-    view(text).copyInto(bytes);
-    return decode(bytes);
   });
 }
 

@@ -1,5 +1,7 @@
 import { concat, encode } from "./bytes.ts";
+import type { Client } from "./client.ts";
 import { Failure } from "./failure.ts";
+import { absolute } from "./paths.ts";
 
 interface Sink {
   writeSync(bytes: Uint8Array): number;
@@ -18,34 +20,26 @@ export function writeAll(sink: Sink, data: string | Uint8Array): void {
   }
 }
 
-function writeUnlessClosed(sink: Sink, data: string | Uint8Array): void {
-  try {
-    writeAll(sink, data);
-  } catch (error) {
-    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
-  }
-}
-
-/** Writes to stdout. A reader that has had enough (`| head -1`) is no error. */
-export function out(data: string | Uint8Array): void {
-  writeUnlessClosed(Deno.stdout, data);
-}
-
-export function err(data: string | Uint8Array): void {
-  writeUnlessClosed(Deno.stderr, data);
-}
-
-/** Reads a file, or stdin for `-`, giving up as soon as it is past a limit. */
-export async function readLimited(path: string, limit: number, what: string): Promise<Uint8Array> {
-  using file = path === "-" ? undefined : await Deno.open(path);
+/** Reads a stream to its end, giving up as soon as it is past a limit. */
+export async function readLimited(
+  stream: ReadableStream<Uint8Array>,
+  limit: number,
+  what: string,
+): Promise<Uint8Array> {
   const parts: Uint8Array[] = [];
-  const buffer = new Uint8Array(1 << 16);
-  for (let total = 0;;) {
-    const count = await (file ?? Deno.stdin).read(buffer);
-    if (count === null) return concat(parts);
-    if ((total += count) > limit) throw tooLarge(what, limit);
-    parts.push(buffer.slice(0, count));
+  let total = 0;
+  for await (const part of stream) {
+    total += part.length;
+    if (total > limit) throw tooLarge(what, limit);
+    parts.push(part);
   }
+  return concat(parts);
+}
+
+/** The same for a file of the caller's, where `-` is its standard input. */
+export async function readInput(client: Client, path: string, limit: number, what: string): Promise<Uint8Array> {
+  const stream = path === "-" ? client.streams.input() : (await Deno.open(absolute(path, client.cwd))).readable;
+  return await readLimited(stream, limit, what);
 }
 
 export function tooLarge(what: string, limit: number): Failure {

@@ -1,3 +1,4 @@
+import type { Environment } from "./client.ts";
 import { Failure } from "./failure.ts";
 import { cString, isMac, libc } from "./libc.ts";
 
@@ -23,14 +24,14 @@ export function homeOf(user: string): string | undefined {
   return field(libc("getpwnam")(cString(user)), HOME);
 }
 
-export function home(): string {
-  const path = Deno.env.get("HOME") || field(libc("getpwuid")(Deno.uid()!), HOME);
+export function home(env: Environment): string {
+  const path = env.HOME || field(libc("getpwuid")(Deno.uid()!), HOME);
   if (!path) throw new Failure("HOME is not set");
   return path;
 }
 
 /** An XDG base folder. The specification says to ignore a relative path. */
-export function xdgFolder(variable: string, underHome: string): string {
-  const path = Deno.env.get(variable);
-  return path?.startsWith("/") ? path.replace(/(.)\/+$/, "$1") : `${home()}/${underHome}`;
+export function xdgFolder(env: Environment, variable: string, underHome: string): string {
+  const path = env[variable];
+  return path?.startsWith("/") ? path.replace(/(.)\/+$/, "$1") : `${home(env)}/${underHome}`;
 }

@@ -1,7 +1,7 @@
 // Types one message to one agent: paste, see it arrive, look again, and press Enter once.
-import type { Client } from "../client/client.ts";
-import { writeTo } from "../client/panes.ts";
-import { tryTurn } from "../client/turns.ts";
+import type { Connection } from "../connection/connection.ts";
+import { writeTo } from "../connection/panes.ts";
+import { tryTurn } from "../connection/turns.ts";
 import { Failure, messageOf } from "../os/failure.ts";
 import { hasUnreadInput, isLineBuffered } from "../os/tty.ts";
 import { poll, sleep } from "../os/wait.ts";
@@ -25,7 +25,7 @@ export interface Patience {
 
 /** Logs the outcome. A failure says why, and where the message can be read. */
 export async function deliver(
-  connect: () => Client | Promise<Client>,
+  connect: () => Connection | Promise<Connection>,
   message: Message,
   agent: Agent,
   patience: Patience,
@@ -40,17 +40,17 @@ export async function deliver(
   markMessage(message, "delivered");
 }
 
-async function typeMessage(client: Client, message: Message, agent: Agent, patience: Patience): Promise<void> {
+async function typeMessage(connection: Connection, message: Message, agent: Agent, patience: Patience): Promise<void> {
   const id = message.to.pane!;
   const who = `${agent.name} in ${id}`;
-  const look = (): Promise<Observation> => observe(client, agent, id);
+  const look = (): Promise<Observation> => observe(connection, agent, id);
   const waiting = (interval: number): Parameters<typeof poll>[1] => ({
     timeout: patience.deadline - Date.now(),
     signal: patience.signal,
     interval,
   });
 
-  using turn = await poll(() => tryTurn(client, id, "relay"), waiting(25));
+  using turn = await poll(() => tryTurn(connection, id, "relay"), waiting(25));
   let before = await look();
   if (!turn) throw new Failure(`${who} ${before.reason ?? "is being sent another message"}, so nothing was typed`);
   if (before.state !== "ready" && !await poll(async () => (before = await look()).state === "ready", waiting(250))) {
@@ -68,7 +68,7 @@ async function typeMessage(client: Client, message: Message, agent: Agent, patie
     }, { timeout, interval: 50 });
   const timeout = hasSigns(agent) ? ECHO_TIMEOUT : BLIND_TIMEOUT;
 
-  await writeTo(client, id, text, "paste");
+  await writeTo(connection, id, text, "paste");
   const pasted = await changeFrom(before, timeout);
   await sleep(PASTE_PAUSE);
   const last = await look();
@@ -82,7 +82,7 @@ async function typeMessage(client: Client, message: Message, agent: Agent, patie
   if (obstacle) throw new Failure(`${who} ${obstacle} after the paste, so Enter was not pressed`);
 
   // Never a second time: that one could land on a dialog.
-  await writeTo(client, id, "\r", "type");
+  await writeTo(connection, id, "\r", "type");
   // The next sender must not judge the screen from before the Enter. The agent may close its pane on being told to.
   await changeFrom(last, Math.min(timeout, 2000)).catch(() => {});
 }

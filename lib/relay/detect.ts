@@ -1,5 +1,5 @@
 // Which agent, if any, has a pane's keyboard.
-import type { PaneInfo } from "../client/panes.ts";
+import type { PaneInfo } from "../connection/panes.ts";
 import { isShell, isWrapper, nameOf, readsTerminal, scriptOf } from "../os/argv.ts";
 import { basename } from "../os/paths.ts";
 import { argumentsOf, type Process, ProcessTable } from "../os/processes.ts";

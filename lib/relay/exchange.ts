@@ -1,7 +1,8 @@
 // A request and its reply.
-import type { Client } from "../client/client.ts";
-import { reconnect } from "../client/connect.ts";
+import { reconnect } from "../connection/connect.ts";
+import type { Connection } from "../connection/connection.ts";
 import { encode } from "../os/bytes.ts";
+import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { tooLarge } from "../os/streams.ts";
 import { poll } from "../os/wait.ts";
@@ -35,24 +36,25 @@ function checkBody(body: string): void {
   if (encode(body).length > MAX_MESSAGE) throw tooLarge("the message", MAX_MESSAGE);
 }
 
-export async function send(client: Client, agents: Agent[], request: Request): Promise<Message> {
+export async function send(connection: Connection, agents: Agent[], request: Request): Promise<Message> {
   const { body, to, timeout, signal, choose, receive } = request;
+  const { env } = connection.client;
   checkBody(body);
-  const found = await survey(client, agents);
-  const receiver = await findReceiver(client, agents, found, to, choose);
+  const found = await survey(connection, agents);
+  const receiver = await findReceiver(connection, agents, found, to, choose);
   const patience = { deadline: Date.now() + timeout * 1000, signal };
   const sender = found.present.find(({ pane }) => pane === found.own)?.agent;
-  const message = storeRequest({
+  const message = storeRequest(env, {
     from: { name: sender?.name ?? USER, pane: found.own?.id },
     to: { name: receiver.agent.name, pane: receiver.pane.id },
-    route: { address: client.address, sender: sender?.entry },
+    route: { address: connection.address, sender: sender?.entry },
   }, body);
-  using _waiting = receive && tryWaitLock(message.id);
-  await deliver(() => client, message, receiver.agent, patience);
+  using _waiting = receive && tryWaitLock(env, message.id);
+  await deliver(() => connection, message, receiver.agent, patience);
   request.delivered?.(message);
   if (!receive) return message;
   const left = { timeout: patience.deadline - Date.now(), interval: 100, signal };
-  const reply = await poll(() => readThread(message.id)[1], left);
+  const reply = await poll(() => readThread(env, message.id)[1], left);
   if (reply) {
     receive(reply);
     markMessage(reply, "delivered");
@@ -67,17 +69,18 @@ export function outcomeOf({ id, status, to }: Message): string {
 }
 
 /** Routed by the id alone. A reply to a sender that is no agent stays in the log, since its pane holds a shell. */
-export async function reply(id: string, body: string, patience: Patience): Promise<Message> {
-  const [request] = readThread(id);
+export async function reply(client: Client, id: string, body: string, patience: Patience): Promise<Message> {
+  const { env } = client;
+  const [request] = readThread(env, id);
   checkBody(body);
-  const { bodyPath } = storeReply(request, body);
+  const { bodyPath } = storeReply(env, request, body);
   // A sender that waits takes the reply before it lets go of this lock.
-  const free = await poll(() => tryWaitLock(id), { timeout: Math.max(2000, patience.deadline - Date.now()) });
+  const free = await poll(() => tryWaitLock(env, id), { timeout: Math.max(2000, patience.deadline - Date.now()) });
   free?.[Symbol.dispose]();
-  const message = readThread(id).find((each) => each.bodyPath === bodyPath)!;
+  const message = readThread(env, id).find((each) => each.bodyPath === bodyPath)!;
   const { address, sender } = request.route!;
   if (free && sender && message.status !== "delivered") {
-    await deliver(() => reconnect(address), message, compileAgent(sender), patience);
+    await deliver(() => reconnect(client, address), message, compileAgent(sender), patience);
   }
   return message;
 }

@@ -1,6 +1,7 @@
 // The relay's log: a folder for each request, holding it and its replies. A message is a record and a file of its text.
-import type { Address } from "../client/client.ts";
-import { homeStateFolder, homeStateRoot } from "../client/turns.ts";
+import type { Address } from "../connection/connection.ts";
+import { homeStateFolder, homeStateRoot } from "../connection/turns.ts";
+import type { Environment } from "../os/client.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { namesIn, remove, stat } from "../os/paths.ts";
 import { strftime } from "../os/text.ts";
@@ -40,8 +41,8 @@ export interface Message extends Stored {
 
 type Draft = Pick<Stored, "from" | "to" | "route">;
 
-export function logFolder(): string {
-  return `${homeStateRoot()}/relay`;
+export function logFolder(env: Environment): string {
+  return `${homeStateRoot(env)}/relay`;
 }
 
 function recordOf(bodyPath: string): Document<Stored> {
@@ -50,8 +51,8 @@ function recordOf(bodyPath: string): Document<Stored> {
   return new Document(bodyPath.replace(/\.txt$/, ".json"), LOG_VERSION, isValid);
 }
 
-function store(id: string, kind: Stored["kind"], name: string, draft: Draft, body: string): Message {
-  const bodyPath = `${homeStateFolder("relay")}/${id}/${name}.txt`;
+function store(env: Environment, id: string, kind: Stored["kind"], name: string, draft: Draft, body: string): Message {
+  const bodyPath = `${homeStateFolder(env, "relay")}/${id}/${name}.txt`;
   writeAtomically(bodyPath, body);
   const stored: Stored = { version: LOG_VERSION, id, kind, time: new Date().toISOString(), ...draft, status: "stored" };
   recordOf(bodyPath).write(stored);
@@ -62,9 +63,9 @@ function randomHex(): string {
   return crypto.randomUUID().slice(0, 4);
 }
 
-export function storeRequest(draft: Draft, body: string): Message {
-  const folder = homeStateFolder("relay");
-  for (const id of requestIds()) {
+export function storeRequest(env: Environment, draft: Draft, body: string): Message {
+  const folder = homeStateFolder(env, "relay");
+  for (const id of requestIds(env)) {
     const changed = stat(`${folder}/${id}`)?.mtime?.getTime() ?? Date.now();
     if (Date.now() - changed > KEPT_DAYS * 86_400_000) remove(`${folder}/${id}`);
   }
@@ -76,13 +77,13 @@ export function storeRequest(draft: Draft, body: string): Message {
       if (error instanceof Deno.errors.AlreadyExists) continue;
       throw new Failure(`can't write in ${folder}: ${systemReason(error)}`);
     }
-    return store(id, "request", "request", draft, body);
+    return store(env, id, "request", "request", draft, body);
   }
 }
 
-export function storeReply(request: Message, body: string): Message {
+export function storeReply(env: Environment, request: Message, body: string): Message {
   const name = `response-${Date.now()}-${randomHex()}`;
-  return store(request.id, "response", name, { from: request.to, to: request.from }, body);
+  return store(env, request.id, "response", name, { from: request.to, to: request.from }, body);
 }
 
 export function markMessage(message: Message, status: Stored["status"], reason?: string): void {
@@ -91,13 +92,13 @@ export function markMessage(message: Message, status: Stored["status"], reason?:
 }
 
 /** Oldest first. */
-export function requestIds(): string[] {
-  return namesIn(logFolder()).filter((name) => ID.test(name)).sort();
+export function requestIds(env: Environment): string[] {
+  return namesIn(logFolder(env)).filter((name) => ID.test(name)).sort();
 }
 
 /** The request, and then its replies in order. */
-export function readThread(id: string): [Message, ...Message[]] {
-  const folder = `${logFolder()}/${id}`;
+export function readThread(env: Environment, id: string): [Message, ...Message[]] {
+  const folder = `${logFolder(env)}/${id}`;
   const names = ID.test(id) ? namesIn(folder).filter((name) => name.endsWith(".json")).sort() : [];
   const [request, ...replies] = names.flatMap((name) => {
     const bodyPath = `${folder}/${name.replace(/json$/, "txt")}`;
@@ -119,6 +120,6 @@ export function bodyOf({ bodyPath }: Message): string {
 }
 
 /** A sender holds this while it waits for a reply. The system frees it if the sender is killed. */
-export function tryWaitLock(id: string): Disposable | undefined {
-  return tryLock(`${logFolder()}/${id}/waiting`);
+export function tryWaitLock(env: Environment, id: string): Disposable | undefined {
+  return tryLock(`${logFolder(env)}/${id}/waiting`);
 }

@@ -1,6 +1,6 @@
 // The agents in a terminal's panes, and the state that each is in.
-import type { Client } from "../client/client.ts";
-import { listPanes, NoSuchPane, ownPane, type PaneInfo, readScreen } from "../client/panes.ts";
+import type { Connection } from "../connection/connection.ts";
+import { listPanes, NoSuchPane, ownPane, type PaneInfo, readScreen } from "../connection/panes.ts";
 import { directoryOf, ProcessTable } from "../os/processes.ts";
 import type { Agent } from "./agent.ts";
 import { detect, type Presence, programIn } from "./detect.ts";
@@ -21,8 +21,8 @@ export interface AgentListing extends Readiness {
   directory: string;
 }
 
-export async function observe(client: Client, agent: Agent, id: string): Promise<Observation> {
-  const { pane, rows } = await readScreen(client, id);
+export async function observe(connection: Connection, agent: Agent, id: string): Promise<Observation> {
+  const { pane, rows } = await readScreen(connection, id);
   const screen = parseScreen(rows, pane.cursorX, pane.cursorY);
   // An agent changes its title as it works, so the one that it was found by may be gone.
   const known = agent.match_process
@@ -48,23 +48,23 @@ export interface Survey {
   own?: PaneInfo;
 }
 
-export async function survey(client: Client, agents: Agent[]): Promise<Survey> {
-  const panes = await listPanes(client);
+export async function survey(connection: Connection, agents: Agent[]): Promise<Survey> {
+  const panes = await listPanes(connection);
   const table = new ProcessTable();
   return {
     panes,
     present: panes.flatMap((pane) => detect(agents, pane, table) ?? []),
-    own: await ownPane(client, panes),
+    own: await ownPane(connection, panes),
   };
 }
 
 /** The caller's own pane is never among them. */
-export async function listAgents(client: Client, agents: Agent[]): Promise<AgentListing[]> {
-  const { present, own } = await survey(client, agents);
+export async function listAgents(connection: Connection, agents: Agent[]): Promise<AgentListing[]> {
+  const { present, own } = await survey(connection, agents);
   const listings: AgentListing[] = [];
   for (const { agent, pane, process } of present.filter(({ pane }) => pane !== own)) {
     try {
-      const { state, reason } = await observe(client, agent, pane.id);
+      const { state, reason } = await observe(connection, agent, pane.id);
       const directory = directoryOf(process.pid) ?? "";
       listings.push({
         pane: pane.id,

@@ -1,6 +1,6 @@
 // Who a request goes to.
-import type { Client } from "../client/client.ts";
-import { findPane } from "../client/panes.ts";
+import type { Connection } from "../connection/connection.ts";
+import { findPane } from "../connection/panes.ts";
 import { Failure } from "../os/failure.ts";
 import { directoryOf } from "../os/processes.ts";
 import { poll } from "../os/wait.ts";
@@ -19,28 +19,28 @@ function lineFor({ agent, pane, process }: Presence): string {
   return `${pane.id}  ${agent.name}  ${harmless(directoryOf(process.pid) ?? "").replaceAll("\n", " ")}`;
 }
 
-async function agentInPane(client: Client, agents: Agent[], { own }: Survey, id: string): Promise<Presence> {
+async function agentInPane(connection: Connection, agents: Agent[], { own }: Survey, id: string): Promise<Presence> {
   if (id === own?.id) throw new Failure(`${id} is your own pane; claude-wez relay list shows the others`);
-  const found = await poll(async () => detect(agents, await findPane(client, id)), {
+  const found = await poll(async () => detect(agents, await findPane(connection, id)), {
     timeout: START_TIMEOUT,
     interval: 200,
   });
   if (found) return found;
   throw new Failure(
-    `${id} has no agent in front, but ${programIn(await findPane(client, id))}, so nothing was typed; ` +
+    `${id} has no agent in front, but ${programIn(await findPane(connection, id))}, so nothing was typed; ` +
       "claude-wez relay list shows the agents",
   );
 }
 
 /** Looks in the caller's window first, then its session, then everywhere. */
 export async function findReceiver(
-  client: Client,
+  connection: Connection,
   agents: Agent[],
   survey: Survey,
   to?: string,
   choose?: Chooser,
 ): Promise<Presence> {
-  if (to?.startsWith("%")) return await agentInPane(client, agents, survey, to);
+  if (to?.startsWith("%")) return await agentInPane(connection, agents, survey, to);
   const names = agents.map(({ name }) => name).sort();
   const name = names.find((each) => each === to) ?? names.find((each) => each.toLowerCase() === to?.toLowerCase());
   if (to !== undefined && name === undefined) {

@@ -1,5 +1,6 @@
 // Which agents there are: the built-in ones, with the user's agents.toml on top. The only importer of the TOML parser.
 import { parse, TomlError } from "npm:smol-toml@1.9.1";
+import type { Environment } from "../os/client.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { stat } from "../os/paths.ts";
 import { home, xdgFolder } from "../os/users.ts";
@@ -16,14 +17,14 @@ export interface Registry {
   warnings: string[];
 }
 
-function usualPath(): string | undefined {
+function usualPath(env: Environment): string | undefined {
   const skill = "skills/tmux-pane-relay/agents.toml";
-  const config = xdgFolder("XDG_CONFIG_HOME", ".config");
+  const config = xdgFolder(env, "XDG_CONFIG_HOME", ".config");
   return [
     `${config}/claude-wez/agents.toml`,
-    `${home()}/.claude/${skill}`,
+    `${home(env)}/.claude/${skill}`,
     `${config}/claude/${skill}`,
-    `${home()}/.config/claude/${skill}`,
+    `${home(env)}/.config/claude/${skill}`,
   ].find(stat);
 }
 
@@ -54,7 +55,7 @@ function parseEntries(text: string, path: string, warnings: string[]): Entry[] {
   return entries as Entry[];
 }
 
-export function loadRegistry(path: string | undefined = usualPath()): Registry {
+export function loadRegistry(env: Environment, path: string | undefined = usualPath(env)): Registry {
   const warnings: string[] = [];
   const standard = parseEntries(builtIn, "the built-in registry", warnings).map(compileAgent);
   const agents = new Map(standard.map((agent) => [agent.name, agent]));

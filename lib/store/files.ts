@@ -2,9 +2,14 @@ import { Failure, systemReason } from "../os/failure.ts";
 import { remove, stat } from "../os/paths.ts";
 import { writeAll } from "../os/streams.ts";
 
+/** A name beside a file that no other writer will choose. */
+export function draftOf(path: string): string {
+  return `${path}.${Math.random().toString(36).slice(2)}.draft`;
+}
+
 /** Replaces a file in one step, so that a reader, or a crash, finds the old contents or the new. */
 export function writeAtomically(path: string, data: string | Uint8Array, mode: number = 0o600): void {
-  const draft = `${path}.${Deno.pid}.draft`;
+  const draft = draftOf(path);
   try {
     {
       using file = Deno.openSync(draft, { write: true, create: true, truncate: true, mode });

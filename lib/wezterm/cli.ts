@@ -1,11 +1,19 @@
 import { decode } from "../os/bytes.ts";
+import type { Client, Environment } from "../os/client.ts";
 import { run } from "../os/exec.ts";
 import { Failure } from "../os/failure.ts";
 import { dirname, searchPath, which } from "../os/paths.ts";
 import { ownExecutables } from "../os/processes.ts";
 import { trace } from "../store/trace.ts";
-import { parsePanes, parseRows, type WezClient, type WezPane } from "./listing.ts";
-import type { WezPaneId, WezTabId, WezWindowId } from "./listing.ts";
+import {
+  parsePanes,
+  parseRows,
+  type WezClient,
+  type WezPane,
+  type WezPaneId,
+  type WezTabId,
+  type WezWindowId,
+} from "./listing.ts";
 
 const TIMEOUT = 5000;
 /** A long scrollback takes WezTerm a while. */
@@ -24,14 +32,14 @@ export type Side = "left" | "right" | "top" | "bottom";
 export type Home = { window: WezWindowId } | { workspace: string; size?: { width?: number; height?: number } };
 
 /** The macOS app doesn't put `wezterm` on PATH, and desktop programs start their servers with a bare one. */
-export function findWezTerm(): string | undefined {
-  const own = Deno.env.get("WEZTERM_EXECUTABLE_DIR");
-  return which("wezterm", undefined, [...own ? [own] : [], ...searchPath(), ...USUAL_FOLDERS]) ??
-    which("wezterm", undefined, ownExecutables().filter((path) => SERVERS.test(path)).map(dirname));
+export function findWezTerm(env: Environment): string | undefined {
+  const own = env.WEZTERM_EXECUTABLE_DIR;
+  return which("wezterm", [...own ? [own] : [], ...searchPath(env), ...USUAL_FOLDERS]) ??
+    which("wezterm", ownExecutables().filter((path) => SERVERS.test(path)).map(dirname));
 }
 
 export async function versionOf(program: string): Promise<string> {
-  return decode((await run(program, ["--version"], { timeout: TIMEOUT })).stdout).trim();
+  return decode((await run(program, ["--version"], { env: {}, timeout: TIMEOUT })).stdout).trim();
 }
 
 function homeFlags(home: Home): (string | number)[] {
@@ -50,18 +58,18 @@ export class WezTerm {
   onStart?: (pid: number) => void;
   #program?: string;
 
-  constructor(readonly socket: string) {}
+  constructor(readonly socket: string, readonly client: Client) {}
 
   async #call(
     words: (string | number)[],
     { input, timeout = TIMEOUT, config = [] }: CallOptions = {},
   ): Promise<string> {
-    const program = this.#program ??= findWezTerm();
+    const program = this.#program ??= findWezTerm(this.client.env);
     if (!program) throw new Unreachable("can't find the wezterm program on PATH or in WEZTERM_EXECUTABLE_DIR");
     // Without --no-auto-start, a dead socket starts a server.
     const args = [...config, "cli", "--no-auto-start", ...words.map(String)];
-    const record = trace("wezterm", args);
-    const env = { WEZTERM_UNIX_SOCKET: this.socket };
+    const record = trace(this.client, "wezterm", args);
+    const env = { ...this.client.env, WEZTERM_UNIX_SOCKET: this.socket };
     const output = await run(program, args, { input, timeout, env, started: this.onStart });
     record(output.code);
     if (output.timedOut) throw new Unreachable(`WezTerm did not answer ${words[0]} within ${timeout / 1000} seconds`);

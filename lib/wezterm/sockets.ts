@@ -1,3 +1,4 @@
+import type { Environment } from "../os/client.ts";
 import { namesIn, stat } from "../os/paths.ts";
 import { home } from "../os/users.ts";
 
@@ -12,9 +13,9 @@ export async function isListening(socket: string): Promise<boolean> {
 }
 
 /** The socket of the user's running WezTerm, for a program whose environment names none. The newest GUI wins. */
-export async function discoverSocket(): Promise<string | undefined> {
-  const runtime = Deno.env.get("XDG_RUNTIME_DIR");
-  const folders = [`${home()}/.local/share`, `/run/user/${Deno.uid()}`];
+export async function discoverSocket(env: Environment): Promise<string | undefined> {
+  const runtime = env.XDG_RUNTIME_DIR;
+  const folders = [`${home(env)}/.local/share`, `/run/user/${Deno.uid()}`];
   for (const folder of runtime ? [runtime, folders[0]] : folders) {
     const sockets = namesIn(`${folder}/wezterm`).filter((name) => /^(gui-sock-\d+|sock)$/.test(name))
       .map((name) => ({ gui: name !== "sock", path: `${folder}/wezterm/${name}` }))

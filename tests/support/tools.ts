@@ -1,13 +1,13 @@
 // The programs that the tests run: ours, freshly installed, and the real WezTerm and tmux.
-import { which } from "../../lib/os/paths.ts";
+import { searchPath, which } from "../../lib/os/paths.ts";
 import { quote } from "../../lib/os/quote.ts";
-import { findRealTmux } from "../../lib/tmux/routing.ts";
+import { findRealTmux } from "../../lib/tmux/shim/routing.ts";
 
 export const ROOT = decodeURIComponent(new URL("../..", import.meta.url).pathname).replace(/\/$/, "");
 export const DENO = Deno.execPath();
 export const DENO_DIR = JSON.parse(output(DENO, "info", "--json")).denoDir;
-export const REAL_TMUX = findRealTmux();
-export const HAS_REAL_WEZTERM = !Deno.env.get("CLAUDE_WEZ_STAND_IN") && which("wezterm-mux-server") !== undefined;
+export const REAL_TMUX = findRealTmux(Deno.env.toObject());
+export const HAS_REAL_WEZTERM = !Deno.env.get("CLAUDE_WEZ_STAND_IN") && findProgram("wezterm-mux-server") !== undefined;
 /** Older versions differ in layouts and messages. */
 export const HAS_TMUX_36 = REAL_TMUX !== undefined && /^tmux 3\.6/.test(output(REAL_TMUX, "-V"));
 
@@ -32,7 +32,7 @@ export function prepareTools(folder) {
   output(DENO, "run", "-A", `${ROOT}/install.ts`, "--prefix", folder, "--no-compile", "--no-tmux");
   for (const [name, file] of [["wezterm", "cli.ts"], ["wezterm-mux-server", "server.ts"]]) {
     const run = quote(DENO, "run", "-Aq", "--no-config", "--no-lock", `${ROOT}/tests/stand-in/${file}`);
-    if (HAS_REAL_WEZTERM) Deno.symlinkSync(which(name), `${folder}/bin/${name}`);
+    if (HAS_REAL_WEZTERM) Deno.symlinkSync(findProgram(name), `${folder}/bin/${name}`);
     else writeScript(`${folder}/bin/${name}`, `#!/bin/sh\nDENO_DIR=${quote(DENO_DIR)} exec ${run} "$@"\n`);
   }
   // A test's private HOME lacks the user's settings for reaching npm.
@@ -50,4 +50,8 @@ export function toolsBin() {
     addEventListener("unload", () => Deno.removeSync(tools, { recursive: true }));
   }
   return `${tools}/bin`;
+}
+
+export function findProgram(name) {
+  return which(name, searchPath(Deno.env.toObject()));
 }

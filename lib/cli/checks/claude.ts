@@ -1,4 +1,5 @@
 import { decode } from "../../os/bytes.ts";
+import type { Client } from "../../os/client.ts";
 import { run } from "../../os/exec.ts";
 import { chosenTeammateMode, claudeSettings, findClaude, HOW_TO_GET_CLAUDE } from "../claude.ts";
 import { type Finding, ok, problem } from "./finding.ts";
@@ -6,17 +7,17 @@ import { type Finding, ok, problem } from "./finding.ts";
 const TEAMS = "CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS";
 const VERSION_TIMEOUT = 10_000;
 
-export async function checkClaude(): Promise<Finding[]> {
-  const claude = findClaude();
+export async function checkClaude({ env }: Client): Promise<Finding[]> {
+  const claude = findClaude(env);
   if (!claude) return [problem("can't find claude on PATH", HOW_TO_GET_CLAUDE)];
-  const answer = await run(claude, ["--version"], { timeout: VERSION_TIMEOUT }).catch(() => undefined);
+  const answer = await run(claude, ["--version"], { env, timeout: VERSION_TIMEOUT }).catch(() => undefined);
   if (answer?.code !== 0) return [problem(`${claude} --version fails`, HOW_TO_GET_CLAUDE)];
   return [ok(`${decode(answer.stdout).trim().split("\n")[0]} at ${claude}`)];
 }
 
-export function checkSettings(): Finding[] {
+export function checkSettings(client: Client): Finding[] {
   const findings: Finding[] = [];
-  const chosen = chosenTeammateMode();
+  const chosen = chosenTeammateMode(client);
   if (chosen && !["tmux", "auto"].includes(chosen.mode)) {
     findings.push(problem(
       `teammateMode is "${chosen.mode}" in ${chosen.source}, which keeps teammates out of panes`,
@@ -25,9 +26,9 @@ export function checkSettings(): Finding[] {
   }
   // A settings file's variables win over the environment's.
   const setter = (name: string): { source: string; value: unknown } | undefined =>
-    claudeSettings().map(({ source, values }) => ({ source, value: values.env?.[name] }))
+    claudeSettings(client).map(({ source, values }) => ({ source, value: values.env?.[name] }))
       .find(({ value }) => value !== undefined);
-  const teams = setter(TEAMS) ?? { source: "the environment", value: Deno.env.get(TEAMS) ?? "1" };
+  const teams = setter(TEAMS) ?? { source: "the environment", value: client.env[TEAMS] ?? "1" };
   if (!/^(1|true|yes|on)$/i.test(`${teams.value}`.trim())) {
     findings.push(
       problem(`${TEAMS} is "${teams.value}" in ${teams.source}, which turns teams off`, "remove it, or set it to 1"),

@@ -1,14 +1,15 @@
 // The files that claude-wez keeps or reads. Checking changes none of them.
-import { homeStateRoot } from "../../client/turns.ts";
+import { homeStateRoot } from "../../connection/turns.ts";
 import { isInstancePath, stateRoot } from "../../mux/instance.ts";
 import { stateDocument } from "../../mux/storage.ts";
+import type { Client } from "../../os/client.ts";
 import { attempt, Failure, systemReason } from "../../os/failure.ts";
 import { dirname, namesIn, stat } from "../../os/paths.ts";
 import { quote } from "../../os/quote.ts";
 import { loadRegistry } from "../../relay/registry.ts";
 import { Damaged } from "../../store/document.ts";
 import { distrust } from "../../store/files.ts";
-import { missingCalls, missingPath } from "../../tmux/missing.ts";
+import { missingCalls, missingPath } from "../../tmux/queue/missing.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
 function checkWritable(root: string): Finding {
@@ -42,8 +43,8 @@ function checkInstance(path: string): Finding[] {
   }
 }
 
-export function checkState(): Finding[] {
-  return [...new Set([stateRoot(), homeStateRoot()])].flatMap((root) => {
+export function checkState({ env }: Client): Finding[] {
+  return [...new Set([stateRoot(env), homeStateRoot(env)])].flatMap((root) => {
     const faults = checkFolder(root);
     if (faults.length > 0) return faults;
     const instances = namesIn(root).map((name) => `${root}/${name}`).filter(isInstancePath);
@@ -51,9 +52,9 @@ export function checkState(): Finding[] {
   });
 }
 
-export function checkRegistry(): Finding[] {
+export function checkRegistry({ env }: Client): Finding[] {
   try {
-    const { agents, path, warnings } = loadRegistry();
+    const { agents, path, warnings } = loadRegistry(env);
     const names = agents.map(({ name }) => name).sort().join(", ");
     return [ok(`${names} (${path ?? "built in"})`), ...warnings.map((warning) => note(warning, "edit that file"))];
   } catch (error) {
@@ -62,11 +63,11 @@ export function checkRegistry(): Finding[] {
   }
 }
 
-export function checkUnsupported(): Finding[] {
-  const calls = missingCalls(stateRoot());
+export function checkUnsupported({ env }: Client): Finding[] {
+  const calls = missingCalls(stateRoot(env));
   if (calls.length === 0) return [ok("no tmux call has asked for something that is missing")];
   const mend = `if a tool misbehaves, these may be why: upgrade claude-wez. To forget them: rm ${
-    quote(missingPath(stateRoot()))
+    quote(missingPath(stateRoot(env)))
   }`;
   return calls.map(({ message, count, last }, i) =>
     note(

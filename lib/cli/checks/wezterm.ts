@@ -1,22 +1,24 @@
 import { callerFromEnvironment } from "../../mux/mux.ts";
+import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { findWezTerm, versionOf, WezTerm } from "../../wezterm/cli.ts";
 import { discoverSocket } from "../../wezterm/sockets.ts";
 import { isInsideRealTmux } from "../environment.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
-async function checkSocket(): Promise<Finding> {
-  const socket = Deno.env.get("WEZTERM_UNIX_SOCKET");
+async function checkSocket(client: Client): Promise<Finding> {
+  const { env } = client;
+  const socket = env.WEZTERM_UNIX_SOCKET;
   if (!socket) {
-    const running = await discoverSocket();
+    const running = await discoverSocket(env);
     return problem(
       `WEZTERM_UNIX_SOCKET is not set, so no socket can be reached${running ? ` (a WezTerm runs at ${running})` : ""}`,
       "run claude-wez in a WezTerm pane of this machine, not over ssh or in WSL",
     );
   }
   try {
-    const rows = await new WezTerm(socket).list();
-    if (rows.some((row) => row.pane_id === callerFromEnvironment().wez)) {
+    const rows = await new WezTerm(socket, client).list();
+    if (rows.some((row) => row.pane_id === callerFromEnvironment(env).wez)) {
       return ok(`the socket ${socket} answers, with ${rows.length} ${rows.length === 1 ? "pane" : "panes"}`);
     }
     return problem(`WEZTERM_PANE names no pane of the socket ${socket}`, "run claude-wez in a new WezTerm tab");
@@ -29,12 +31,12 @@ async function checkSocket(): Promise<Finding> {
   }
 }
 
-export async function checkWezTerm(): Promise<Finding[]> {
-  const program = findWezTerm();
+export async function checkWezTerm(client: Client): Promise<Finding[]> {
+  const program = findWezTerm(client.env);
   if (!program) {
     return [problem("can't find the wezterm program", "install WezTerm, or set WEZTERM_EXECUTABLE_DIR to its folder")];
   }
   const found = ok(`${await versionOf(program)} at ${program}`);
-  if (!isInsideRealTmux()) return [found, await checkSocket()];
+  if (!isInsideRealTmux(client.env)) return [found, await checkSocket(client)];
   return [found, note("this is inside real tmux, which keeps the panes", "leave tmux to get WezTerm's own panes")];
 }

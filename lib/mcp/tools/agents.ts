@@ -24,8 +24,8 @@ export const listAgents: Tool = tool({
       reason: z.string().optional(),
     })),
   },
-  async run(_args, { client, registry }) {
-    const agents = await observe.listAgents(await client(), loadRegistry(registry).agents);
+  async run(_args, { client, connection, registry }) {
+    const agents = await observe.listAgents(await connection(), loadRegistry(client.env, registry).agents);
     return { text: pretty(agents), data: { agents } };
   },
 });
@@ -47,12 +47,16 @@ export const askAgent: Tool = tool({
   output: { id: z.string(), agent: z.string(), pane: z.string(), reply: z.string().optional() },
   async run(
     { message, to, wait = true, timeout = wait ? REPLY_TIMEOUT : DELIVERY_TIMEOUT },
-    { client, registry, signal },
+    { client, connection, registry, signal },
   ) {
     let reply: string | undefined;
     const receive = wait ? (answer: Message): void => void (reply = bodyOf(answer)) : undefined;
     const request = { body: message, to, timeout, signal, receive };
-    const { id, to: { name, pane } } = await exchange.send(await client(), loadRegistry(registry).agents, request);
+    const { id, to: { name, pane } } = await exchange.send(
+      await connection(),
+      loadRegistry(client.env, registry).agents,
+      request,
+    );
     const sent =
       `Message ${id} was delivered to ${name} in ${pane}${
         wait ? `, but timed out: no reply came within ${timeout} seconds` : ""
@@ -73,8 +77,8 @@ export const reply: Tool = tool({
     timeout: timeoutArgument(DELIVERY_TIMEOUT),
   },
   output: { id: z.string(), status: z.enum(["delivered", "stored"]) },
-  async run({ id, message, timeout = DELIVERY_TIMEOUT }, { signal }) {
-    const answer = await exchange.reply(id, message, { deadline: Date.now() + timeout * 1000, signal });
+  async run({ id, message, timeout = DELIVERY_TIMEOUT }, { client, signal }) {
+    const answer = await exchange.reply(client, id, message, { deadline: Date.now() + timeout * 1000, signal });
     return { text: exchange.outcomeOf(answer), data: { id, status: answer.status } };
   },
 });

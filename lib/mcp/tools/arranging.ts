@@ -1,7 +1,7 @@
 // The tools that open and arrange. None takes the focus, since the user may be typing.
-import { type Client, literal } from "../../client/client.ts";
-import { findPane } from "../../client/panes.ts";
-import { query, type Shape } from "../../client/records.ts";
+import { type Connection, literal } from "../../connection/connection.ts";
+import { findPane } from "../../connection/panes.ts";
+import { query, type Shape } from "../../connection/records.ts";
 import { Failure } from "../../os/failure.ts";
 import * as listings from "../listings.ts";
 import { PANE, schemaOf, SESSION, WINDOW } from "../listings.ts";
@@ -16,8 +16,8 @@ const GEOMETRY: Shape<{ id: string; left: number; top: number; width: number; he
   height: ["pane_height", Number],
 };
 
-async function geometry(client: Client, window: string, heading: string): Promise<ToolAnswer> {
-  const panes = await query(client, GEOMETRY, "list-panes", "-t", window);
+async function geometry(connection: Connection, window: string, heading: string): Promise<ToolAnswer> {
+  const panes = await query(connection, GEOMETRY, "list-panes", "-t", window);
   return { text: `${heading} Panes: ${pretty(panes)}`, data: { panes } };
 }
 
@@ -28,10 +28,10 @@ export const createSession: Tool = tool({
   doing: "creating session",
   input: { name: z.string().describe("Its name, in which : and . become _") },
   output: { session: schemaOf(SESSION) },
-  async run({ name }, { client, terminal }) {
+  async run({ name }, { connection, terminal }) {
     const [session] = await terminal.startTmux(name)
-      ? await listings.listSessions(await client())
-      : await query(await client(), SESSION, "new-session", "-dP", "-s", literal(name));
+      ? await listings.listSessions(await connection())
+      : await query(await connection(), SESSION, "new-session", "-dP", "-s", literal(name));
     return { text: `Session created: ${pretty(session)}`, data: { session } };
   },
 });
@@ -44,9 +44,9 @@ export const createWindow: Tool = tool({
   input: { sessionId: sessionArgument, name: z.string().describe("Its name") },
   output: { window: schemaOf(WINDOW) },
   async run({ sessionId, name }, call) {
-    const client = await call.client();
-    const session = await listings.sessionId(client, sessionId);
-    const [window] = await query(client, WINDOW, "new-window", "-dP", "-t", `${session}:`, "-n", literal(name));
+    const connection = await call.connection();
+    const session = await listings.sessionId(connection, sessionId);
+    const [window] = await query(connection, WINDOW, "new-window", "-dP", "-t", `${session}:`, "-n", literal(name));
     return { text: `Window created: ${pretty(window)}`, data: { window } };
   },
 });
@@ -64,10 +64,10 @@ export const splitPane: Tool = tool({
   },
   output: { pane: schemaOf(PANE) },
   async run({ paneId, direction, size }, call) {
-    const client = await call.client();
-    const { id } = await findPane(client, paneId);
+    const connection = await call.connection();
+    const { id } = await findPane(connection, paneId);
     const shape = [direction === "horizontal" ? "-h" : "-v", ...size ? ["-l", `${Math.round(size)}%`] : []];
-    const [pane] = await query(client, PANE, "split-window", "-dP", ...shape, "-t", id);
+    const [pane] = await query(connection, PANE, "split-window", "-dP", ...shape, "-t", id);
     return { text: `Pane split successfully. New pane: ${pretty(pane)}`, data: { pane } };
   },
 });
@@ -85,10 +85,10 @@ export const selectLayout: Tool = tool({
   },
   output: { panes: z.array(schemaOf(GEOMETRY)) },
   async run({ windowId, layout }, call) {
-    const client = await call.client();
-    const id = await listings.windowId(client, windowId);
-    await client.run("select-layout", "-t", id, "--", layout);
-    return await geometry(client, id, "Layout applied.");
+    const connection = await call.connection();
+    const id = await listings.windowId(connection, windowId);
+    await connection.run("select-layout", "-t", id, "--", layout);
+    return await geometry(connection, id, "Layout applied.");
   },
 });
 
@@ -108,11 +108,11 @@ export const resizePane: Tool = tool({
   output: { panes: z.array(schemaOf(GEOMETRY)) },
   async run({ paneId, width, height, zoom }, call) {
     if ((width ?? height ?? zoom) === undefined) throw new Failure("give a width, a height or zoom");
-    const client = await call.client();
-    const { id, window } = await findPane(client, paneId);
+    const connection = await call.connection();
+    const { id, window } = await findPane(connection, paneId);
     const size = [...width ? ["-x", `${width}`] : [], ...height ? ["-y", `${height}`] : []];
     // Any resize ends a zoom, so the -Z after it always starts one.
-    await client.runAll([["resize-pane", "-t", id, ...size], ...zoom ? [["resize-pane", "-Z", "-t", id]] : []]);
-    return await geometry(client, window, "Pane resized.");
+    await connection.runAll([["resize-pane", "-t", id, ...size], ...zoom ? [["resize-pane", "-Z", "-t", id]] : []]);
+    return await geometry(connection, window, "Pane resized.");
   },
 });

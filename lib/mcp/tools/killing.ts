@@ -1,7 +1,7 @@
 // The tools that close things. None closes the pane that the server's own client runs in.
-import type { Client } from "../../client/client.ts";
-import { findPane } from "../../client/panes.ts";
-import { query } from "../../client/records.ts";
+import type { Connection } from "../../connection/connection.ts";
+import { findPane } from "../../connection/panes.ts";
+import { query } from "../../connection/records.ts";
 import { Failure } from "../../os/failure.ts";
 import { PANE, sessionId, windowId } from "../listings.ts";
 import { z } from "../sdk.ts";
@@ -12,17 +12,17 @@ const SPARES = "In WezTerm, panes that the user opened by hand stay open; kill-p
 const KILLED = { killed: z.string().describe("The id of what was closed") };
 
 async function kill(
-  client: Client,
+  connection: Connection,
   kind: "Session" | "Window" | "Pane",
   id: string,
   asked: string,
 ): Promise<ToolAnswer> {
   const doomed = kind === "Pane"
     ? [{ id }]
-    : await query(client, PANE, "list-panes", ...kind === "Session" ? ["-s"] : [], "-t", id);
-  const own = (await clientPanes(client)).find((pane) => doomed.some((each) => each.id === pane.id));
+    : await query(connection, PANE, "list-panes", ...kind === "Session" ? ["-s"] : [], "-t", id);
+  const own = (await clientPanes(connection)).find((pane) => doomed.some((each) => each.id === pane.id));
   if (own) throw new Failure(`refusing to close ${own.id}, the pane that this server's own client runs in`);
-  const { warning } = await client.runAll([[`kill-${kind.toLowerCase()}`, "-t", id]]);
+  const { warning } = await connection.runAll([[`kill-${kind.toLowerCase()}`, "-t", id]]);
   if (warning.startsWith("not closing")) throw new Failure(warning.replace("kill-pane -t", "kill-pane"));
   return { text: `${kind} ${asked} has been killed`, data: { killed: id } };
 }
@@ -35,8 +35,8 @@ export const killSession: Tool = tool({
   input: { sessionId: sessionArgument },
   output: KILLED,
   async run(args, call) {
-    const client = await call.client();
-    return await kill(client, "Session", await sessionId(client, args.sessionId), args.sessionId);
+    const connection = await call.connection();
+    return await kill(connection, "Session", await sessionId(connection, args.sessionId), args.sessionId);
   },
 });
 
@@ -48,8 +48,8 @@ export const killWindow: Tool = tool({
   input: { windowId: windowArgument },
   output: KILLED,
   async run(args, call) {
-    const client = await call.client();
-    return await kill(client, "Window", await windowId(client, args.windowId), args.windowId);
+    const connection = await call.connection();
+    return await kill(connection, "Window", await windowId(connection, args.windowId), args.windowId);
   },
 });
 
@@ -61,7 +61,7 @@ export const killPane: Tool = tool({
   input: { paneId: paneArgument },
   output: KILLED,
   async run({ paneId }, call) {
-    const client = await call.client();
-    return await kill(client, "Pane", (await findPane(client, paneId)).id, paneId);
+    const connection = await call.connection();
+    return await kill(connection, "Pane", (await findPane(connection, paneId)).id, paneId);
   },
 });

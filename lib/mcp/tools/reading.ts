@@ -1,6 +1,6 @@
 // The tools that only look.
-import { findPane, readLines } from "../../client/panes.ts";
-import { query } from "../../client/records.ts";
+import { findPane, readLines } from "../../connection/panes.ts";
+import { query } from "../../connection/records.ts";
 import { Failure } from "../../os/failure.ts";
 import { poll } from "../../os/wait.ts";
 import * as listings from "../listings.ts";
@@ -18,8 +18,8 @@ export const listSessions: Tool = tool({
   doing: "listing tmux sessions",
   input: {},
   output: { sessions: z.array(schemaOf(SESSION)) },
-  async run(_args, { client }) {
-    const sessions = await listings.listSessions(await client());
+  async run(_args, { connection }) {
+    const sessions = await listings.listSessions(await connection());
     return { text: pretty(sessions), data: { sessions } };
   },
 });
@@ -31,8 +31,8 @@ export const findSession: Tool = tool({
   doing: "finding tmux session",
   input: { name: z.string().describe("The session's whole name") },
   output: { session: schemaOf(SESSION).nullable() },
-  async run({ name }, { client }) {
-    const session = await listings.findSession(await client(), name) ?? null;
+  async run({ name }, { connection }) {
+    const session = await listings.findSession(await connection(), name) ?? null;
     return { text: session ? pretty(session) : `Session not found: ${name}`, data: { session } };
   },
 });
@@ -45,8 +45,14 @@ export const listWindows: Tool = tool({
   input: { sessionId: sessionArgument },
   output: { windows: z.array(schemaOf(WINDOW)) },
   async run({ sessionId }, call) {
-    const client = await call.client();
-    const windows = await query(client, WINDOW, "list-windows", "-t", await listings.sessionId(client, sessionId));
+    const connection = await call.connection();
+    const windows = await query(
+      connection,
+      WINDOW,
+      "list-windows",
+      "-t",
+      await listings.sessionId(connection, sessionId),
+    );
     return { text: pretty(windows), data: { windows } };
   },
 });
@@ -59,8 +65,8 @@ export const listPanes: Tool = tool({
   input: { windowId: windowArgument },
   output: { panes: z.array(schemaOf(PANE)) },
   async run({ windowId }, call) {
-    const client = await call.client();
-    const panes = await query(client, PANE, "list-panes", "-t", await listings.windowId(client, windowId));
+    const connection = await call.connection();
+    const panes = await query(connection, PANE, "list-panes", "-t", await listings.windowId(connection, windowId));
     return { text: pretty(panes), data: { panes } };
   },
 });
@@ -78,11 +84,11 @@ export const capturePane: Tool = tool({
     colors: z.boolean().optional().describe("Keep colours and attributes, as escape sequences"),
   },
   output: { content: z.string() },
-  async run({ paneId, lines, colors = false }, { client }) {
+  async run({ paneId, lines, colors = false }, { connection }) {
     if (lines && !/^\s*\d+\s*$/.test(lines)) {
       throw new Failure(`lines must be a whole number, not ${JSON.stringify(lines)}`);
     }
-    const content = await capture(await client(), paneId, lines ? Number(lines) : DEFAULT_HISTORY, colors);
+    const content = await capture(await connection(), paneId, lines ? Number(lines) : DEFAULT_HISTORY, colors);
     return { text: content || "No content captured", data: { content } };
   },
 });
@@ -103,11 +109,11 @@ export const waitForText: Tool = tool({
   },
   output: { found: z.boolean(), line: z.string().optional() },
   async run({ paneId, text, regex, timeout = WAIT_TIMEOUT }, call) {
-    const client = await call.client();
-    const { id } = await findPane(client, paneId);
+    const connection = await call.connection();
+    const { id } = await findPane(connection, paneId);
     let shown = "";
     const line = await poll(async () => {
-      shown = await readLines(client, id, DEFAULT_HISTORY);
+      shown = await readLines(connection, id, DEFAULT_HISTORY);
       const at = regex ? firstMatch(text, shown) : shown.indexOf(text);
       return at >= 0 && [shown.slice(0, at).split("\n").at(-1) + shown.slice(at).split("\n", 1)[0]];
     }, { timeout: timeout * 1000, interval: 250, signal: call.signal });

@@ -1,7 +1,7 @@
 // The tools that run commands and press keys.
-import { findPane, writeTo } from "../../client/panes.ts";
+import { findPane, writeTo } from "../../connection/panes.ts";
 import { Failure } from "../../os/failure.ts";
-import { encodeKey, parseKey } from "../../tmux/keys.ts";
+import { encodeKey, parseKey } from "../../tmux/syntax/keys.ts";
 import { z } from "../sdk.ts";
 import { paneArgument, timeoutArgument, type Tool, tool, type ToolAnswer, type ToolCall } from "../tool.ts";
 import { REPORT, report, resultUri } from "../tracking/report.ts";
@@ -13,16 +13,16 @@ const KEY_NAME = /^([CMS]-)*[A-Z]\w+$|^([CMS]-)+.$/;
 const commandArgument = z.string().describe("A command for the pane's own shell. It may have many lines.");
 
 async function typeInto(call: ToolCall, target: string, text: string, keys: string[]): Promise<string> {
-  const client = await call.client();
-  const { id, dead, inputOff, inMode } = await findPane(client, target);
+  const connection = await call.connection();
+  const { id, dead, inputOff, inMode } = await findPane(connection, target);
   if (dead || inputOff) throw new Failure(`pane ${id} ${dead ? "has exited" : "has its input turned off"}`);
-  if (inMode && keys.length > 0) await client.run("copy-mode", "-q", "-t", id);
-  await writeTo(client, id, text, "type");
+  if (inMode && keys.length > 0) await connection.run("copy-mode", "-q", "-t", id);
+  await writeTo(connection, id, text, "type");
   // Real tmux knows the pane's key modes, but send-keys would also reach the panes that are synchronized with it.
   const isShared = keys.length > 0 &&
-    await client.run("display-message", "-p", "-t", id, "#{pane_synchronized}") === "1\n";
-  if (isShared) await writeTo(client, id, keys.map((key) => bytesOf(key) ?? key).join(""), "type");
-  else if (keys.length > 0) await client.run("send-keys", "-t", id, "--", ...keys);
+    await connection.run("display-message", "-p", "-t", id, "#{pane_synchronized}") === "1\n";
+  if (isShared) await writeTo(connection, id, keys.map((key) => bytesOf(key) ?? key).join(""), "type");
+  else if (keys.length > 0) await connection.run("send-keys", "-t", id, "--", ...keys);
   return id;
 }
 
@@ -60,7 +60,7 @@ export const executeCommand: Tool = tool({
   output: { commandId: z.string(), tracked: z.boolean(), uri: z.string().optional() },
   async run({ paneId, command, rawMode, noEnter }, call) {
     if (rawMode || noEnter) return await typeUntracked(call, paneId, command, !noEnter);
-    const { id } = await call.tracker.submit(call.client, paneId, command);
+    const { id } = await call.tracker.submit(call.connection, paneId, command);
     return {
       text: `Command execution started.\n\nIts result will be at ${resultUri(id)}\n\n` +
         `Read or subscribe to that resource, or call get-command-result.\n\nCommand ID: ${id}`,
@@ -92,8 +92,8 @@ export const runCommand: Tool = tool({
   doing: "executing command",
   input: { paneId: paneArgument, command: commandArgument, timeout: timeoutArgument(RUN_TIMEOUT) },
   output: REPORT,
-  async run({ paneId, command: text, timeout = RUN_TIMEOUT }, { client, tracker, signal }) {
-    const command = await tracker.submit(client, paneId, text, signal);
+  async run({ paneId, command: text, timeout = RUN_TIMEOUT }, { connection, tracker, signal }) {
+    const command = await tracker.submit(connection, paneId, text, signal);
     await command.wait(timeout * 1000, signal);
     const answer = await report(command);
     if (answer.data.status !== "pending") return answer;

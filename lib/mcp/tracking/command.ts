@@ -1,7 +1,7 @@
 // One tracked command, from its place in the queue to its result.
-import { type Client, Gone } from "../../client/client.ts";
-import { findPane, NoSuchPane, type PaneInfo, writeTo } from "../../client/panes.ts";
-import { tryTurn } from "../../client/turns.ts";
+import { type Connection, Gone } from "../../connection/connection.ts";
+import { findPane, NoSuchPane, type PaneInfo, writeTo } from "../../connection/panes.ts";
+import { tryTurn } from "../../connection/turns.ts";
 import { Failure, messageOf } from "../../os/failure.ts";
 import { remove } from "../../os/paths.ts";
 import { poll } from "../../os/wait.ts";
@@ -29,7 +29,7 @@ export class TrackedCommand {
   #running?: { shell: Shell; slot: Slot };
   #turn?: Disposable;
 
-  constructor(readonly client: Client, readonly pane: string, readonly text: string) {}
+  constructor(readonly connection: Connection, readonly pane: string, readonly text: string) {}
 
   get ended(): Promise<void> {
     return this.#ended.promise;
@@ -41,7 +41,7 @@ export class TrackedCommand {
 
   /** False while a command of another server's has the pane. */
   takeTurn(): boolean {
-    return (this.#turn ??= tryTurn(this.client, this.pane, "command")) !== undefined;
+    return (this.#turn ??= tryTurn(this.connection, this.pane, "command")) !== undefined;
   }
 
   /** Starts once the command before it has ended. A failure becomes the result. */
@@ -51,7 +51,7 @@ export class TrackedCommand {
       await previous?.wait(Infinity);
       this.#cancelled.signal.throwIfAborted();
       await poll(() => this.takeTurn(), { timeout: Infinity, interval: 100, signal: this.#cancelled.signal });
-      await this.start(await findPane(this.client, this.pane), spool, fallback);
+      await this.start(await findPane(this.connection, this.pane), spool, fallback);
     } catch (error) {
       this.#end({ text: "", note: messageOf(error) });
     }
@@ -64,7 +64,7 @@ export class TrackedCommand {
       const shell = await awaitPrompt(pane, fallback, this.#cancelled.signal);
       const { scriptPath, reportPath, report } = slot = spool.open(() => this.check());
       writeAtomically(scriptPath, scriptFor(shell.dialect, this.id, this.text, reportPath));
-      await writeTo(this.client, this.pane, lineToType(shell.dialect, scriptPath), "type");
+      await writeTo(this.connection, this.pane, lineToType(shell.dialect, scriptPath), "type");
       if (!await poll(() => report().hasStarted || fateOf(shell), { timeout: START_TIMEOUT })) {
         // Without its script, the line can't run the command later.
         remove(scriptPath);
@@ -89,7 +89,7 @@ export class TrackedCommand {
     if (exitCode === undefined && fate === undefined) return;
     this.#running = undefined;
     slot[Symbol.dispose]();
-    readOutput(this.client, this.pane, this.id, exitCode !== undefined).then(
+    readOutput(this.connection, this.pane, this.id, exitCode !== undefined).then(
       (output) => this.#end(exitCode === undefined ? { ...output, note: fate } : { ...output, exitCode }),
       (error) => {
         const isClosed = error instanceof NoSuchPane || error instanceof Gone || fateOf(shell) !== undefined;
@@ -117,7 +117,7 @@ export class TrackedCommand {
     this.check();
     if (wasRunning && !this.#running) await this.ended;
     if (!this.#running) return this.result;
-    const output = await readOutput(this.client, this.pane, this.id, false).catch(() => undefined);
+    const output = await readOutput(this.connection, this.pane, this.id, false).catch(() => undefined);
     return this.result ?? output;
   }
 
@@ -125,7 +125,7 @@ export class TrackedCommand {
   async cancel(): Promise<void> {
     this.#cancelled.abort(new Failure("the command was cancelled before it ran"));
     this.check();
-    if (this.#running) await writeTo(this.client, this.pane, "\x03", "type").catch(() => {});
+    if (this.#running) await writeTo(this.connection, this.pane, "\x03", "type").catch(() => {});
   }
 
   #end(result: Result): void {

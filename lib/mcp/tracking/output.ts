@@ -1,6 +1,6 @@
 // A tracked command's output, read from its pane between its markers.
-import type { Client } from "../../client/client.ts";
-import { readLines } from "../../client/panes.ts";
+import type { Connection } from "../../connection/connection.ts";
+import { readLines } from "../../connection/panes.ts";
 import { decode, encode } from "../../os/bytes.ts";
 import { poll } from "../../os/wait.ts";
 import { ANY_MARKER, markerOf } from "./script.ts";
@@ -26,9 +26,9 @@ function limited({ text, note }: Output): Output {
 }
 
 /** With `hasEnded` false, what there is so far. */
-export async function readOutput(client: Client, pane: string, id: string, hasEnded: boolean): Promise<Output> {
+export async function readOutput(connection: Connection, pane: string, id: string, hasEnded: boolean): Promise<Output> {
   const [start, end] = [markerOf(id, "start"), markerOf(id, "end")];
-  const read = (history: number): Promise<string> => readLines(client, pane, history);
+  const read = (history: number): Promise<string> => readLines(connection, pane, history);
   const before = (text: string): string => {
     // The end marker is written after a newline of its own.
     const at = text.lastIndexOf(end);

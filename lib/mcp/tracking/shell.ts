@@ -1,5 +1,5 @@
 // The shell in a pane, and whether it is at its prompt. A tracked command is typed to nothing else.
-import type { PaneInfo } from "../../client/panes.ts";
+import type { PaneInfo } from "../../connection/panes.ts";
 import { isShell, nameOf, readsTerminal, scriptOf } from "../../os/argv.ts";
 import { Failure } from "../../os/failure.ts";
 import { basename, readText } from "../../os/paths.ts";

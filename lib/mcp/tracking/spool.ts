@@ -1,5 +1,6 @@
 // The folder where this server leaves scripts for shells, and shells report back.
-import { homeStateFolder } from "../../client/turns.ts";
+import { homeStateFolder } from "../../connection/turns.ts";
+import type { Client } from "../../os/client.ts";
 import { attempt } from "../../os/failure.ts";
 import { namesIn, readText, remove } from "../../os/paths.ts";
 import { findProcess } from "../../os/processes.ts";
@@ -17,6 +18,8 @@ export class Spool implements Disposable {
   #count = 0;
   #watcher?: Deno.FsWatcher;
   readonly #open = new Map<string, () => void>();
+
+  constructor(readonly client: Client) {}
 
   /** `changed` is called when the shell reports something. The system tells of that, so nothing polls. */
   open(changed: () => void): Slot {
@@ -42,11 +45,11 @@ export class Spool implements Disposable {
   }
 
   #makeFolder(): string {
-    const root = homeStateFolder("commands");
+    const root = homeStateFolder(this.client.env, "commands");
     if (!this.#folder) {
       for (const name of namesIn(root)) if (!findProcess(Number(name))) remove(`${root}/${name}`);
     }
-    return this.#folder = privateFolder(`${root}/${Deno.pid}`);
+    return this.#folder = privateFolder(`${root}/${this.client.pid}`);
   }
 
   #watch(folder: string): Deno.FsWatcher {

@@ -1,6 +1,7 @@
 // The commands that this server has been given: a queue for each pane, and the recent results.
-import type { Client } from "../../client/client.ts";
-import { findPane } from "../../client/panes.ts";
+import type { Connection } from "../../connection/connection.ts";
+import { findPane } from "../../connection/panes.ts";
+import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { TrackedCommand } from "./command.ts";
 import type { ShellType } from "./shell.ts";
@@ -20,14 +21,16 @@ export interface UntrackedCommand {
 export type KnownCommand = TrackedCommand | UntrackedCommand;
 
 export class Tracker implements Disposable {
-  readonly #spool = new Spool();
+  readonly #spool: Spool;
   readonly #known = new Map<string, KnownCommand>();
   /** The last command of each pane's queue. */
   readonly #tails = new Map<string, TrackedCommand>();
   #admissions: Promise<unknown> = Promise.resolve();
 
   /** `changed` is told when the list of commands changes. */
-  constructor(readonly fallback: ShellType | undefined, readonly changed: () => void) {}
+  constructor(client: Client, readonly fallback: ShellType | undefined, readonly changed: () => void) {
+    this.#spool = new Spool(client);
+  }
 
   find(id: string): KnownCommand | undefined {
     return this.#known.get(id);
@@ -40,7 +43,7 @@ export class Tracker implements Disposable {
 
   /** Returns once the command has started, or has a place in its pane's queue. */
   async submit(
-    connect: () => Promise<Client>,
+    connect: () => Promise<Connection>,
     target: string,
     text: string,
     signal?: AbortSignal,
@@ -48,15 +51,15 @@ export class Tracker implements Disposable {
     if (text.includes("\0")) throw new Failure("the command holds a NUL character, which no shell can take");
     // Commands queue in the order that they were asked for, however long each takes to find its pane.
     const admission = this.#admissions.then(async () => {
-      const client = await connect();
-      return { client, pane: await findPane(client, target) };
+      const connection = await connect();
+      return { connection, pane: await findPane(connection, target) };
     });
     this.#admissions = admission.then(() => {}, () => {});
-    const { client, pane } = await admission;
+    const { connection, pane } = await admission;
     signal?.throwIfAborted();
 
-    const command = new TrackedCommand(client, pane.id, text);
-    const key = `${client.identity} ${pane.id}`;
+    const command = new TrackedCommand(connection, pane.id, text);
+    const key = `${connection.identity} ${pane.id}`;
     const previous = this.#tails.get(key);
     const isFirst = !previous && command.takeTurn();
     this.#tails.set(key, command);

@@ -1,7 +1,7 @@
 // Every command of tmux 3.6a.
 import { compareText } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
-import type { Command } from "../command.ts";
+import type { Command } from "../queue/command.ts";
 import { attachSession, switchClient } from "./attach-session.ts";
 import { breakPane } from "./break-pane.ts";
 import { deleteBuffer, loadBuffer, saveBuffer, setBuffer, showBuffer } from "./buffers.ts";

@@ -1,9 +1,9 @@
 import { activePlace, type Session } from "../../mux/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, type Context } from "../command.ts";
-import { Unsupported } from "../missing.ts";
-import { goToPane, goToSession } from "../selection.ts";
-import { findTarget } from "../targets.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
+import { Unsupported } from "../queue/missing.ts";
+import { goToPane, goToSession } from "../targets/selection.ts";
+import { findTarget } from "../targets/targets.ts";
 
 /** `-t` may name a window or a pane too, which is then selected. */
 async function switchToTarget(context: Context<unknown>, keepZoom: boolean): Promise<Session> {

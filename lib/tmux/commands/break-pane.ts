@@ -1,10 +1,10 @@
 import { detachPane } from "../../mux/panes.ts";
 import { attachWindow, createWindow, nameWindow, windowAt } from "../../mux/sessions.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command } from "../command.ts";
-import { visible } from "../escape.ts";
-import { indexFor, moveWindowTo } from "../placement.ts";
-import { goToWindow } from "../selection.ts";
+import { type Command, command } from "../queue/command.ts";
+import { visible } from "../syntax/escape.ts";
+import { indexFor, moveWindowTo } from "../targets/placement.ts";
+import { goToWindow } from "../targets/selection.ts";
 
 export const breakPane: Command = command({
   name: "break-pane",

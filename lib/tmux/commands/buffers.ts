@@ -4,9 +4,9 @@ import type { Buffer } from "../../mux/state.ts";
 import { setClipboard } from "../../mux/terminal.ts";
 import { concat, encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
-import type { Call } from "../call.ts";
-import { type Command, command, type Context } from "../command.ts";
-import { readFile, writeFile } from "../files.ts";
+import type { Call } from "../queue/call.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
+import { readFile, writeFile } from "../queue/files.ts";
 
 const NO_CLIENT = "`-t` is cosmetic: `-w` reaches the clipboard through the calling pane.";
 

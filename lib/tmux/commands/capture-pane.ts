@@ -6,9 +6,9 @@ import { encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { textWidth } from "../../os/text.ts";
 import { poll } from "../../os/wait.ts";
-import { restyle } from "../attributes.ts";
-import { type Command, command, type Context } from "../command.ts";
-import { INT_MAX, optional, readNumber } from "../numbers.ts";
+import { restyle } from "../style/attributes.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
+import { INT_MAX, optional, readNumber } from "../syntax/numbers.ts";
 
 /** How long WezTerm may take to act on an escape sequence. */
 const ESCAPE_DELAY = 300;

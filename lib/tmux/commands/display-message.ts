@@ -1,13 +1,13 @@
 import { MAX_BUFFER } from "../../mux/buffers.ts";
 import { writeToPane } from "../../mux/terminal.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command } from "../command.ts";
-import { readFile } from "../files.ts";
+import { type Command, command } from "../queue/command.ts";
+import { readFile } from "../queue/files.ts";
 import { expandFormat } from "../format/expand.ts";
 import { complete } from "../format/scope.ts";
 import { lookUp, variableNames } from "../format/variables.ts";
-import { readNumber, required } from "../numbers.ts";
-import { isEmptyPane } from "../spawn.ts";
+import { readNumber, required } from "../syntax/numbers.ts";
+import { isEmptyPane } from "../programs/spawn.ts";
 
 const TEMPLATE = "[#S] #I:#W, current pane #P - (%H:%M %d-%b-%y)";
 

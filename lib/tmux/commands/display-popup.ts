@@ -7,9 +7,9 @@ import { setTitle } from "../../mux/terminal.ts";
 import { Failure } from "../../os/failure.ts";
 import { absolute, readText, remove } from "../../os/paths.ts";
 import { poll } from "../../os/wait.ts";
-import { type Command, command, type Context, MANY } from "../command.ts";
-import { readSize, required } from "../numbers.ts";
-import { jobFor, newPane } from "../spawn.ts";
+import { type Command, command, type Context, MANY } from "../queue/command.ts";
+import { readSize, required } from "../syntax/numbers.ts";
+import { jobFor, newPane } from "../programs/spawn.ts";
 
 /** The status of a popup that was closed under its command: death by SIGHUP. */
 const CLOSED = 129;
@@ -36,7 +36,7 @@ async function open(context: Context, statusFile: (pane: Pane) => string): Promi
   const layout = splitPane(window.layout, beside.id, id, { axis: "height", size }) ?? squeezeIn(window.layout, id);
   if (!layout) throw new Failure("no space for new pane");
 
-  const cwd = flags.has("d") ? absolute(await expand(flags.get("d")!)) : undefined;
+  const cwd = flags.has("d") ? absolute(await expand(flags.get("d")!), context.call.client.cwd) : undefined;
   const pane = newPane(context, session, cwd, args.join("") === "" ? [] : args);
   const job = jobFor(context, session, pane);
   const stay = ["always", "never", "failed"][Math.min(2, flags.all("E").length)];

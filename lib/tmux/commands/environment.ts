@@ -1,7 +1,7 @@
 import type { Place, Session } from "../../mux/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, type Context } from "../command.ts";
-import { listEnvironment, setVariable } from "../environment.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
+import { listEnvironment, setVariable } from "../programs/environment.ts";
 
 /** Undefined for the global environment. */
 function sessionOf({ flags, target }: Context<Partial<Place>>): Session | undefined {

@@ -2,9 +2,9 @@ import { mapPanes } from "../../layout/cell.ts";
 import { splitPane } from "../../layout/split.ts";
 import { detachPane, selectPane } from "../../mux/panes.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, type Context } from "../command.ts";
-import { placementOf } from "../placement.ts";
-import { goToWindow } from "../selection.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
+import { placementOf } from "../targets/placement.ts";
+import { goToWindow } from "../targets/selection.ts";
 
 /** Holds the new cell while the pane still has its old one, which may be in the same layout. */
 const PLACEHOLDER = -1;

@@ -1,8 +1,8 @@
 import { killPane as killOne } from "../../mux/panes.ts";
 import { allPlaces, placesIn } from "../../mux/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command } from "../command.ts";
-import { sweep } from "../sweep.ts";
+import { type Command, command } from "../queue/command.ts";
+import { sweep } from "../targets/sweep.ts";
 
 const SPARES = "Closes only panes that tmux opened, and names the rest on stderr.";
 

@@ -1,5 +1,5 @@
 import { allPlaces, placesIn } from "../../mux/state.ts";
-import { type Command, command, type Context } from "../command.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
 import { expandFormat } from "../format/expand.ts";
 import type { Scope } from "../format/scope.ts";
 import { isTrue } from "../format/text.ts";

@@ -1,8 +1,8 @@
 import { renumber, renumberIfAsked, swapWindows } from "../../mux/sessions.ts";
-import { type Command, command } from "../command.ts";
-import { indexFor, moveWindowTo } from "../placement.ts";
-import { showWindow } from "../selection.ts";
-import { findTarget } from "../targets.ts";
+import { type Command, command } from "../queue/command.ts";
+import { indexFor, moveWindowTo } from "../targets/placement.ts";
+import { showWindow } from "../targets/selection.ts";
+import { findTarget } from "../targets/targets.ts";
 
 const NO_REORDER = "Indexes change, but WezTerm's command line can't reorder the tabs of a window.";
 

@@ -1,14 +1,13 @@
 import { attachWindow, createSession, freeIndex } from "../../mux/sessions.ts";
 import { currentWindow, type Place, type Session } from "../../mux/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { workingDirectory } from "../../os/paths.ts";
-import { type Command, command, type Context, MANY } from "../command.ts";
-import { parseAssignments, setVariable } from "../environment.ts";
-import { Unsupported } from "../missing.ts";
-import { sessionName } from "../names.ts";
-import { readNumber, required } from "../numbers.ts";
-import { goToSession } from "../selection.ts";
-import { newWindow, startDirectory } from "../spawn.ts";
+import { parseAssignments, setVariable } from "../programs/environment.ts";
+import { newWindow, startDirectory } from "../programs/spawn.ts";
+import { type Command, command, type Context, MANY } from "../queue/command.ts";
+import { Unsupported } from "../queue/missing.ts";
+import { readNumber, required } from "../syntax/numbers.ts";
+import { sessionName } from "../targets/names.ts";
+import { goToSession } from "../targets/selection.ts";
 
 /** WezTerm allocates every cell, so a larger window could exhaust its memory. */
 const MAX_SIDE = 10_000;
@@ -53,7 +52,7 @@ export const newSession: Command = command({
     const windowName = flags.has("n") ? await expand(flags.get("n")!, {}) : undefined;
     while (asked === undefined && named(`${state.next.session}`)) state.next.session++;
     const session = createSession(state, asked ?? `${state.next.session}`);
-    Object.assign(session, { size, cwd: cwd ?? workingDirectory() });
+    Object.assign(session, { size, cwd: cwd ?? call.client.cwd });
     if (flags.has("x") || flags.has("y")) {
       session.options["default-size"] = `${size?.width ?? 80}x${size?.height ?? 24}`;
     }
@@ -62,7 +61,7 @@ export const newSession: Command = command({
     attachWindow(session, window, freeIndex(state, session));
     if (!flags.has("d")) goToSession(context, session, window);
     // As in tmux, where the newest session is the one that a client outside any pane means.
-    if (!Deno.env.get("TMUX")) call.current = window.active;
+    if (!call.client.env.TMUX) call.current = window.active;
     await mux.apply();
     if (flags.has("P")) call.print(await expand(flags.get("F") ?? "#S:", { session, window }));
   },

@@ -1,13 +1,13 @@
 import { attachWindow, windowAt } from "../../mux/sessions.ts";
 import { currentWindow, placesIn } from "../../mux/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, MANY } from "../command.ts";
-import { windowsNamed } from "../names.ts";
-import { indexFor } from "../placement.ts";
-import { goToWindow, showWindow } from "../selection.ts";
-import { newWindow as createFor, startDirectory } from "../spawn.ts";
-import { displace, requireSweepable } from "../sweep.ts";
-import type { Found } from "../targets.ts";
+import { type Command, command, MANY } from "../queue/command.ts";
+import { windowsNamed } from "../targets/names.ts";
+import { indexFor } from "../targets/placement.ts";
+import { goToWindow, showWindow } from "../targets/selection.ts";
+import { newWindow as createFor, startDirectory } from "../programs/spawn.ts";
+import { displace, requireSweepable } from "../targets/sweep.ts";
+import type { Found } from "../targets/targets.ts";
 
 export const newWindow: Command = command({
   name: "new-window",

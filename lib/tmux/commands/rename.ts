@@ -1,8 +1,8 @@
 import { nameWindow, renameSession as rename } from "../../mux/sessions.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command } from "../command.ts";
-import { visible } from "../escape.ts";
-import { sessionName } from "../names.ts";
+import { type Command, command } from "../queue/command.ts";
+import { visible } from "../syntax/escape.ts";
+import { sessionName } from "../targets/names.ts";
 
 export const renameSession: Command = command({
   name: "rename-session",

@@ -1,8 +1,8 @@
 import { moveDivider, resizeTo } from "../../layout/resize.ts";
 import { selectPane, setZoom } from "../../mux/panes.ts";
-import { type Command, command } from "../command.ts";
-import { Unsupported } from "../missing.ts";
-import { INT_MAX, readNumber, readSize, required } from "../numbers.ts";
+import { type Command, command } from "../queue/command.ts";
+import { Unsupported } from "../queue/missing.ts";
+import { INT_MAX, readNumber, readSize, required } from "../syntax/numbers.ts";
 
 export const resizePane: Command = command({
   name: "resize-pane",

@@ -1,9 +1,9 @@
 import { placesIn } from "../../mux/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, MANY } from "../command.ts";
-import { showWindow } from "../selection.ts";
-import { respawn } from "../spawn.ts";
-import { requireSweepable, sweep } from "../sweep.ts";
+import { type Command, command, MANY } from "../queue/command.ts";
+import { showWindow } from "../targets/selection.ts";
+import { respawn } from "../programs/spawn.ts";
+import { requireSweepable, sweep } from "../targets/sweep.ts";
 
 export const respawnPane: Command = command({
   name: "respawn-pane",

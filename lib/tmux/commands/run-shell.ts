@@ -2,10 +2,10 @@ import { shimFolder } from "../../mux/instance.ts";
 import { Failure } from "../../os/failure.ts";
 import { absolute } from "../../os/paths.ts";
 import { sleep } from "../../os/wait.ts";
-import { type Command, command } from "../command.ts";
+import { type Command, command } from "../queue/command.ts";
 import { readDouble } from "../format/arithmetic.ts";
-import { runArgument } from "../queue.ts";
-import { Shell } from "../shell.ts";
+import { runArgument } from "../queue/queue.ts";
+import { Shell } from "../programs/shell.ts";
 
 export const runShell: Command = command({
   name: "run-shell",
@@ -21,10 +21,15 @@ export const runShell: Command = command({
     const delay = readDouble(flags.get("d") ?? "");
     if (delay === undefined || !(Math.abs(delay) < 2 ** 21)) throw new Failure(`invalid delay time: ${flags.get("d")}`);
     const text = typeof words[0] === "string" ? await expand(args[0]) : args[0] ?? "";
-    const shell = new Shell(context, flags.has("c") ? absolute(flags.get("c")!) : undefined);
+    const shell = new Shell(context, flags.has("c") ? absolute(flags.get("c")!, call.client.cwd) : undefined);
     if (flags.has("b")) {
       const action = flags.has("C") ? 'exec "$3" if-shell -F 1 "$2"' : 'exec /bin/sh -c "$2"';
-      return shell.start(`sleep "$1"; ${action}`, `${Math.max(0, delay)}`, text, `${shimFolder(mux.instance)}/tmux`);
+      return shell.start(
+        `sleep "$1"; ${action}`,
+        `${Math.max(0, delay)}`,
+        text,
+        `${shimFolder(mux.instance, call.client.env)}/tmux`,
+      );
     }
     if (delay > 0) await call.unlocked(() => sleep(delay * 1000));
     if (text === "") return;
@@ -57,7 +62,13 @@ export const ifShell: Command = command({
       const shell = new Shell(context);
       if (flags.has("b")) {
         const script = '/bin/sh -c "$1" && result=1; exec "$4" if-shell -F "$result" "$2" "$3"';
-        return shell.start(`result=; ${script}`, condition, args[1], args[2] ?? "", `${shimFolder(mux.instance)}/tmux`);
+        return shell.start(
+          `result=; ${script}`,
+          condition,
+          args[1],
+          args[2] ?? "",
+          `${shimFolder(mux.instance, call.client.env)}/tmux`,
+        );
       }
       holds = (await call.unlocked(() => shell.run(`exec >/dev/null\n${condition}`))).status === 0;
     }

@@ -3,8 +3,8 @@ import { formatLayout, parseLayout } from "../../layout/notation.ts";
 import { arrange, PRESETS } from "../../layout/presets.ts";
 import { fit, spreadAround } from "../../layout/resize.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, type Context } from "../command.ts";
-import { optional, readSize } from "../numbers.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
+import { optional, readSize } from "../syntax/numbers.ts";
 import { textAt } from "../options/lookup.ts";
 
 function presetLayout({ mux, target: { window } }: Context, preset: number): Cell {

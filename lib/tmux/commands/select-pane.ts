@@ -2,9 +2,9 @@ import { paneBeside } from "../../mux/panes.ts";
 import type { Pane } from "../../mux/state.ts";
 import { setTitle } from "../../mux/terminal.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, type Context } from "../command.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
 import { textAt } from "../options/lookup.ts";
-import { goToPane } from "../selection.ts";
+import { goToPane } from "../targets/selection.ts";
 
 const DIRECTIONS = [["L", "left"], ["R", "right"], ["U", "up"], ["D", "down"]] as const;
 

@@ -1,7 +1,7 @@
 import { currentWindow } from "../../mux/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, type Context } from "../command.ts";
-import { goToWindow } from "../selection.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
+import { goToWindow } from "../targets/selection.ts";
 
 const NO_ALERTS = "WezTerm reports no alerts, so `-a` finds no window.";
 

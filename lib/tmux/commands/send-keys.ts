@@ -5,11 +5,11 @@ import { RESET, writeToPane } from "../../mux/terminal.ts";
 import { decode, encode, rawByte } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { tooLarge } from "../../os/streams.ts";
-import { type Command, command, type Context, MANY } from "../command.ts";
-import type { Flags } from "../flags.ts";
-import { encodeKey, parseKey } from "../keys.ts";
-import { Unsupported } from "../missing.ts";
-import { readNumber, required } from "../numbers.ts";
+import { type Command, command, type Context, MANY } from "../queue/command.ts";
+import type { Flags } from "../syntax/flags.ts";
+import { encodeKey, parseKey } from "../syntax/keys.ts";
+import { Unsupported } from "../queue/missing.ts";
+import { readNumber, required } from "../syntax/numbers.ts";
 import { textAt } from "../options/lookup.ts";
 
 function bytesOf(flags: Flags, arg: string): string {
@@ -29,7 +29,7 @@ async function type({ call, mux, target }: Context, text: string): Promise<void>
   const panes = isSynchronized(target.pane) && !window.zoomed ? window.panes.filter(isSynchronized) : [target.pane];
   if (!takesInput(target.pane)) return;
   await call.unlocked(async () => {
-    for (const pane of panes.filter(takesInput)) await sendInput(mux.instance, pane, text, "type");
+    for (const pane of panes.filter(takesInput)) await sendInput(mux.instance, call.client, pane, text, "type");
   });
 }
 
@@ -86,7 +86,7 @@ export const pasteBuffer: Command = command({
     if (!buffer) return;
     const text = decode(readBuffer(mux, buffer)).split("\n").join(flags.get("s") ?? (flags.has("r") ? "\n" : "\r"));
     if (!pane.inputOff) {
-      await call.unlocked(() => sendInput(mux.instance, pane, text, flags.has("p") ? "paste" : "type"));
+      await call.unlocked(() => sendInput(mux.instance, call.client, pane, text, flags.has("p") ? "paste" : "type"));
     }
     if (!flags.has("d")) return;
     const after = await call.open();

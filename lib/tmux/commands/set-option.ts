@@ -1,8 +1,8 @@
 import type { Place } from "../../mux/state.ts";
 import { attempt, Failure } from "../../os/failure.ts";
-import { type Command, command, type Context } from "../command.ts";
-import type { Flags } from "../flags.ts";
-import { windowName } from "../names.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
+import type { Flags } from "../syntax/flags.ts";
+import { windowName } from "../targets/names.ts";
 import { assign, ownValue, unassign } from "../options/assign.ts";
 import { definitionOf, findOption, matchOption } from "../options/lookup.ts";
 

@@ -1,9 +1,9 @@
 import type { OptionValue, Place } from "../../mux/state.ts";
 import { compareText } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, type Context } from "../command.ts";
-import { escapeWord } from "../escape.ts";
-import type { Flags } from "../flags.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
+import { escapeWord } from "../syntax/escape.ts";
+import type { Flags } from "../syntax/flags.ts";
 import { ownValue } from "../options/assign.ts";
 import {
   definitionOf,

@@ -1,12 +1,12 @@
 import { decode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
-import { glob, workingDirectory } from "../../os/paths.ts";
-import type { Call } from "../call.ts";
-import { type Command, command, MANY } from "../command.ts";
-import { compile, describe, type Invocation, parse } from "../compile.ts";
-import { readFile } from "../files.ts";
-import type { Flags } from "../flags.ts";
-import { Fatal, runAll } from "../queue.ts";
+import { glob } from "../../os/paths.ts";
+import type { Call } from "../queue/call.ts";
+import { type Command, command, MANY } from "../queue/command.ts";
+import { compile, describe, type Invocation, parse } from "../queue/compile.ts";
+import { readFile } from "../queue/files.ts";
+import { Fatal, runAll } from "../queue/queue.ts";
+import type { Flags } from "../syntax/flags.ts";
 import { SyntaxFailure } from "../syntax/lexer.ts";
 
 /** tmux's own limit. */
@@ -43,7 +43,7 @@ export const sourceFile: Command = command({
     const paths: string[] = [];
     for (const arg of args) {
       const pattern = flags.has("F") ? await expand(arg) : arg;
-      const matches = pattern === "-" ? ["-"] : glob(pattern, workingDirectory());
+      const matches = pattern === "-" ? ["-"] : glob(pattern, call.client.cwd);
       if (matches.length === 0 && !flags.has("q")) call.fail(`No such file or directory: ${pattern}`);
       paths.push(...matches);
     }

@@ -3,10 +3,10 @@ import { MAX_BUFFER } from "../../mux/buffers.ts";
 import { selectPane, setZoom } from "../../mux/panes.ts";
 import { writeToPane } from "../../mux/terminal.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, MANY } from "../command.ts";
-import { readFile } from "../files.ts";
-import { placementOf } from "../placement.ts";
-import { newPane, startDirectory } from "../spawn.ts";
+import { type Command, command, MANY } from "../queue/command.ts";
+import { readFile } from "../queue/files.ts";
+import { placementOf } from "../targets/placement.ts";
+import { newPane, startDirectory } from "../programs/spawn.ts";
 
 export const splitWindow: Command = command({
   name: "split-window",

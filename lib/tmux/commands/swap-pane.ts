@@ -1,6 +1,6 @@
 import { mapPanes } from "../../layout/cell.ts";
 import { selectPane, setZoom, swapPanes } from "../../mux/panes.ts";
-import { type Command, command } from "../command.ts";
+import { type Command, command } from "../queue/command.ts";
 
 export const swapPane: Command = command({
   name: "swap-pane",

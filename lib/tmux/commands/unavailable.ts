@@ -1,7 +1,7 @@
 // The commands that have nothing to act on in WezTerm. A cosmetic one is accepted. Any other fails, and says why.
 import { once } from "../../os/once.ts";
-import { type Command, command } from "../command.ts";
-import { Unsupported } from "../missing.ts";
+import { type Command, command } from "../queue/command.ts";
+import { Unsupported } from "../queue/missing.ts";
 
 const KEYS = "keys go to WezTerm, so bind them in its configuration";
 const MODES = "tmux draws nothing here, so it has no modes, menus or prompts";

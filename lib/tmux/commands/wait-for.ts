@@ -1,5 +1,5 @@
 import { awaitTurn, joinChannel, lockChannel, signalChannel, unlockChannel } from "../../mux/channels.ts";
-import { type Command, command } from "../command.ts";
+import { type Command, command } from "../queue/command.ts";
 
 export const waitFor: Command = command({
   name: "wait-for",

@@ -1,6 +1,6 @@
 // The `S`, `W`, `P` and `L` modifiers.
 import { compareText } from "../../os/bytes.ts";
-import { windowName } from "../names.ts";
+import { windowName } from "../targets/names.ts";
 import { complete, type Scope } from "./scope.ts";
 
 export interface Turn {

@@ -5,9 +5,9 @@ import type { Place } from "../../mux/state.ts";
 import { basename } from "../../os/paths.ts";
 import { characterWidth } from "../../os/text.ts";
 import { pathOfUrl, type WezPane } from "../../wezterm/listing.ts";
-import { escapeWord } from "../escape.ts";
+import { escapeWord } from "../syntax/escape.ts";
 import { textAt } from "../options/lookup.ts";
-import { styleOf } from "../paint.ts";
+import { styleOf } from "../style/paint.ts";
 import type { Scope } from "./scope.ts";
 import type { Variables } from "./variables.ts";
 

@@ -1,6 +1,6 @@
 import type { Mux } from "../../mux/mux.ts";
 import { activePlace, type Buffer, type Place } from "../../mux/state.ts";
-import type { Call } from "../call.ts";
+import type { Call } from "../queue/call.ts";
 
 /** What a format is about. */
 export interface Scope extends Partial<Place> {

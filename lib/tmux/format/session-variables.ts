@@ -2,7 +2,7 @@
 import { formatLayout } from "../../layout/notation.ts";
 import { activePlace, currentWindow, type Place, type Session } from "../../mux/state.ts";
 import { userName } from "../../os/users.ts";
-import { windowName } from "../names.ts";
+import { windowName } from "../targets/names.ts";
 import type { Scope } from "./scope.ts";
 import type { Variables } from "./variables.ts";
 

@@ -2,10 +2,10 @@
 import type { OptionValue } from "../../mux/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { matchesGlob } from "../../os/text.ts";
-import { parseColour } from "../colours.ts";
-import { formatKey, parseKey } from "../keys.ts";
-import { readNumber } from "../numbers.ts";
-import { parseStyle } from "../styles.ts";
+import { parseColour } from "../style/colours.ts";
+import { formatKey, parseKey } from "../syntax/keys.ts";
+import { readNumber } from "../syntax/numbers.ts";
+import { parseStyle } from "../style/styles.ts";
 import { defaultOf, definitionOf, inherited, isUsableShell, type Named, type Scope } from "./lookup.ts";
 import type { Option } from "./table.ts";
 

@@ -3,7 +3,7 @@ import type { Options, OptionValue, Place, State } from "../../mux/state.ts";
 import { attempt, Failure } from "../../os/failure.ts";
 import { isExecutable } from "../../os/paths.ts";
 import { loginShell } from "../../os/users.ts";
-import type { Flags } from "../flags.ts";
+import type { Flags } from "../syntax/flags.ts";
 import { type Level, type Option, OPTIONS } from "./table.ts";
 
 const LEVELS: Level[] = ["server", "session", "window"];

@@ -2,7 +2,7 @@
 // One default differs: focus-events is on, since WezTerm reports focus.
 import type { OptionValue } from "../../mux/state.ts";
 import { once } from "../../os/once.ts";
-import { INT_MAX } from "../numbers.ts";
+import { INT_MAX } from "../syntax/numbers.ts";
 
 export type Level = "server" | "session" | "window";
 

@@ -1,0 +1,110 @@
+// From statements to commands with their flags. A whole list is checked before any of it runs.
+import type { Mux } from "../../mux/mux.ts";
+import { Failure } from "../../os/failure.ts";
+import type { Call } from "./call.ts";
+import type { Command } from "./command.ts";
+import { findCommand } from "../commands/all.ts";
+import { lookUpVariable, setVariable } from "../programs/environment.ts";
+import { escapeWord } from "../syntax/escape.ts";
+import { Flags, parseFlags } from "../syntax/flags.ts";
+import { expandFormat } from "../format/expand.ts";
+import { isTrue } from "../format/text.ts";
+import { remember } from "./missing.ts";
+import { valueAt } from "../options/lookup.ts";
+import { SyntaxFailure } from "../syntax/lexer.ts";
+import { parseText, type Statement } from "../syntax/parser.ts";
+
+export interface Invocation {
+  command: Command;
+  flags: Flags;
+  args: string[];
+  words: Statement["words"];
+  line: number;
+  group: number;
+}
+
+/** Parses text in tmux's language. `dry` leaves the environment as it is. */
+export function parse(call: Call, mux: Mux, text: string, dry: boolean = false): Promise<Statement[]> {
+  return parseText(text, {
+    variable: (name) => lookUpVariable(mux.state, undefined, name),
+    assign: (name, value, hidden) => dry || setVariable(mux.state.environment, { name, value, hidden }),
+    isTrue: async (format) => {
+      await mux.refresh();
+      return isTrue(await expandFormat({ call, mux, ...call.currentPlace(mux) }, format));
+    },
+  });
+}
+
+export async function compile(
+  call: Call,
+  mux: Mux,
+  statements: Statement[],
+  aliases: boolean = true,
+): Promise<Invocation[]> {
+  const invocations: Invocation[] = [];
+  for (const statement of statements) {
+    const [name, ...rest] = statement.words;
+    const alias = aliases &&
+      Object.values(valueAt(mux.state, {}, "command-alias")!).find((each) => each.startsWith(`${name}=`));
+    if (!alias) {
+      invocations.push(await compileOne(call, mux, statement));
+      continue;
+    }
+    const expanded = (await parse(call, mux, alias.slice(name.length + 1))).map(({ words }) => ({
+      ...statement,
+      words,
+    }));
+    expanded.at(-1)?.words.push(...rest);
+    invocations.push(...await compile(call, mux, expanded, false));
+  }
+  return invocations;
+}
+
+async function compileOne(
+  call: Call,
+  mux: Mux,
+  { words: [name, ...rest], line, group }: Statement,
+): Promise<Invocation> {
+  let command: Command | undefined;
+  try {
+    command = findCommand(name as string);
+    // An unsupported command fails for its own reason, whatever its flags.
+    if (command.status === "unsupported" && command.flags === "") {
+      return { command, flags: new Flags(), args: [], words: [], line, group };
+    }
+    const { flags, args: words } = parseFlags(command.flags, rest);
+    const misplaced = words.findIndex((word, i) => typeof word !== "string" && !command!.takesBlock?.(i));
+    if (misplaced >= 0) throw new Failure(`argument ${misplaced + 1} must be "string"`);
+    const [fewest, most] = command.args ?? [0, 0];
+    if (words.length < fewest) throw new Failure(`too few arguments (need at least ${fewest})`);
+    if (words.length > most) throw new Failure(`too many arguments (need at most ${most})`);
+    const args: string[] = [];
+    for (const word of words) {
+      args.push(typeof word === "string" ? word : (await compile(call, mux, word)).map(describe).join(" ; "));
+    }
+    return { command, flags, args, words, line, group };
+  } catch (error) {
+    if (!(error instanceof Failure) || error instanceof SyntaxFailure) throw error;
+    const message = !command
+      ? error.message
+      : error.message === "invalid flag -?"
+      ? `usage: ${command.name} ${command.usage}`
+      : `command ${command.name}: ${error.message}`;
+    if (/unknown (command|flag)/.test(message)) remember(call.instance, call.client.env, message);
+    throw new SyntaxFailure(message, line);
+  }
+}
+
+/** A command as tmux prints it back. */
+export function describe({ command, flags, args, words }: Invocation): string {
+  const takesValue = (flag: string): boolean => command.flags.includes(`${flag}:`);
+  const switches = flags.names().filter((flag) => !takesValue(flag)).map((flag) => flag.repeat(flags.all(flag).length));
+  return [
+    command.name,
+    ...switches.length > 0 ? [`-${switches.join("")}`] : [],
+    ...flags.names().filter(takesValue).flatMap((flag) =>
+      flags.all(flag).map((value) => `-${flag} ${escapeWord(value)}`)
+    ),
+    ...args.map((arg, i) => typeof words[i] === "string" ? escapeWord(arg) : `{ ${arg} }`),
+  ].join(" ");
+}

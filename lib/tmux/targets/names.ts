@@ -1,0 +1,43 @@
+import type { Mux } from "../../mux/mux.ts";
+import { programName } from "../../mux/programs.ts";
+import { activePlace, type Session, type Window } from "../../mux/state.ts";
+import { Failure } from "../../os/failure.ts";
+import type { Call } from "../queue/call.ts";
+import { visible } from "../syntax/escape.ts";
+import { expandFormat } from "../format/expand.ts";
+import { textAt } from "../options/lookup.ts";
+
+/** Windows whose name is being worked out. A format for the name may ask for the name. */
+const naming = new WeakSet<Window>();
+
+/** An automatic name is worked out when asked for, as there is no server to keep it current. */
+export async function windowName(call: Call, mux: Mux, session: Session, window: Window): Promise<string> {
+  const place = activePlace(session, window);
+  if (naming.has(window) || textAt(mux.state, place, "automatic-rename") === "off") {
+    return window.name || (window.options["automatic-rename"] ? "" : programName(call.programs.command(place.pane)));
+  }
+  naming.add(window);
+  try {
+    return visible(await expandFormat({ call, mux, ...place }, textAt(mux.state, place, "automatic-rename-format")));
+  } finally {
+    naming.delete(window);
+  }
+}
+
+/** The windows of a session that have a name. */
+export async function windowsNamed(
+  call: Call,
+  mux: Mux,
+  session: Session,
+  test: (name: string) => boolean,
+): Promise<Window[]> {
+  const found: Window[] = [];
+  for (const window of session.windows) if (test(await windowName(call, mux, session, window))) found.push(window);
+  return found;
+}
+
+/** Colons and dots would be read as parts of a target. */
+export function sessionName(text: string): string {
+  if (text === "") throw new Failure("invalid session: ");
+  return visible(text.replace(/[:.]/g, "_"));
+}

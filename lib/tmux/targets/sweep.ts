@@ -1,0 +1,33 @@
+// Kills of many panes at once. These are the user's real terminals, so only panes that we opened are closed.
+import type { Mux } from "../../mux/mux.ts";
+import { killPane } from "../../mux/panes.ts";
+import { type Place, placesIn, type Session, type Window } from "../../mux/state.ts";
+import { Failure } from "../../os/failure.ts";
+import type { Call } from "../queue/call.ts";
+
+function sparedMessage(places: Place[]): string | undefined {
+  const ids = places.filter(({ pane }) => !pane.ours).map(({ pane }) => `%${pane.id}`);
+  return ids.length > 0
+    ? `not closing panes that tmux did not open: ${ids.join(" ")} (kill-pane -t closes one)`
+    : undefined;
+}
+
+export function sweep(call: Call, mux: Mux, places: Place[]): void {
+  for (const place of places) if (place.pane.ours) killPane(mux.state, place);
+  const spared = sparedMessage(places);
+  if (spared) call.warn(spared);
+}
+
+/** For a command that can't do its work unless all of some panes close. */
+export function requireSweepable(places: Place[]): void {
+  const spared = sparedMessage(places);
+  if (spared) throw new Failure(spared);
+}
+
+/** Closes a window that another has taken the index of. */
+export function displace(mux: Mux, session: Session, window: Window): void {
+  session.windows = session.windows.filter((each) => each !== window);
+  session.lastWindows = session.lastWindows.filter((id) => id !== window.id);
+  for (const each of session.windows) if (each.follows === window.id) delete each.follows;
+  mux.state.closing.push(...placesIn(session, window).map(({ pane }) => pane.wez!));
+}
