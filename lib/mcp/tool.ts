@@ -23,6 +23,8 @@ export interface ToolCall extends Services {
   connection(): Promise<Connection>;
   /** Aborted when the client cancels the call. */
   signal: AbortSignal;
+  /** Tells the client what the call is doing now, if the client asked for progress. */
+  progress(message: string): void;
 }
 
 export interface ToolAnswer {
@@ -69,15 +71,22 @@ export function register(server: McpServer, services: Services, record: Tool): v
   };
   const config = { description, inputSchema: input, outputSchema: output, annotations };
   server.registerTool(name, config, async (args, { signal, _meta, sendNotification }): Promise<CallToolResult> => {
-    // Progress also keeps a client's own time-out from ending a long call.
     const progressToken = _meta?.progressToken;
-    let progress = 0;
-    const timer = progressToken === undefined ? undefined : setInterval(() => {
-      const params = { progressToken, progress: ++progress, message: `${doing} for ${progress} s` };
+    let count = 0;
+    let latest: string | undefined;
+    const notify = (message: string): void => {
+      if (progressToken === undefined) return;
+      const params = { progressToken, progress: ++count, message };
       sendNotification({ method: "notifications/progress", params }).catch(() => {});
-    }, PROGRESS_INTERVAL);
+    };
+    const progress = (message: string): void => {
+      latest = message;
+      notify(message);
+    };
+    // Regular progress keeps a client's own time-out from ending a long call.
+    const timer = setInterval(() => notify(latest ?? `${doing} for ${count + 1} s`), PROGRESS_INTERVAL);
     try {
-      const call = { ...services, connection: () => services.terminal.connection(), signal };
+      const call = { ...services, connection: () => services.terminal.connection(), signal, progress };
       const { text, data, isError } = await record.run(args, call);
       return {
         content: [{ type: "text", text: text.toWellFormed() }],
