@@ -1,14 +1,14 @@
 import { namesIn } from "../lib/os/paths.ts";
 import { assert } from "./support/assert.ts";
+import { REAL_WEZTERM, test } from "./support/needs.ts";
 import { startWezTerm } from "./support/terminal.ts";
-import { findProgram, HAS_REAL_WEZTERM, ROOT } from "./support/tools.ts";
+import { ROOT } from "./support/tools.ts";
 import { play } from "./support/transcripts.ts";
 
 const NEEDS = { "clients.t": ["tmuxp", "tmuxinator", "fzf", "fzf-tmux"] };
 
 for (const name of namesIn(`${ROOT}/tests/transcripts`).sort()) {
-  const ignore = NEEDS[name]?.some((program) => !findProgram(program));
-  Deno.test(`${name} gets tmux's answers`, { ignore }, async () => {
+  test(`${name} gets tmux's answers`, { needs: NEEDS[name] }, async () => {
     await using wez = await startWezTerm();
     const recorded = Deno.readTextFileSync(`${ROOT}/tests/transcripts/${name}`);
     assert.equal(await play(wez, recorded), recorded);
@@ -16,7 +16,7 @@ for (const name of namesIn(`${ROOT}/tests/transcripts`).sort()) {
 }
 
 // Not in a transcript, since the stand-in's emulator doesn't report links.
-Deno.test("capture-pane -e spells a hyperlink as tmux does", { ignore: !HAS_REAL_WEZTERM }, async () => {
+test("capture-pane -e spells a hyperlink as tmux does", { needs: [REAL_WEZTERM] }, async () => {
   await using wez = await startWezTerm();
   const link = "\x1b]8;;http://x\x1b\\link\x1b]8;;\x1b\\";
   const pane = await wez.open("cat", wez.write("link", `${link}\n`), "-");

@@ -1,9 +1,11 @@
 // A private terminal with a private HOME and one bash pane: a headless WezTerm, or a real tmux to compare with.
 import { attempt } from "../../lib/os/failure.ts";
 import { assert, eventually } from "./assert.ts";
+import { GUI, test, TMUX } from "./needs.ts";
 import { DENO_DIR, REAL_TMUX, scratchFolder, toolsBin } from "./tools.ts";
 
 const decoder = new TextDecoder();
+const SYSTEM = Deno.env.get("CLAUDE_WEZ_SYSTEM");
 
 /** A HOME and an environment, with no terminal. */
 export class Sandbox {
@@ -25,6 +27,7 @@ export class Sandbox {
       TMUX_TMPDIR: runtime,
       BASH_SILENCE_DEPRECATION_WARNING: "1",
       DENO_DIR,
+      ...SYSTEM && { CLAUDE_WEZ_SYSTEM: SYSTEM },
     };
     this.env = this.plain;
     for (const name of [".bashrc", ".bash_profile"]) this.write(name, 'PATH=${PANE_PATH:-$PATH}\nPS1="$ "\n');
@@ -216,24 +219,24 @@ export async function startTmux({ cols = 200, rows = 50, home } = {}) {
     "wezterm",
     "/bin/bash",
   ]);
-  const TMUX = await terminal.ok([REAL_TMUX, "display", "-p", "#{socket_path},#{pid},0"]);
-  terminal.socket = TMUX.split(",")[0];
-  terminal.env = { ...terminal.plain, TMUX, TMUX_PANE: "%0" };
+  const address = await terminal.ok([REAL_TMUX, "display", "-p", "#{socket_path},#{pid},0"]);
+  terminal.socket = address.split(",")[0];
+  terminal.env = { ...terminal.plain, TMUX: address, TMUX_PANE: "%0" };
   return terminal;
 }
 
 /** Declares a test for WezTerm and the same one for real tmux. */
-export function testOnBoth(name, body, options) {
-  for (const [kind, start] of [["WezTerm", startWezTerm], ["tmux", startTmux]]) {
-    Deno.test(`${name} (${kind})`, { ignore: kind === "tmux" && !REAL_TMUX }, async () => {
-      await using terminal = await start(options);
-      await body(terminal);
-    });
-  }
+export function testOnBoth(name, body, options = {}) {
+  testOnWezTerm(`${name} (WezTerm)`, body, options);
+  test(`${name} (tmux)`, { needs: [TMUX, options.needs ?? []] }, async () => {
+    await using terminal = await startTmux(options);
+    await body(terminal);
+  });
 }
 
-export function testOnWezTerm(name, body, options) {
-  Deno.test(name, async () => {
+/** The options are `startWezTerm`'s, and `needs` as in needs.ts. */
+export function testOnWezTerm(name, body, options = {}) {
+  test(name, { needs: [options.gui ? GUI : [], options.needs ?? []] }, async () => {
     await using terminal = await startWezTerm(options);
     await body(terminal);
   });

@@ -1,0 +1,35 @@
+// A test says what it needs. Where that is missing, the test is registered as skipped, and its name ends with the reason.
+//   test("it lists", { needs: ["fzf", TMUX_36] }, async () => { ... });
+import { findProgram, HAS_REAL_WEZTERM, HAS_TMUX_36, REAL_TMUX } from "./tools.ts";
+
+/** Separates a skipped test's name from its reason. tests/run.ts looks for it in the report. */
+export const SKIP_MARK = " -- needs ";
+
+/** Something other than a program on PATH. `what` completes the words "it needs". */
+export function need(what, isMet) {
+  return { what, isMet: Boolean(isMet) };
+}
+
+export const TMUX = need("real tmux", REAL_TMUX);
+export const TMUX_36 = need("real tmux 3.6", HAS_TMUX_36);
+export const REAL_WEZTERM = need("real WezTerm", HAS_REAL_WEZTERM);
+export const LINUX = need("Linux", Deno.build.os === "linux");
+/** What `startWezTerm({ gui: true })` takes. */
+export const GUI = [REAL_WEZTERM, "wezterm-gui", "Xvfb", "openbox", "xdotool"];
+
+/** The words for each need that isn't met. A need is a program's name, a `need(...)`, or a list of those. */
+export function missing(needs) {
+  return [needs].flat(Infinity)
+    .map((each) => typeof each === "string" ? need(`${each} on PATH`, findProgram(each)) : each)
+    .filter(({ isMet }) => !isMet)
+    .map(({ what }) => what);
+}
+
+/** Declares a test, as `test(name, body)` or `test(name, { needs }, body)`. Other options are Deno's. */
+export function test(name, ...rest) {
+  const body = rest.pop();
+  const { needs = [], ...options } = rest[0] ?? {};
+  const lacking = [...new Set(missing(needs))];
+  if (lacking.length === 0) Deno.test(name, options, body);
+  else Deno.test(name + SKIP_MARK + lacking.join(", "), { ignore: true }, body);
+}
