@@ -14,6 +14,7 @@ const SYMBOLS = {
   localtime_r: { parameters: ["buffer", "buffer"], result: "pointer" },
   open: { parameters: ["buffer", "i32"], result: "i32" },
   poll: { parameters: ["buffer", "usize", "i32"], result: "i32" },
+  proc_pidinfo: { parameters: ["i32", "i32", "u64", "buffer", "i32"], result: "i32" },
   regcomp: { parameters: ["buffer", "buffer", "i32"], result: "i32" },
   regexec: { parameters: ["buffer", "buffer", "usize", "buffer", "i32"], result: "i32" },
   regfree: { parameters: ["buffer"], result: "void" },
