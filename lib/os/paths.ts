@@ -13,6 +13,11 @@ export function dirname(path: string): string {
   return parent === "" ? "." : parent.replace(/\/+$/, "") || "/";
 }
 
+/** Linux adds a mark to the path of a running program whose file has been replaced, as an upgrade does. */
+export function withoutDeletedMark(path: string): string {
+  return path.replace(/ \(deleted\)$/, "");
+}
+
 export function stat(path: string): Deno.FileInfo | undefined {
   return attempt(() => Deno.statSync(path));
 }

@@ -1,85 +1,88 @@
-// The process table: /proc on Linux, ps and lsof on macOS.
-import { decode } from "./bytes.ts";
+// The process table. To ask several things, use one ProcessTable: on macOS each of the functions below it starts a program.
 import { attempt } from "./failure.ts";
-import { isMac } from "./libc.ts";
-import { namesIn, readText, stat } from "./paths.ts";
+import { isMac, libc } from "./libc.ts";
+import { basename, withoutDeletedMark } from "./paths.ts";
+import type { Process, ProcessSource } from "./process-source.ts";
+import { PROCFS } from "./procfs.ts";
+import { PsSource } from "./ps.ts";
+import { worksAsMac } from "./system.ts";
 
-export interface Process {
-  pid: number;
-  parent: number;
-  group: number;
-  /** The foreground process group of its terminal. */
-  foreground: number;
-  /** Its terminal, as `terminalKey` names one. */
-  terminal: string;
-  /** Running or asleep; not stopped, and not a zombie. */
-  active: boolean;
-  zombie: boolean;
+export type { Process };
+
+// macOS's struct proc_uniqidentifierinfo: the request for it, its size, and where p_idversion is, in 32-bit words.
+const PROC_PIDUNIQIDENTIFIERINFO = 17;
+const IDENTIFIER_WORDS = 14;
+const ID_VERSION = 8;
+
+function newSource(only?: number): ProcessSource {
+  return worksAsMac() ? new PsSource(only) : PROCFS;
 }
 
-function outputOf(program: string, ...args: string[]): string {
-  return decode(new Deno.Command(program, { args, stderr: "null" }).outputSync().stdout);
+/** Something that the kernel changes at every exec: a counter on macOS, and random addresses on Linux. */
+function execStamp(pid: number): string {
+  if (!isMac) return String(attempt(() => Deno.readFileSync(`/proc/${pid}/auxv`)));
+  const identifiers = new Int32Array(IDENTIFIER_WORDS);
+  libc("proc_pidinfo")(pid, PROC_PIDUNIQIDENTIFIERINFO, 0n, identifiers, identifiers.byteLength);
+  return String(identifiers[ID_VERSION]);
 }
 
-function entry(pid: number, [state, parent, group, terminal, foreground]: string[]): Process {
-  const zombie = /^[ZX]/.test(state);
-  const active = !zombie && !/^[Tt]/.test(state);
-  return {
-    pid,
-    parent: Number(parent),
-    group: Number(group),
-    foreground: Number(foreground),
-    terminal,
-    active,
-    zombie,
-  };
-}
-
-function fromPs(...selection: string[]): Process[] {
-  return outputOf("/bin/ps", ...selection, "-o", "pid=,state=,ppid=,pgid=,tty=,tpgid=").split("\n")
-    .map((line) => line.trim().split(/\s+/)).filter((fields) => fields.length === 6)
-    .map(([pid, ...rest]) => entry(Number(pid), rest));
-}
-
-/** A live process. */
-export function findProcess(pid: number): Process | undefined {
-  if (isMac) return fromPs("-p", String(pid)).find((process) => !process.zombie);
-  const line = readText(`/proc/${pid}/stat`);
-  if (!line) return undefined;
-  const [state, parent, group, , terminal, foreground] = line.slice(line.lastIndexOf(")") + 2).split(" ", 6);
-  const process = entry(pid, [state, parent, group, terminal, foreground]);
-  return process.zombie ? undefined : process;
-}
-
-function terminalKey(tty: string): string | undefined {
-  return isMac ? tty.replace("/dev/", "") : stat(tty)?.rdev?.toString();
-}
-
-export function isOnTty(process: Process, tty: string): boolean {
-  return process.terminal === terminalKey(tty);
-}
-
-/** False for a process that is known not to have a terminal open for input, such as a prompt's helper. */
-export function mayRead(pid: number, tty: string): boolean {
-  const files = isMac ? [] : namesIn(`/proc/${pid}/fd`);
-  return files.length === 0 ||
-    files.some((fd) =>
-      ["/dev/tty", ...fd === "1" || fd === "2" ? [] : [tty]].includes(
-        attempt(() => Deno.readLinkSync(`/proc/${pid}/fd/${fd}`)) ?? "",
-      )
-    );
-}
-
-/** The process table at one moment. It is read when first asked. */
+/**
+ * The process table at one moment. Each thing is read when first asked for, and kept. On macOS a table starts `ps` once,
+ * and `lsof` once for the executables and directories of all the programs that are in front in a terminal.
+ */
 export class ProcessTable {
-  #all?: Process[];
+  readonly #source: ProcessSource;
+  readonly #answers = new Map<string, unknown>();
+
+  /** A table for `only` one process is quicker, and may know nothing of any other. */
+  constructor(only?: number) {
+    this.#source = newSource(only);
+  }
+
+  #kept<T>(question: string, read: () => T): T {
+    if (!this.#answers.has(question)) this.#answers.set(question, read());
+    return this.#answers.get(question) as T;
+  }
+
+  /** A live process. */
+  find(pid: number): Process | undefined {
+    return this.#kept(`process ${pid}`, () => this.#source.find(pid));
+  }
+
+  /** Empty if it has gone. macOS gives only their text, which is split as `splitArguments` describes. */
+  arguments(pid: number): string[] {
+    return this.#kept(`arguments ${pid}`, () => this.#source.arguments(pid));
+  }
+
+  /** The path of the file that it runs, whatever it calls itself. */
+  executable(pid: number): string | undefined {
+    const path = this.#kept(`executable ${pid}`, () => this.#source.executable(pid));
+    return path && withoutDeletedMark(path);
+  }
+
+  directory(pid: number): string | undefined {
+    return this.#kept(`directory ${pid}`, () => this.#source.directory(pid));
+  }
+
+  /** Changes when a process execs a program, even the one that it was running. */
+  image(pid: number): string {
+    // The executable would cost macOS an `lsof` at each look, and the first argument costs nothing more.
+    return this.#kept(
+      `image ${pid}`,
+      () => `${worksAsMac() ? this.arguments(pid)[0] : this.executable(pid)} ${execStamp(pid)}`,
+    );
+  }
+
+  /** False for a process that is known not to have a terminal open for input, such as a prompt's helper. */
+  mayRead(pid: number, tty: string): boolean {
+    const files = [...this.#kept(`files ${pid}`, () => this.#source.openFiles(pid))];
+    const isOutput = (fd: number): boolean => fd === 1 || fd === 2;
+    return files.length === 0 || files.some(([fd, path]) => path === "/dev/tty" || (path === tty && !isOutput(fd)));
+  }
 
   on(tty: string): Process[] {
-    this.#all ??= isMac
-      ? fromPs("-A").filter((process) => !process.zombie)
-      : namesIn("/proc").flatMap((name) => /^\d+$/.test(name) ? findProcess(Number(name)) ?? [] : []);
-    const key = terminalKey(tty);
-    return this.#all.filter((process) => process.terminal === key);
+    const terminal = this.#source.terminalOf(tty);
+    return this.#kept("all", () => this.#source.all()).filter((process) => process.terminal === terminal);
   }
 
   /** The process that the terminal started. */
@@ -94,43 +97,54 @@ export class ProcessTable {
     return this.on(tty).filter((process) => process.group === process.foreground)
       .sort((a, b) => Number(b.pid === b.group) - Number(a.pid === a.group));
   }
+
+  /** A process and those that it descends from, nearest first. */
+  ancestry(pid: number): Process[] {
+    const chain: Process[] = [];
+    for (let process = this.find(pid); process && process.pid > 1; process = this.find(process.parent)) {
+      chain.push(process);
+    }
+    return chain;
+  }
 }
 
-/** A process's arguments. macOS gives only their text, which is split at spaces. */
+export function findProcess(pid: number): Process | undefined {
+  return new ProcessTable(pid).find(pid);
+}
+
 export function argumentsOf(pid: number): string[] {
-  if (isMac) return outputOf("/bin/ps", "-ww", "-p", String(pid), "-o", "args=").trim().split(" ");
-  return attempt(() => decode(Deno.readFileSync(`/proc/${pid}/cmdline`)).replace(/\0+$/, "").split("\0")) ?? [];
+  return new ProcessTable(pid).arguments(pid);
 }
 
 export function executableOf(pid: number): string | undefined {
-  if (isMac) return outputOf("/bin/ps", "-p", String(pid), "-o", "comm=").trim();
-  return attempt(() => Deno.readLinkSync(`/proc/${pid}/exe`));
-}
-
-/** The files of the programs that this user is running. */
-export function ownExecutables(): string[] {
-  if (isMac) return outputOf("/bin/ps", "-x", "-U", String(Deno.uid()), "-o", "comm=").split("\n");
-  return namesIn("/proc").filter((name) => /^\d+$/.test(name) && stat(`/proc/${name}`)?.uid === Deno.uid())
-    .flatMap((name) => executableOf(Number(name)) ?? []);
-}
-
-/** Changes when a process execs another program, and on Linux even when it execs the same one. */
-export function imageOf(pid: number): string {
-  return `${executableOf(pid)?.replace(/ \(deleted\)$/, "")} ${attempt(() => Deno.readFileSync(`/proc/${pid}/auxv`))}`;
+  return new ProcessTable(pid).executable(pid);
 }
 
 export function directoryOf(pid: number): string | undefined {
-  if (isMac) return outputOf("/usr/sbin/lsof", "-a", "-p", String(pid), "-d", "cwd", "-Fn").match(/^n(.*)$/m)?.[1];
-  return attempt(() => Deno.readLinkSync(`/proc/${pid}/cwd`));
+  return new ProcessTable(pid).directory(pid);
 }
 
-/** A process and those that it descends from, nearest first. */
+export function imageOf(pid: number): string {
+  return new ProcessTable(pid).image(pid);
+}
+
+export function mayRead(pid: number, tty: string): boolean {
+  return new ProcessTable(pid).mayRead(pid, tty);
+}
+
 export function ancestry(pid: number): Process[] {
-  const chain: Process[] = [];
-  for (let process = findProcess(pid); process && process.pid > 1; process = findProcess(process.parent)) {
-    chain.push(process);
-  }
-  return chain;
+  return new ProcessTable().ancestry(pid);
+}
+
+export function isOnTty(process: Process, tty: string): boolean {
+  return process.terminal === newSource().terminalOf(tty);
+}
+
+/** The files of the terminal programs that this user is running: tmux's and WezTerm's. */
+export function ownExecutables(): string[] {
+  const beginnings = ["tmux", "wezterm"];
+  return newSource().ownExecutables(beginnings).map(withoutDeletedMark)
+    .filter((path) => beginnings.some((name) => basename(path).startsWith(name)));
 }
 
 /** Signals a process, or with a negative id a process group, that may be gone already. */

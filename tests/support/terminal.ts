@@ -27,7 +27,6 @@ export class Sandbox {
       TMUX_TMPDIR: runtime,
       BASH_SILENCE_DEPRECATION_WARNING: "1",
       DENO_DIR,
-      ...SYSTEM && { CLAUDE_WEZ_SYSTEM: SYSTEM },
     };
     this.env = this.plain;
     for (const name of [".bashrc", ".bash_profile"]) this.write(name, 'PATH=${PANE_PATH:-$PATH}\nPS1="$ "\n');
@@ -55,7 +54,9 @@ export class Sandbox {
 
   /** `env` changes the environment, where undefined removes. `base` replaces it. */
   spawn(argv, { env = {}, base = this.env, cwd = this.home, ...options } = {}) {
-    const all = Object.fromEntries(Object.entries({ ...base, ...env }).filter(([, value]) => value !== undefined));
+    // The choice of system reaches even a program that is given a bare environment.
+    const variables = { CLAUDE_WEZ_SYSTEM: SYSTEM, ...base, ...env };
+    const all = Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== undefined));
     const streams = { stdin: "null", stdout: "piped", stderr: "piped" };
     const child = new Deno.Command(argv[0], {
       args: argv.slice(1),

@@ -1,0 +1,141 @@
+// macOS's process table, which is read with `ps` and `lsof`. Starting either takes tens of milliseconds, so each is asked
+// once for all that may be wanted. Only flags that Linux's `ps` and `lsof` share are used, so that this runs there too.
+import { splitArguments } from "./argv.ts";
+import { decode, encode, rawByte } from "./bytes.ts";
+import { Failure } from "./failure.ts";
+import { isMac } from "./libc.ts";
+import { which } from "./paths.ts";
+import { type Process, processFrom, type ProcessSource } from "./process-source.ts";
+
+const SYSTEM_FOLDERS = ["/bin", "/usr/bin", "/usr/sbin", "/sbin"];
+/** The arguments come last, since `ps` cuts every other column short. */
+const COLUMNS = ["pid", "state", "ppid", "pgid", "tty", "tpgid", "args"];
+const ROW = /^ *(\d+) +(\S+) +(\d+) +(\d+) +(\S+) +(-?\d+) *(.*)$/s;
+const LSOF_ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", "\\": "\\" };
+
+/** A process's files by what `lsof` calls them: `cwd`, `txt` for the executable, or a descriptor's number. */
+type Files = Map<string, string>;
+
+interface Row {
+  process: Process;
+  commandLine: string;
+}
+
+/** Both programs fail when a process that was named has gone, so only their output counts. */
+function linesOf(name: string, args: string[]): string[] {
+  const program = which(name, SYSTEM_FOLDERS);
+  if (!program) throw new Failure(`can't list processes: there is no ${name} in ${SYSTEM_FOLDERS.join(", ")}`);
+  // In any other locale they garble what isn't ASCII, and the caller's variables could change their columns.
+  const env = { LC_ALL: isMac ? "en_US.UTF-8" : "C.UTF-8" };
+  const { stdout } = new Deno.Command(program, { args, env, clearEnv: true, stderr: "null" }).outputSync();
+  return decode(stdout).split("\n");
+}
+
+function ps(selection: string[]): Map<number, Row> {
+  const rows = new Map<number, Row>();
+  for (const line of linesOf("ps", ["-ww", ...selection, ...COLUMNS.flatMap((column) => ["-o", `${column}=`])])) {
+    const fields = line.match(ROW);
+    const process = fields && processFrom(Number(fields[1]), fields.slice(2, 7));
+    if (process) rows.set(process.pid, { process, commandLine: fields[7].trimEnd() });
+  }
+  return rows;
+}
+
+/** `lsof` spells what isn't printable as C does. */
+function unescaped(name: string): string {
+  const text = name.replace(
+    /\\(?:x([0-9a-f]{2})|([bfnrt\\]))/g,
+    (_, hex, letter) => hex ? rawByte(parseInt(hex, 16)) : LSOF_ESCAPES[letter],
+  );
+  // Bytes that were spelled one by one may make a character together.
+  return decode(encode(text));
+}
+
+function lsof(selection: string[], descriptors: string): Map<number, Files> {
+  const found = new Map<number, Files>();
+  let files: Files = new Map();
+  let descriptor = "";
+  // Each line is a letter and a value: p for a process, then f and n for each of its files.
+  for (const line of linesOf("lsof", ["-nPw", "-a", ...selection, "-d", descriptors, "-Ffn"])) {
+    const value = line.slice(1);
+    if (line[0] === "p") {
+      files = new Map();
+      found.set(Number(value), files);
+    }
+    if (line[0] === "f") descriptor = value;
+    // macOS lists the libraries as `txt` too, after the executable.
+    if (line[0] === "n" && !files.has(descriptor)) files.set(descriptor, unescaped(value));
+  }
+  return found;
+}
+
+/** Signal 0 tells whether there is such a process, without starting anything. */
+function exists(pid: number): boolean {
+  if (!Number.isInteger(pid) || pid <= 0) return false;
+  try {
+    Deno.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return error instanceof Deno.errors.PermissionDenied;
+  }
+}
+
+export class PsSource implements ProcessSource {
+  #rows?: Map<number, Row>;
+  readonly #places = new Map<number, Files>();
+  readonly #descriptors = new Map<number, Files>();
+
+  /** With `only`, nothing is asked about any other process. */
+  constructor(readonly only?: number) {}
+
+  get #table(): Map<number, Row> {
+    if (this.only === undefined) return this.#rows ??= ps(["-A"]);
+    return this.#rows ??= exists(this.only) ? ps(["-p", String(this.only)]) : new Map();
+  }
+
+  /** Whoever asks about one pane's program tends to ask about the others', so all that are in front are read with it. */
+  #filesOf(pid: number, known: Map<number, Files>, descriptors: string): Files {
+    if (!known.has(pid) && exists(pid)) {
+      const inFront = this.only === undefined ? this.all().filter((each) => each.group === each.foreground) : [];
+      const pids = [...new Set([pid, ...inFront.map((each) => each.pid)])].filter((each) => !known.has(each));
+      const found = lsof(["-p", pids.join(",")], descriptors);
+      for (const each of pids) known.set(each, found.get(each) ?? new Map());
+    }
+    return known.get(pid) ?? new Map();
+  }
+
+  all(): Process[] {
+    return Array.from(this.#table.values(), (row) => row.process);
+  }
+
+  find(pid: number): Process | undefined {
+    return this.#table.get(pid)?.process;
+  }
+
+  arguments(pid: number): string[] {
+    const row = this.#table.get(pid);
+    return row ? splitArguments(row.commandLine) : [];
+  }
+
+  /** `ps` can't tell: what it calls the command is the first argument, which a program chooses for itself. */
+  executable(pid: number): string | undefined {
+    return this.#filesOf(pid, this.#places, "cwd,txt").get("txt");
+  }
+
+  directory(pid: number): string | undefined {
+    return this.#filesOf(pid, this.#places, "cwd,txt").get("cwd");
+  }
+
+  openFiles(pid: number): Map<number, string> {
+    return new Map(Array.from(this.#filesOf(pid, this.#descriptors, "0-255"), ([fd, path]) => [Number(fd), path]));
+  }
+
+  terminalOf(tty: string): string {
+    return tty.replace(/^\/dev\//, "");
+  }
+
+  ownExecutables(beginnings: readonly string[]): string[] {
+    const selection = ["-u", String(Deno.uid()), ...beginnings.flatMap((name) => ["-c", name])];
+    return [...lsof(selection, "txt").values()].flatMap((files) => files.get("txt") ?? []);
+  }
+}
