@@ -1,21 +1,9 @@
 // What the program counts on in `wezterm cli`. The same tests run on the real one and on the stand-in.
 import { assert, eventually } from "./support/assert.ts";
-import { testOnWezTerm } from "./support/terminal.ts";
+import { contract, freezes, geometry, openStuck, shows, split } from "./support/contract.ts";
 
-const contract = (name, body) => testOnWezTerm(`wezterm: ${name}`, body, { cols: 80, rows: 24, launch: false });
-
-async function geometry(wez) {
-  return (await wez.rows()).map(({ pane_id, size, left_col, top_row, is_active }) =>
-    `${pane_id} ${size.cols}x${size.rows}+${left_col}+${top_row}${is_active ? "*" : ""}`
-  );
-}
-
-function split(wez, pane, side, cells, script = "exec cat") {
-  return wez.cli("split-pane", "--pane-id", pane, `--${side}`, "--cells", cells, "--", "/bin/sh", "-c", script);
-}
-
-function shows(wez, pane, text) {
-  return eventually(async () => (await wez.cli("get-text", "--pane-id", pane)).includes(text));
+function sendText(wez, input, ...flags) {
+  return wez.run(["wezterm", "cli", "--no-auto-start", "send-text", "--pane-id", "1", ...flags], { input });
 }
 
 contract(
@@ -95,17 +83,9 @@ contract("a paste is bracketed for a program that asks, and can't end its own br
 });
 
 contract("typed text that isn't read stops every other call, until it is read", async (wez) => {
-  await split(
-    wez,
-    0,
-    "right",
-    40,
-    "stty raw -echo; echo ready; until [ -e go ]; do sleep 0.1; done; exec cat >/dev/null",
-  );
-  await shows(wez, 1, "ready");
-  const cli = ["wezterm", "cli", "--no-auto-start"];
-  const sending = wez.run([...cli, "send-text", "--pane-id", "1", "--no-paste"], { input: "x".repeat(200_000) });
-  await eventually(async () => (await wez.run([...cli, "list"], { timeout: 3000 })).code !== 0);
+  await openStuck(wez);
+  const sending = sendText(wez, "x".repeat(200_000), "--no-paste");
+  await freezes(wez);
   wez.write("go", "");
   assert.equal((await sending).code, 0);
   assert.equal((await wez.rows()).length, 2);
@@ -126,4 +106,95 @@ contract("get-text keeps trailing spaces, and only --escapes shows where a row w
 contract("a dead socket is an error, and starts no server", async (wez) => {
   await wez.quit();
   await assert.rejects(wez.rows(), /failed to connect/);
+});
+
+contract("a split above a later pane keeps the focus, and one above the active pane takes it", async (wez) => {
+  await split(wez, 0, "right", 30);
+  await wez.cli("activate-pane", "--pane-id", 0);
+  await split(wez, 1, "top", 5);
+  assert.deepEqual(await geometry(wez), ["0 49x24+0+0*", "2 30x5+50+0", "1 30x18+50+6"]);
+  await split(wez, 0, "top", 5);
+  assert.deepEqual((await geometry(wez)).slice(0, 2), ["3 49x5+0+0*", "0 49x18+0+6"]);
+});
+
+for (
+  const [way, command] of [["closes", ["kill-pane"]], ["is moved out", ["move-pane-to-new-tab", "--new-window"]]]
+) {
+  contract(`a zoomed pane shrinks to its place in the tab when a pane before it ${way}`, async (wez) => {
+    const inTab = async () => (await geometry(wez)).filter((line) => !line.startsWith("1 "));
+    await split(wez, 0, "right", 50);
+    await split(wez, 1, "bottom", 10);
+    await wez.cli("zoom-pane", "--pane-id", 2, "--zoom");
+    await wez.cli(...command, "--pane-id", 1);
+    assert.deepEqual(await inTab(), ["0 29x24+0+0", "2 50x24+30+0*"]);
+    assert.equal((await wez.rows()).find((row) => row.pane_id === 2).is_zoomed, true);
+  });
+}
+
+contract("a zoomed pane keeps the tab's size when a later pane that isn't its neighbour closes", async (wez) => {
+  await split(wez, 0, "right", 50);
+  await split(wez, 1, "bottom", 10);
+  await wez.cli("zoom-pane", "--pane-id", 0, "--zoom");
+  await wez.cli("kill-pane", "--pane-id", 2);
+  assert.deepEqual(await geometry(wez), ["0 80x24+0+0*", "1 50x24+30+0"]);
+});
+
+contract("only the zoomed pane can be unzoomed, and an activation shows once it has been", async (wez) => {
+  await split(wez, 0, "right", 30);
+  await wez.cli("zoom-pane", "--pane-id", 1, "--zoom");
+  await wez.cli("activate-pane", "--pane-id", 0);
+  await wez.cli("zoom-pane", "--pane-id", 0, "--unzoom");
+  assert.deepEqual(await geometry(wez), ["0 49x24+0+0", "1 80x24+50+0*"]);
+  await wez.cli("zoom-pane", "--pane-id", 1, "--unzoom");
+  assert.deepEqual(await geometry(wez), ["0 49x24+0+0*", "1 30x24+50+0"]);
+});
+
+contract("spawn opens in the domain named local, and refuses one that doesn't exist", async (wez) => {
+  assert.equal(await wez.cli("spawn", "--domain-name", "local", "--", "cat"), "1");
+  await assert.rejects(wez.cli("spawn", "--domain-name", "absent", "--", "cat"), /domain name .*absent.* is invalid/);
+  assert.equal((await wez.rows()).length, 2);
+});
+
+contract("rename-workspace renames it for all of its windows, and may merge two", async (wez) => {
+  const workspaces = async () => (await wez.rows()).map((row) => row.workspace).sort();
+  for (let i = 0; i < 2; i++) await wez.cli("spawn", "--new-window", "--workspace=away", "--", "cat");
+  await wez.cli("rename-workspace", "--pane-id", 0, "home");
+  assert.deepEqual(await workspaces(), ["away", "away", "home"]);
+  await wez.cli("rename-workspace", "--workspace", "away", "home");
+  assert.deepEqual(await workspaces(), ["home", "home", "home"]);
+});
+
+contract("a listed size has pixels and a dpi", async (wez) => {
+  await split(wez, 0, "right", 30);
+  assert.deepEqual((await wez.rows())[1].size, { rows: 24, cols: 30, pixel_width: 240, pixel_height: 384, dpi: 0 });
+});
+
+contract("a paste that isn't read is held, and goes to whatever reads next", async (wez) => {
+  await openStuck(wez);
+  const text = "pasted ".repeat(30_000);
+  assert.equal((await sendText(wez, text)).code, 0);
+  assert.equal((await wez.rows()).length, 2);
+  wez.write("go", "");
+  await eventually(() => wez.read("got") === text);
+});
+
+contract("answers to a program's queries can fill its tty, and then one typed byte stops everything", async (wez) => {
+  wez.write("queries", "\x1b[6n".repeat(20_000));
+  await openStuck(wez, "cat queries");
+  const sending = sendText(wez, "x", "--no-paste");
+  await freezes(wez);
+  wez.write("go", "");
+  assert.equal((await sending).code, 0);
+});
+
+contract("get-text --escapes spells a link", async (wez) => {
+  wez.write("link", "a \x1b]8;;http://x\x1b\\link\x1b]8;;\x1b\\ b\n\x1b]8;;http://y\x1b\\last\x1b]8;;\x1b\\\n");
+  await split(wez, 0, "right", 40, "cat link -");
+  await shows(wez, 1, "last");
+  const text = await wez.cli("get-text", "--pane-id", 1, "--start-line=0", "--end-line=1", "--escapes");
+  assert.deepEqual(text.split("\r\n"), [
+    "a \x1b]8;;http://x\x1b\\link\x1b]8;;\x1b\\ b",
+    "\x1b]8;;http://y\x1b\\last",
+    "\x1b]8;;\x1b\\",
+  ]);
 });

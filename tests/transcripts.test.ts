@@ -1,6 +1,6 @@
 import { namesIn } from "../lib/os/paths.ts";
 import { assert } from "./support/assert.ts";
-import { REAL_WEZTERM, test } from "./support/needs.ts";
+import { test } from "./support/needs.ts";
 import { startWezTerm } from "./support/terminal.ts";
 import { ROOT } from "./support/tools.ts";
 import { play } from "./support/transcripts.ts";
@@ -15,8 +15,7 @@ for (const name of namesIn(`${ROOT}/tests/transcripts`).sort()) {
   });
 }
 
-// Not in a transcript, since the stand-in's emulator doesn't report links.
-test("capture-pane -e spells a hyperlink as tmux does", { needs: [REAL_WEZTERM] }, async () => {
+test("capture-pane -e spells a hyperlink as tmux does", async () => {
   await using wez = await startWezTerm();
   const link = "\x1b]8;;http://x\x1b\\link\x1b]8;;\x1b\\";
   const pane = await wez.open("cat", wez.write("link", `${link}\n`), "-");

@@ -1,6 +1,7 @@
 // `get-text`: an emulator's rows, spelled as WezTerm spells them.
 
 const RESET = "\x1b(B\x1b[0m";
+const UNDERLINE_FLAG = 0x10000000;
 const ATTRIBUTES = { isBold: 1, isDim: 2, isItalic: 3, isUnderline: 4, isBlink: 5, isInverse: 7, isStrikethrough: 9 };
 
 function colour(cell, side, base) {
@@ -10,34 +11,66 @@ function colour(cell, side, base) {
   return [value < 8 ? base + value : value < 16 ? base + 52 + value : `${base + 8}:5:${value}`];
 }
 
+/** The emulator calls every link underlined, so for a link its own flag is read. */
+function has(cell, attribute) {
+  return attribute === "isUnderline" && linkIdOf(cell) ? cell.fg & UNDERLINE_FLAG : cell[attribute]();
+}
+
+function linkIdOf(cell) {
+  return cell.hasExtendedAttrs() && cell.extended.urlId;
+}
+
 function styleOf(cell) {
-  const attributes = Object.entries(ATTRIBUTES).filter(([test]) => cell[test]()).map(([, code]) => code);
+  const attributes = Object.entries(ATTRIBUTES).filter(([test]) => has(cell, test)).map(([, code]) => code);
   return [...attributes, ...colour(cell, "Fg", 30), ...colour(cell, "Bg", 40)].map((code) => `\x1b[${code}m`).join("");
 }
 
-function withEscapes(line, cols, isWrapped) {
-  const cells = Array.from({ length: cols }, (_, x) => line.getCell(x)).filter((cell) => cell?.getWidth() > 0)
-    .map((cell) => ({ text: cell.getChars() || " ", style: styleOf(cell) }));
-  while (!isWrapped && cells.at(-1)?.text === " " && cells.at(-1).style === "") cells.pop();
-  let style = "";
-  const text = cells.map((cell, i) => {
-    // A row's wrapping is an attribute of its last cell, so that cell is restyled although it looks the same.
-    const changes = cell.style !== style || (isWrapped && i === cells.length - 1);
-    style = cell.style;
-    return (changes ? RESET + style : "") + cell.text;
-  }).join("");
-  return text + (style === "" ? "" : "\x1b[0m");
+/** Spells rows with their escapes. A link stays open from one row into the next. */
+class Speller {
+  #link = "";
+
+  constructor(screen) {
+    this.screen = screen;
+  }
+
+  #cellsOf(line) {
+    const linkOf = (cell) => this.screen._core._oscLinkService.getLinkData(linkIdOf(cell))?.uri ?? "";
+    return Array.from({ length: this.screen.cols }, (_, x) => line.getCell(x)).filter((cell) => cell?.getWidth() > 0)
+      .map((cell) => ({ text: cell.getChars() || " ", style: styleOf(cell), link: linkOf(cell) }));
+  }
+
+  #changeLink(link) {
+    if (link === this.#link) return "";
+    this.#link = link;
+    return `\x1b]8;;${link}\x1b\\`;
+  }
+
+  row(line, isWrapped) {
+    const cells = this.#cellsOf(line);
+    while (!isWrapped && cells.at(-1)?.text === " " && cells.at(-1).style === "") cells.pop();
+    let style = "";
+    const text = cells.map((cell, i) => {
+      // A row's wrapping is an attribute of its last cell, so that cell is restyled although it looks the same.
+      const changes = cell.style !== style || (isWrapped && i === cells.length - 1);
+      style = cell.style;
+      return (changes ? RESET + style : "") + this.#changeLink(cell.link) + cell.text;
+    }).join("");
+    return `${text}${style === "" ? "" : "\x1b[0m"}\r\n`;
+  }
+
+  end() {
+    return `${this.#changeLink("") || RESET}\n`;
+  }
 }
 
-export function getText({ buffer: { active }, rows, cols }, first, last, escapes) {
+export function getText(screen, first, last, escapes) {
+  const { buffer: { active }, rows, cols } = screen;
   // A start below the screen gives the whole screen.
   if (first >= rows) [first, last] = [0, rows - 1];
   const [from, to] = [first, Math.min(last, rows - 1)].map((row) => Math.max(0, active.baseY + row));
-  const lines = Array.from({ length: Math.max(0, to - from + 1) }, (_, i) => {
-    const line = active.getLine(from + i);
-    return escapes
-      ? `${withEscapes(line, cols, active.getLine(from + i + 1)?.isWrapped && from + i + 1 < active.length)}\r\n`
-      : `${line.translateToString(true, 0, cols)}\n`;
-  });
-  return lines.join("") + (escapes ? `${RESET}\n` : "");
+  const numbers = Array.from({ length: Math.max(0, to - from + 1) }, (_, i) => from + i);
+  if (!escapes) return numbers.map((y) => `${active.getLine(y).translateToString(true, 0, cols)}\n`).join("");
+  const speller = new Speller(screen);
+  const isWrapped = (y) => y + 1 < active.length && active.getLine(y + 1).isWrapped;
+  return numbers.map((y) => speller.row(active.getLine(y), isWrapped(y))).join("") + speller.end();
 }

@@ -1,11 +1,14 @@
 // A private terminal with a private HOME and one bash pane: a headless WezTerm, or a real tmux to compare with.
 import { attempt } from "../../lib/os/failure.ts";
 import { assert, eventually } from "./assert.ts";
+import { Desktop } from "./desktop.ts";
 import { GUI, test, TMUX } from "./needs.ts";
 import { DENO_DIR, REAL_TMUX, scratchFolder, toolsBin } from "./tools.ts";
 
 const decoder = new TextDecoder();
 const SYSTEM = Deno.env.get("CLAUDE_WEZ_SYSTEM");
+const AS_MACOS = Deno.build.os === "darwin" || SYSTEM === "macos";
+const START_TIMEOUT = 60_000;
 
 /** A HOME and an environment, with no terminal. */
 export class Sandbox {
@@ -138,12 +141,29 @@ class Terminal extends Sandbox {
 class WezTerm extends Terminal {
   kind = "WezTerm";
 
+  /** Where WezTerm puts its sockets. On macOS it ignores XDG_RUNTIME_DIR. */
+  get socketFolder() {
+    return `${AS_MACOS ? `${this.home}/.local/share` : this.plain.XDG_RUNTIME_DIR}/wezterm`;
+  }
+
+  /** Starts one of WezTerm's programs, as from outside any terminal. */
+  start(argv) {
+    const env = { WEZTERM_PANE: undefined, WEZTERM_UNIX_SOCKET: undefined };
+    // Without this variable, Linux's WezTerm puts its sockets where macOS's does.
+    if (AS_MACOS) env.XDG_RUNTIME_DIR = undefined;
+    return this.spawn(argv, { base: this.plain, env, stdout: "null", stderr: "null" });
+  }
+
+  /** Makes later calls come from the first pane of the WezTerm that is to listen on a socket. */
+  async enter(socket) {
+    const WEZTERM_UNIX_SOCKET = `${this.socketFolder}/${socket}`;
+    this.env = this.plain = { ...this.plain, WEZTERM_UNIX_SOCKET, WEZTERM_PANE: "0", TERM_PROGRAM: "WezTerm" };
+    await eventually(async () => (await this.rows()).length > 0, "WezTerm starts", START_TIMEOUT);
+  }
+
   async boot() {
-    const { WEZTERM_PANE: _pane, WEZTERM_UNIX_SOCKET: _socket, ...base } = this.plain;
-    this.server = this.spawn(["wezterm-mux-server"], { base, stdout: "null", stderr: "null" });
-    const WEZTERM_UNIX_SOCKET = `${base.XDG_RUNTIME_DIR}/wezterm/sock`;
-    this.env = this.plain = { ...base, WEZTERM_UNIX_SOCKET, WEZTERM_PANE: "0", TERM_PROGRAM: "WezTerm" };
-    await eventually(async () => (await this.rows()).length > 0);
+    this.server = this.start(["wezterm-mux-server"]);
+    await this.enter("sock");
   }
 
   /** Makes later calls come from a program that the launcher started in a pane. */
@@ -178,6 +198,64 @@ class WezTerm extends Terminal {
   }
 }
 
+/** WezTerm's GUI on a display of its own. With the domain "unix", it is attached to a mux server that has the panes. */
+class WezTermGui extends WezTerm {
+  constructor(home, domain) {
+    super(home);
+    this.domain = domain;
+  }
+
+  async boot() {
+    this.desktop = new Desktop(this);
+    this.plain.DISPLAY = await this.desktop.start();
+    if (this.domain) await super.boot();
+    this.gui = this.start(["wezterm-gui", ...this.domain ? ["connect", this.domain] : []]);
+    this.guiSocket = `${this.socketFolder}/gui-sock-${this.gui.pid}`;
+    if (!this.domain) {
+      this.server = this.gui;
+      await this.enter(`gui-sock-${this.gui.pid}`);
+    }
+    await eventually(async () => (await this.guiRows()).length > 0, "the GUI has a pane", START_TIMEOUT);
+    await eventually(() => this.#hasKeyboard(), "the GUI has the keyboard", START_TIMEOUT);
+  }
+
+  /** WezTerm names a focused pane only once it has drawn a window that has the keyboard. */
+  async #hasKeyboard() {
+    const clients = JSON.parse(await this.#guiCli("list-clients", "--format", "json"));
+    return clients.some((client) => client.focused_pane_id !== null) && await this.desktop.activeTitle();
+  }
+
+  #guiCli(...args) {
+    const env = { WEZTERM_UNIX_SOCKET: this.guiSocket };
+    return this.ok(["wezterm", "cli", "--no-auto-start", ...args], { base: this.plain, env });
+  }
+
+  /** The panes as the GUI believes them to be. Attached to a mux server, it has ids of its own for them. */
+  async guiRows() {
+    return JSON.parse(await this.#guiCli("list", "--format", "json"));
+  }
+
+  /** Types as the user would, with `delay` milliseconds between keys. A newline is Enter. */
+  type(text, delay = 12) {
+    return this.desktop.xdotool("type", "--delay", delay, "--", text.replaceAll("\n", "\r"));
+  }
+
+  /** Presses keys by their X11 names, such as `ctrl+c`. */
+  press(...keys) {
+    return this.desktop.xdotool("key", ...keys);
+  }
+
+  /** Writes a PNG of the whole display. A test that calls this also needs ImageMagick's `import`. */
+  screenshot(path) {
+    return this.ok(["import", "-window", "root", path], { base: this.plain });
+  }
+
+  async [Symbol.asyncDispose]() {
+    await this.desktop?.stop();
+    await super[Symbol.asyncDispose]();
+  }
+}
+
 class Tmux extends Terminal {
   kind = "tmux";
 
@@ -187,13 +265,24 @@ class Tmux extends Terminal {
   }
 }
 
-export async function startWezTerm({ cols = 200, rows = 50, home, launch = true, env = {} } = {}) {
-  const terminal = new WezTerm(home);
+function configuration({ cols, rows, domain, lua }) {
+  return `local wezterm = require 'wezterm'
+local config = { initial_cols = ${cols}, initial_rows = ${rows}, default_prog = { '/bin/bash' },
+  font_size = 9, max_fps = 10, cursor_blink_rate = 0, enable_wayland = false,
+  check_for_updates = false, warn_about_missing_glyphs = false }
+${domain ? `config.unix_domains = { { name = '${domain}', no_serve_automatically = true } }` : ""}
+${lua}
+return config
+`;
+}
+
+/** `lua` is run with the configuration in `config`. `gui` needs what `GUI` in needs.ts lists, and `domain` needs `gui`. */
+export async function startWezTerm(
+  { cols = 200, rows = 50, home, launch = true, env = {}, gui, domain, lua = "" } = {},
+) {
+  const terminal = gui ? new WezTermGui(home, domain) : new WezTerm(home);
   Object.assign(terminal.plain, env);
-  terminal.write(
-    ".wezterm.lua",
-    `return { initial_cols = ${cols}, initial_rows = ${rows}, default_prog = { '/bin/bash' } }`,
-  );
+  terminal.write(".wezterm.lua", configuration({ cols, rows, domain, lua }));
   try {
     await terminal.boot();
     if (launch) await terminal.launch();

@@ -27,16 +27,21 @@ export function writeScript(path, text) {
   Deno.writeTextFileSync(path, text, { mode: 0o755 });
 }
 
+function installStandIn(bin) {
+  const server = ["--no-config", "--no-lock", `${ROOT}/tests/stand-in/server.ts`];
+  // A test's private HOME lacks the user's settings for reaching npm, so the packages are fetched now.
+  output(DENO, "cache", ...server);
+  const run = quote(DENO, "run", "-Aq", ...server);
+  writeScript(`${bin}/wezterm-mux-server`, `#!/bin/sh\nDENO_DIR=${quote(DENO_DIR)} exec ${run} "$@"\n`);
+  writeScript(`${bin}/wezterm`, Deno.readTextFileSync(`${ROOT}/tests/stand-in/wezterm`));
+}
+
 /** Installs the program under a folder, beside `wezterm` (the real one or the stand-in) and the real `tmux`. */
 export function prepareTools(folder) {
   output(DENO, "run", "-A", `${ROOT}/install.ts`, "--prefix", folder, "--no-compile", "--no-tmux");
-  for (const [name, file] of [["wezterm", "cli.ts"], ["wezterm-mux-server", "server.ts"]]) {
-    const run = quote(DENO, "run", "-Aq", "--no-config", "--no-lock", `${ROOT}/tests/stand-in/${file}`);
-    if (HAS_REAL_WEZTERM) Deno.symlinkSync(findProgram(name), `${folder}/bin/${name}`);
-    else writeScript(`${folder}/bin/${name}`, `#!/bin/sh\nDENO_DIR=${quote(DENO_DIR)} exec ${run} "$@"\n`);
-  }
-  // A test's private HOME lacks the user's settings for reaching npm.
-  if (!HAS_REAL_WEZTERM) output(DENO, "cache", "--no-config", "--no-lock", `${ROOT}/tests/stand-in/server.ts`);
+  if (HAS_REAL_WEZTERM) {
+    for (const name of ["wezterm", "wezterm-mux-server"]) Deno.symlinkSync(findProgram(name), `${folder}/bin/${name}`);
+  } else installStandIn(`${folder}/bin`);
   if (REAL_TMUX) Deno.symlinkSync(REAL_TMUX, `${folder}/bin/tmux`);
   return folder;
 }
