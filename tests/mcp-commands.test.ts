@@ -2,7 +2,6 @@
 import { assert, eventually } from "./support/assert.ts";
 import { startServer } from "./support/mcp.ts";
 import { testOnBoth } from "./support/terminal.ts";
-import { findProgram } from "./support/tools.ts";
 
 /** Each is a command, its output and its exit code. */
 const EVERYWHERE = [
@@ -12,7 +11,7 @@ const EVERYWHERE = [
   ["printf '\\n  a  \\n\\n日本\\n\\n'", "\n  a  \n\n日本\n", 0],
   ["sh -c 'echo oops >&2; exit 7'", "oops", 7],
   ["echo kept # a comment", "kept", 0],
-  ["echo 'it'\\''s $(literal) !! \\ ;'", "it's $(literal) !! \\ ;", 0],
+  ["printf '%s\\n' 'it'\\''s $(literal) !! \\ ;'", "it's $(literal) !! \\ ;", 0],
   ["echo one\necho two", "one\ntwo", 0],
   ["printf '%0450d\\n%0200d\\nend\\n' 0 0", `${"0".repeat(450)}\n${"0".repeat(200)}\nend`, 0],
   ["printf '\\033[31mred\\033[0m\\n'", "red", 0],
@@ -31,13 +30,12 @@ async function finished(mcp, commandId) {
   });
 }
 
-for (const shell of ["bash", "zsh", "fish", "dash"].filter((name) => findProgram(name))) {
+for (const shell of ["bash", "zsh", "fish", "dash"]) {
   testOnBoth(`${shell} gives exact output and exit codes`, async (terminal) => {
     // The flag names another shell, and the pane's own wins.
     await using mcp = await startServer(terminal, ["--shell-type", shell === "fish" ? "bash" : "fish"]);
     const pane = await terminal.open(shell);
     for (const [command, output, exitCode] of [...EVERYWHERE, ...shell === "fish" ? [] : [HEREDOC]]) {
-      if (shell === "dash" && command.includes("literal")) continue;
       const result = await mcp.run(pane, command);
       assert.deepEqual(
         [result.output, result.exitCode],
@@ -47,7 +45,7 @@ for (const shell of ["bash", "zsh", "fish", "dash"].filter((name) => findProgram
     }
     await mcp.run(pane, "echo seen by $((0)) the user || true");
     await terminal.shows(pane, "echo seen by $((0)) the user");
-  });
+  }, { needs: shell });
 
   testOnBoth(`${shell} ends every awkward command with a true result`, async (terminal) => {
     await using mcp = await startServer(terminal);
@@ -72,7 +70,7 @@ for (const shell of ["bash", "zsh", "fish", "dash"].filter((name) => findProgram
     await mcp.ok("send-keys", { paneId, text: "touch draft " });
     assert.equal((await mcp.run(paneId, "test -e draft")).exitCode, 1);
     assert.match((await mcp.run(paneId, "exec cat")).note, /replaced by another program/);
-  });
+  }, { needs: shell });
 }
 
 testOnBoth("a result has the words that clients of tmux-mcp parse", async (terminal) => {
@@ -146,7 +144,7 @@ testOnBoth("tracking leaves nothing behind in the shell", async (terminal) => {
 
 const VI_KEYS = { bash: "set -o vi", zsh: "bindkey -v", fish: "fish_vi_key_bindings" };
 
-for (const [shell, setting] of Object.entries(VI_KEYS).filter(([name]) => findProgram(name))) {
+for (const [shell, setting] of Object.entries(VI_KEYS)) {
   testOnBoth(`${shell} runs a command from vi's command mode, and not the draft`, async (terminal) => {
     await using mcp = await startServer(terminal);
     const pane = await terminal.open(shell);
@@ -158,28 +156,47 @@ for (const [shell, setting] of Object.entries(VI_KEYS).filter(([name]) => findPr
       return (await terminal.tmux("capture-pane", "-p", "-t", pane)).split("\n")[y].slice(x).startsWith("touch");
     });
     assert.equal((await mcp.run(pane, "test -e draft")).exitCode, 1);
-  });
+  }, { needs: shell });
 }
 
-if (findProgram("zsh")) {
-  testOnBoth("zsh never runs a draft that it won't delete", async (terminal) => {
-    await using mcp = await startServer(terminal);
-    const paneId = await terminal.open("zsh");
-    await mcp.run(paneId, VI_KEYS.zsh);
-    await terminal.tmux("send-keys", "-t", paneId, "touch draft", "Escape", "A", " more");
-    await terminal.shows(paneId, "touch draft more");
-    await mcp.fails("run-command", { paneId, command: "true" }, /did not start the command/);
-    assert.equal((await mcp.run(paneId, "test -e draft")).exitCode, 1);
-  });
+testOnBoth("zsh never runs a draft that it won't delete", async (terminal) => {
+  await using mcp = await startServer(terminal);
+  const paneId = await terminal.open("zsh");
+  await mcp.run(paneId, VI_KEYS.zsh);
+  await terminal.tmux("send-keys", "-t", paneId, "touch draft", "Escape", "A", " more");
+  await terminal.shows(paneId, "touch draft more");
+  await mcp.fails("run-command", { paneId, command: "true" }, /did not start the command/);
+  assert.equal((await mcp.run(paneId, "test -e draft")).exitCode, 1);
+}, { needs: "zsh" });
 
-  testOnBoth("in zsh, a job number that is the script's own is no job, and the shell lives", async (terminal) => {
-    await using mcp = await startServer(terminal);
-    const pane = await terminal.open("zsh");
-    const [, number] = (await mcp.run(pane, "sleep 60 &")).output.match(/^\[(\d+)\]/);
-    const { output, exitCode } = await mcp.run(pane, "kill -9 %1");
-    assert.deepEqual([output, exitCode], ["kill: %1: no such job", 1]);
-    assert.equal((await mcp.run(pane, `kill -9 %${number}`)).exitCode, 0);
-    await terminal.tmux("send-keys", "-t", pane, "whence -w kill", "Enter");
-    await terminal.shows(pane, "kill: builtin");
-  });
-}
+testOnBoth("in zsh, a job number that is the script's own is no job, and the shell lives", async (terminal) => {
+  await using mcp = await startServer(terminal);
+  const pane = await terminal.open("zsh");
+  const [, number] = (await mcp.run(pane, "sleep 60 &")).output.match(/^\[(\d+)\]/);
+  const { output, exitCode } = await mcp.run(pane, "kill -9 %1");
+  assert.deepEqual([output, exitCode], ["kill: %1: no such job", 1]);
+  assert.equal((await mcp.run(pane, `kill -9 %${number}`)).exitCode, 0);
+  await terminal.tmux("send-keys", "-t", pane, "whence -w kill", "Enter");
+  await terminal.shows(pane, "kill: builtin");
+}, { needs: "zsh" });
+
+testOnBoth("a pane that is narrower than a marker gives its output, on the alternate screen too", async (terminal) => {
+  await using mcp = await startServer(terminal);
+  // At 12 and 16 columns a row ends with one of a marker's spaces.
+  for (const width of ["12", "16", "40"]) {
+    const pane = await terminal.tmux(
+      "split-window",
+      "-dhP",
+      "-F#{pane_id}",
+      "-l",
+      width,
+      "-t",
+      await terminal.open("cat"),
+    );
+    assert.equal((await mcp.run(pane, "echo before")).output, "before");
+    const entering = await mcp.run(pane, "printf '\\033[?1049h\\033[H'; echo inside; sh -c 'exit 3'");
+    assert.deepEqual([entering.output, entering.exitCode], ["inside", 3], JSON.stringify(entering));
+    const staying = await mcp.run(pane, "echo one; echo two");
+    assert.deepEqual([staying.output, staying.exitCode, staying.note], ["one\ntwo", 0, undefined]);
+  }
+});

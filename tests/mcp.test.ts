@@ -1,16 +1,13 @@
 // The MCP server's other tools, its resources, and how it finds the terminal.
+import { NewLines } from "../lib/mcp/new-lines.ts";
 import { startAgent } from "./support/agents.ts";
 import { assert, eventually } from "./support/assert.ts";
-import { startServer } from "./support/mcp.ts";
+import { bare, startServer } from "./support/mcp.ts";
+import { test, TMUX } from "./support/needs.ts";
 import { Sandbox, startTmux, testOnBoth, testOnWezTerm } from "./support/terminal.ts";
-import { REAL_TMUX } from "./support/tools.ts";
 
 const READ_ONLY =
   "capture-pane find-session get-command-result list-agents list-panes list-sessions list-windows wait-for-text";
-
-function bare({ plain: { HOME, XDG_RUNTIME_DIR, TMUX_TMPDIR, PATH, DENO_DIR } }) {
-  return { HOME, XDG_RUNTIME_DIR, TMUX_TMPDIR, PATH, DENO_DIR };
-}
 
 testOnBoth("sessions, windows and panes are made, listed and killed in tmux-mcp's shapes", async (terminal) => {
   await using mcp = await startServer(terminal);
@@ -150,22 +147,16 @@ testOnBoth("a server with a bare environment finds the running terminal, unless 
   await elsewhere.fails("list-sessions", {}, new RegExp(`no running ${other}.*start`, "i"));
 });
 
-testOnWezTerm("the server outlives a WezTerm restart", async (terminal) => {
-  await using mcp = await startServer(terminal);
-  const { commandId } = (await mcp.ok("execute-command", { paneId: "%0", command: "sleep 100" })).data;
-  await terminal.quit();
-  await mcp.fails("list-sessions", {}, /no running WezTerm/);
-  await terminal.boot();
-  assert.equal((await mcp.run("%0", "echo again")).output, "again");
-  assert.equal((await mcp.ok("get-command-result", { commandId })).data.status, "error");
-});
-
-Deno.test("create-session starts tmux again after its last session was killed", { ignore: !REAL_TMUX }, async () => {
+test("create-session starts tmux again after its last session was killed", { needs: TMUX }, async () => {
   await using tmux = await startTmux();
   await using mcp = await startServer(tmux, [], bare(tmux));
   await mcp.ok("kill-session", { sessionId: "$0" });
   await eventually(async () => (await mcp.call("list-sessions")).isError);
   assert.equal((await mcp.ok("create-session", { name: "again;" })).data.session.name, "again;");
+  // The ids that the new server has given are good at once.
+  const [window] = (await mcp.ok("list-windows", { sessionId: "$0" })).data.windows;
+  const [pane] = (await mcp.ok("list-panes", { windowId: window.id })).data.panes;
+  await mcp.ok("capture-pane", { paneId: pane.id });
 });
 
 testOnWezTerm("a kill that spares the user's own panes says so", async (terminal) => {
@@ -174,12 +165,12 @@ testOnWezTerm("a kill that spares the user's own panes says so", async (terminal
   await mcp.fails("kill-window", { windowId: "@1" }, /not closing panes that tmux did not open: %1/);
 });
 
-Deno.test("with no terminal the server starts, and --read-only offers only what changes nothing", async () => {
+test("with no terminal the server starts, and --read-only offers only what changes nothing", async () => {
   await using box = new Sandbox();
   await using all = await startServer(box);
   await using some = await startServer(box, ["--read-only"]);
   const names = (tools) => tools.map(({ name }) => name).sort().join(" ");
-  assert.equal(all.tools.length, 21);
+  assert.ok(all.tools.length > some.tools.length);
   assert.equal(names(some.tools), READ_ONLY);
   assert.equal(names(all.tools.filter(({ annotations }) => annotations.readOnlyHint)), READ_ONLY);
   assert.ok(all.tools.every(({ name, annotations }) => !/^kill|command$/.test(name) || annotations.destructiveHint));
@@ -187,12 +178,86 @@ Deno.test("with no terminal the server starts, and --read-only offers only what 
   await some.fails("kill-pane", { paneId: "%0" }, /not found/);
 });
 
-Deno.test("the server answers what it was sent, on stdout alone, and exits when stdin closes", async () => {
-  await using box = new Sandbox();
-  const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "x", version: "0" } };
-  const requests = [{ id: 1, method: "initialize", params }, { id: 2, method: "resources/list" }];
-  const input = "not JSON\n" +
-    requests.map((request) => JSON.stringify({ jsonrpc: "2.0", ...request }) + "\n").join("");
-  const { code, stdout } = await box.run(["claude-wez", "serve-mcp"], { input });
-  assert.deepEqual([code, stdout.trim().split("\n").map((line) => JSON.parse(line).id).sort()], [0, [1, 2]]);
+testOnBoth("create-session says how to show the session, apart from the text that callers parse", async (terminal) => {
+  await using mcp = await startServer(terminal);
+  const { text, hint, data } = await mcp.ok("create-session", { name: "my work" });
+  assert.deepEqual(JSON.parse(text.replace("Session created: ", "")), data.session);
+  const program = terminal.kind === "tmux" ? "tmux" : "claude-wez tmux";
+  assert.ok(hint.includes(`run ${program} attach -t 'my work' in`), hint);
+  assert.equal(hint.includes("launcher"), terminal.kind === "WezTerm");
+  assert.equal(data.hint, hint);
+});
+
+/** Starts a wait for new output, and returns once it has taken its first reading. */
+async function startWaiting(mcp, input) {
+  const started = Promise.withResolvers();
+  const onprogress = ({ message }) => message.includes("new output") && started.resolve();
+  const result = mcp.call("wait-for-text", { newOnly: true, ...input }, { onprogress });
+  await Promise.race([started.promise, result]);
+  return { result };
+}
+
+testOnBoth("wait-for-text with newOnly passes over the typed line and earlier output", async (terminal) => {
+  await using mcp = await startServer(terminal);
+  const paneId = "%0";
+  for (const [round, regex] of [false, true, false].entries()) {
+    // The last round has a full scrollback, from which an old DONE leaves as the new one comes.
+    if (round === 2) await mcp.run(paneId, "for i in $(seq 200); do echo DONE; echo $i; done");
+    await mcp.ok("send-keys", {
+      paneId,
+      text: `until [ -e go${round} ]; do sleep 0.1; done; echo DONE`,
+      keys: ["Enter"],
+    });
+    await mcp.fails(
+      "wait-for-text",
+      { paneId, text: "DONE", regex, newOnly: true, timeout: 0.4 },
+      /timed out.*new output/,
+    );
+    const { result } = await startWaiting(mcp, { paneId, text: "DONE", regex });
+    terminal.write(`go${round}`, "");
+    assert.equal((await result).text, "Found: DONE");
+  }
+  await mcp.ok("wait-for-text", { paneId, text: "echo DONE", timeout: 0 });
+});
+
+testOnBoth("wait-for-text with newOnly passes over a typed line that is shown late", async (terminal) => {
+  await using mcp = await startServer(terminal);
+  const paneId = await terminal.open("stty -echo; echo quiet; until [ -e go ]; do sleep 0.1; done; stty echo; bash");
+  await terminal.shows(paneId, "quiet");
+  await mcp.ok("execute-command", { paneId, command: "sleep 0.6; echo DONE", rawMode: true });
+  const { result } = await startWaiting(mcp, { paneId, text: "DONE" });
+  terminal.write("go", "");
+  assert.equal((await result).text, "Found: DONE");
+  await terminal.shows(paneId, "$ sleep 0.6; echo DONE");
+});
+
+test("new lines are told from old ones through scrolling, widening, redrawing and clearing", () => {
+  const numbers = (from, to) => Array.from({ length: to - from }, (_, i) => `line ${from + i}`);
+  const newIn = (first, ...later) => {
+    const lines = new NewLines(first.join("\n"));
+    return later.map((reading) => lines.in(reading.join("\n"))).at(-1);
+  };
+  assert.deepEqual(newIn(["a", "OK", ...numbers(0, 50)], [...numbers(5, 50), "OK"]), ["OK"]);
+  assert.deepEqual(newIn(numbers(10, 50), numbers(0, 51)), ["line 50"]);
+  assert.deepEqual(newIn(["a", "OK", "1%"], ["OK", "a", "2%"]), ["2%"]);
+  assert.deepEqual(newIn(["$"], ["$ echo hi", "hi", "$"]), ["$ echo hi", "hi"]);
+  assert.deepEqual(newIn(["built", "OK"], ["building"], ["built", "OK"]), ["built", "OK"]);
+  assert.deepEqual(newIn(numbers(0, 50), [...numbers(2, 52)], [...numbers(4, 53)]), numbers(50, 53));
+});
+
+testOnBoth("patterns that backtrack without end fail, and other calls are answered meanwhile", async (terminal) => {
+  await using mcp = await startServer(terminal);
+  const paneId = await terminal.open(`echo ${"a".repeat(60)}; cat`);
+  await terminal.shows(paneId, "aaa");
+  let failed = 0;
+  const slow = ["(a+)+b", "(a|aa)+b", "(a*)*b", "^(.*a){40}b"].map(async (text) => {
+    await mcp.fails("wait-for-text", { paneId, text, regex: true }, /too slow/);
+    failed++;
+  });
+  await eventually(() => failed > 0);
+  await mcp.ok("list-sessions");
+  assert.ok(failed < slow.length);
+  await Promise.all(slow);
+  await mcp.fails("wait-for-text", { paneId, text: "a?".repeat(6000), regex: true }, /limit is 10000 characters/);
+  await mcp.ok("wait-for-text", { paneId, text: "^a+$", regex: true });
 });

@@ -28,7 +28,8 @@ export async function serveMcp(client: Client, args: string[]): Promise<number> 
     "shell-type": { type: "string", short: "s" },
     "registry": { type: "string" },
   });
-  await serve(client, {
+  const pipes = { stdin: Deno.stdin, stdout: Deno.stdout, stderr: Deno.stderr };
+  await serve(client, pipes, {
     readOnly: flags["read-only"],
     backend: oneOf("backend", flags.backend, ["wezterm", "tmux"]),
     shellType: oneOf("shell-type", flags["shell-type"], SHELL_TYPES),

@@ -1,4 +1,5 @@
 // The three kinds of resource. A pane's URI holds a literal `%`, which a URL parser would decode, so none is used.
+import type { Connection } from "../connection/connection.ts";
 import { query } from "../connection/records.ts";
 import { Failure } from "../os/failure.ts";
 import { capture, DEFAULT_HISTORY, listSessions, PANE } from "./listings.ts";
@@ -10,7 +11,12 @@ const SESSIONS = "tmux://sessions";
 const LISTED_COMMANDS = 100;
 
 export const TEMPLATES: { uriTemplate: string; name: string; description: string; mimeType: string }[] = [
-  { uriTemplate: "tmux://pane/{paneId}", name: "Pane content", description: "A pane's text", mimeType: "text/plain" },
+  {
+    uriTemplate: "tmux://pane/{paneId}",
+    name: "Pane content",
+    description: "A pane's text. Give its id unescaped (%3), or only its number (3).",
+    mimeType: "text/plain",
+  },
   {
     uriTemplate: resultUri("{commandId}"),
     name: "Command result",
@@ -19,23 +25,37 @@ export const TEMPLATES: { uriTemplate: string; name: string; description: string
   },
 ];
 
+/** `tmux://pane/%253` is pane 253 whether or not there is one. It is never an escaped `%3`. */
 export function parseUri(uri: string): { pane?: string; command?: string } {
   const [whole, pane, command] = uri.match(/^tmux:\/\/(?:sessions|pane\/%?(\d+)|command\/([^/]+)\/result)$/) ?? [];
   if (whole === undefined) throw new Failure(`Resource not found: ${uri}`);
   return { pane: pane && `%${pane}`, command };
 }
 
-export async function paneResources({ terminal }: Services): Promise<Resource[]> {
-  // With no terminal there are no panes. The tools say why.
-  const panes = await terminal.connection().then((connection) => query(connection, PANE, "list-panes", "-a")).catch(
-    () => [],
-  );
+export async function paneResources(connection: Connection): Promise<Resource[]> {
+  const panes = await query(connection, PANE, "list-panes", "-a");
   return [...new Map(panes.map((pane) => [pane.id, pane])).values()].map(({ id, windowId, title }) => ({
     uri: `tmux://pane/${id}`,
     name: `Pane ${id}: ${title}`,
     description: `The text of pane ${id}, in window ${windowId}`,
     mimeType: "text/plain",
   }));
+}
+
+/** With no terminal there are no panes. The tools say why. */
+async function currentPanes({ terminal }: Services): Promise<Resource[]> {
+  try {
+    const connection = await terminal.current();
+    const panes = await paneResources(connection);
+    terminal.noteResourcesListed(connection);
+    return panes;
+  } catch {
+    return [];
+  }
+}
+
+export async function readPane(connection: Connection, pane: string): Promise<string> {
+  return await capture(connection, pane, DEFAULT_HISTORY, false) || "No content captured";
 }
 
 export async function listResources(services: Services): Promise<Resource[]> {
@@ -51,7 +71,7 @@ export async function listResources(services: Services): Promise<Resource[]> {
     description: "The terminal's sessions",
     mimeType: "application/json",
   };
-  return [sessions, ...await paneResources(services), ...commands];
+  return [sessions, ...await currentPanes(services), ...commands];
 }
 
 export async function readResource(
@@ -63,12 +83,11 @@ export async function readResource(
     const command = tracker.find(id);
     return { text: command ? (await report(command)).text : `Command not found: ${id}`, mimeType: "text/plain" };
   }
-  const connection = await terminal.connection();
-  if (pane === undefined) return { text: pretty(await listSessions(connection)), mimeType: "application/json" };
-  // A client that fills in the template encodes the sign, so `%253` is pane 253 if there is one, and else pane 3.
-  const text = await capture(connection, pane, DEFAULT_HISTORY, false).catch((error) => {
-    if (!/^%25\d/.test(pane)) throw error;
-    return capture(connection, `%${pane.slice(3)}`, DEFAULT_HISTORY, false).catch(() => Promise.reject(error));
-  });
-  return { text: text || "No content captured", mimeType: "text/plain" };
+  if (pane !== undefined) {
+    return { text: await readPane(await terminal.forResource(pane), pane), mimeType: "text/plain" };
+  }
+  const connection = await terminal.current();
+  const sessions = await listSessions(connection);
+  terminal.noteResourcesListed(connection);
+  return { text: pretty(sessions), mimeType: "application/json" };
 }

@@ -1,20 +1,19 @@
 // The one place that names the versions of the MCP SDK and of the schema library that it takes.
-// The SDK's package maps `x.js` to the types `x.js.d.ts`, which don't exist, so the types are named apart.
-
-// @ts-types="npm:@modelcontextprotocol/sdk@1.32.3/server/mcp"
-export { McpServer } from "npm:@modelcontextprotocol/sdk@1.32.3/server/mcp.js";
-// @ts-types="npm:@modelcontextprotocol/sdk@1.32.3/server/stdio"
-export { StdioServerTransport } from "npm:@modelcontextprotocol/sdk@1.32.3/server/stdio.js";
-// @ts-types="npm:@modelcontextprotocol/sdk@1.32.3/types"
 export {
   type CallToolResult,
-  ErrorCode,
-  ListResourcesRequestSchema,
-  ListResourceTemplatesRequestSchema,
-  McpError,
-  ReadResourceRequestSchema,
+  type JSONRPCMessage,
+  type JSONRPCNotification,
+  type JSONRPCRequest,
+  parseJSONRPCMessage,
+  ProtocolError,
+  ProtocolErrorCode,
+  type RequestId,
   type Resource,
-  SubscribeRequestSchema,
-  UnsubscribeRequestSchema,
-} from "npm:@modelcontextprotocol/sdk@1.32.3/types.js";
+  Server,
+  type ServerContext,
+  SUBSCRIPTION_ID_META_KEY,
+  type Tool as ToolDefinition,
+  type Transport,
+} from "npm:@modelcontextprotocol/server@2.6.0";
+export { serveStdio } from "npm:@modelcontextprotocol/server@2.6.0/stdio";
 export { z } from "npm:zod@4.6.7";

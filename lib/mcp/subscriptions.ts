@@ -1,76 +1,173 @@
 // Tells the client of changes. Terminals announce none, so they are polled, and only while there is a subscription.
+import { findPane, NoSuchPane } from "../connection/panes.ts";
 import { Failure } from "../os/failure.ts";
 import { sleep } from "../os/wait.ts";
-import { paneResources, parseUri, readResource } from "./resources.ts";
+import { listSessions } from "./listings.ts";
+import { paneResources, parseUri, readPane } from "./resources.ts";
+import type { TerminalRun } from "./run.ts";
 import type { Services } from "./tool.ts";
 import { TrackedCommand } from "./tracking/command.ts";
 
 const INTERVAL = 500;
+const CLOSED = Symbol("the pane has closed");
+
+/** A resource whose present state has been noted, so that no later change can be missed. */
+export interface Watch {
+  uri: string;
+  /** The run of the terminal that the URI is about, if it could mean something else in another. */
+  run?: string;
+  /** Reports changes until the signal is aborted, or until there can be no more. */
+  follow(signal: AbortSignal): Promise<void>;
+}
 
 export class Subscriptions {
-  readonly #active = new Map<string, AbortController>();
-  #list?: AbortController;
+  /** One watch for each resource, however many subscriptions share it. */
+  readonly #active = new Map<string, { uri: string; stop: AbortController; holders: Set<AbortSignal> }>();
+  /** What ends each subscription that `resources/subscribe` made. */
+  readonly #subscribed = new Map<string, AbortController>();
+  /** The list of panes is polled while any resource is. */
+  #listWatch?: AbortController;
+  #polledCount = 0;
 
   constructor(readonly services: Services, readonly updated: (uri: string) => void) {}
 
-  async add(uri: string): Promise<void> {
-    const { command: id } = parseUri(uri);
-    const command = id === undefined ? undefined : this.services.tracker.find(id);
-    if (id !== undefined && !command) throw new Failure(`Command not found: ${id}`);
-    if (this.#active.has(uri)) return;
-    const stop = new AbortController();
-    this.#active.set(uri, stop);
-    if (command) {
-      // A command may end before its subscription arrives, and its client would then wait for ever.
-      if (command instanceof TrackedCommand) command.wait(Infinity, stop.signal).then(() => this.#last(uri), () => {});
-      return;
-    }
+  /** `resources/subscribe`, which the revisions before 2026-07-28 have. */
+  async subscribe(uri: string): Promise<void> {
+    const holder = this.#subscribed.get(uri) ?? new AbortController();
+    this.#subscribed.set(uri, holder);
     try {
-      const read = async (): Promise<string> => (await readResource(this.services, uri)).text;
-      const first = await read();
-      await this.#watchList();
-      watch(read, first, stop.signal, (text) => {
-        // A pane that has closed never comes back.
-        if (text.startsWith("\0can't find pane")) this.#last(uri);
-        else this.updated(uri);
-      });
+      this.start(await this.prepare(uri), holder.signal);
     } catch (error) {
-      this.remove(uri);
+      this.#forgetIfUnwatched(uri);
       throw error;
     }
   }
 
-  remove(uri: string): void {
-    this.#active.get(uri)?.abort();
-    this.#active.delete(uri);
-    if ([...this.#active.keys()].some((each) => parseUri(each).command === undefined)) return;
-    this.#list?.abort();
-    this.#list = undefined;
+  unsubscribe(uri: string): void {
+    this.#subscribed.get(uri)?.abort();
+    this.#subscribed.delete(uri);
   }
 
-  #last(uri: string): void {
-    this.updated(uri);
-    if (parseUri(uri).pane) this.services.listChanged();
-    this.remove(uri);
+  /** Fails if there is no such resource. Nothing is reported until the watch is started. */
+  async prepare(uri: string): Promise<Watch> {
+    const { pane, command } = parseUri(uri);
+    if (command !== undefined) return this.#commandWatch(uri, command);
+    const watch = pane === undefined ? await this.#sessionsWatch(uri) : await this.#paneWatch(uri, pane);
+    const list = await this.#readList();
+    return { ...watch, follow: (signal) => this.#withListWatch(list, () => watch.follow(signal)) };
   }
 
-  async #watchList(): Promise<void> {
-    if (this.#list || this.#active.size === 0) return;
-    const { signal } = this.#list = new AbortController();
-    const read = async (): Promise<string> => (await paneResources(this.services)).map(({ uri }) => uri).join();
-    watch(read, await read(), signal, this.services.listChanged);
+  /** Reports a resource's changes until `holder` is aborted. */
+  start({ uri, run, follow }: Watch, holder: AbortSignal): void {
+    if (holder.aborted) return;
+    const key = `${uri} ${run}`;
+    const entry = this.#active.get(key) ?? { uri, stop: new AbortController(), holders: new Set() };
+    if (entry.holders.has(holder)) return;
+    const end = (): void => {
+      entry.stop.abort();
+      if (this.#active.get(key) !== entry) return;
+      this.#active.delete(key);
+      this.#forgetIfUnwatched(uri);
+    };
+    entry.holders.add(holder);
+    holder.addEventListener("abort", () => {
+      entry.holders.delete(holder);
+      if (entry.holders.size === 0) end();
+    }, { signal: entry.stop.signal });
+    if (this.#active.has(key)) return;
+    this.#active.set(key, entry);
+    // Following ends by rejecting when it is stopped.
+    follow(entry.stop.signal).then(end, end);
+  }
+
+  #forgetIfUnwatched(uri: string): void {
+    if (![...this.#active.values()].some((entry) => entry.uri === uri)) this.#subscribed.delete(uri);
+  }
+
+  #commandWatch(uri: string, id: string): Watch {
+    const command = this.services.tracker.find(id);
+    if (!command) throw new Failure(`Command not found: ${id}`);
+    const follow = async (signal: AbortSignal): Promise<void> => {
+      if (!(command instanceof TrackedCommand)) return;
+      // This reports even a command that ended before its subscription came, whose client would else wait for ever.
+      await command.wait(Infinity, signal);
+      this.updated(uri);
+    };
+    return { uri, follow };
+  }
+
+  /** This URI holds no id, so it goes on into the next terminal. */
+  async #sessionsWatch(uri: string): Promise<Watch> {
+    const read = async (): Promise<string> => {
+      const run = await this.services.terminal.current();
+      return JSON.stringify([run.identity, await listSessions(run)]);
+    };
+    const first = await read();
+    const follow = async (signal: AbortSignal): Promise<void> => {
+      for await (const _text of changes(read, first, signal)) this.updated(uri);
+    };
+    return { uri, follow };
+  }
+
+  /** It ends with the pane, or with the pane's terminal. */
+  async #paneWatch(uri: string, pane: string): Promise<Watch> {
+    const run = await this.services.terminal.forResource(pane);
+    const first = await readPane(run, pane);
+    const follow = async (signal: AbortSignal): Promise<void> => {
+      const read = (): Promise<string | symbol> =>
+        readPane(run, pane).catch(async (error) => {
+          if (await isClosed(run, pane)) return CLOSED;
+          throw error;
+        });
+      for await (const reading of changes(read, first, signal)) {
+        this.updated(uri);
+        if (reading === CLOSED) return this.services.listChanged();
+      }
+    };
+    return { uri, run: run.identity, follow };
+  }
+
+  async #readList(): Promise<string> {
+    const run = await this.services.terminal.current();
+    const panes = await paneResources(run);
+    return JSON.stringify([run.identity, panes.map(({ uri }) => uri)]);
+  }
+
+  async #withListWatch(list: string, action: () => Promise<void>): Promise<void> {
+    if (++this.#polledCount === 1) {
+      this.#listWatch = new AbortController();
+      this.#followList(list, this.#listWatch.signal).catch(() => {});
+    }
+    try {
+      await action();
+    } finally {
+      if (--this.#polledCount === 0) this.#listWatch?.abort();
+    }
+  }
+
+  async #followList(first: string, signal: AbortSignal): Promise<void> {
+    for await (const _list of changes(() => this.#readList(), first, signal)) this.services.listChanged();
   }
 }
 
-/** A failure to read is a change too. It is given as its message, after a NUL. */
-async function watch(
-  read: () => Promise<string>,
-  last: string,
-  signal: AbortSignal,
-  changed: (text: string) => void,
-): Promise<void> {
-  while (await sleep(INTERVAL, signal).then(() => true, () => false)) {
-    const text = await read().catch((error) => `\0${error.message}`);
-    if (text !== last && !signal.aborted) changed(last = text);
+/** Whether a pane is gone for good, and not just unreadable for the moment. */
+async function isClosed(run: TerminalRun, pane: string): Promise<boolean> {
+  try {
+    await findPane(run, pane);
+    return false;
+  } catch (error) {
+    return error instanceof NoSuchPane || await run.hasEnded();
+  }
+}
+
+/** Each reading that differs from the one before. A failure reads as undefined. It rejects when the signal is aborted. */
+async function* changes<T>(read: () => Promise<T>, first: T, signal: AbortSignal): AsyncGenerator<T | undefined> {
+  let last: T | undefined = first;
+  while (true) {
+    await sleep(INTERVAL, signal);
+    const reading = await read().catch(() => undefined);
+    signal.throwIfAborted();
+    if (reading !== last) yield reading;
+    last = reading;
   }
 }

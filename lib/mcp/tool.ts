@@ -1,18 +1,17 @@
-// A tool is one record. Registering it adds the annotations, the structured output and the words of its errors.
+// A tool is one record, which calls.ts serves.
 import type { Connection } from "../connection/connection.ts";
 import type { Client } from "../os/client.ts";
-import { messageOf } from "../os/failure.ts";
-import { type CallToolResult, type McpServer, z } from "./sdk.ts";
+import { z } from "./sdk.ts";
 import type { Terminal } from "./terminal.ts";
 import type { Tracker } from "./tracking/tracker.ts";
-
-const PROGRESS_INTERVAL = 1000;
+import type { Typed } from "./typed.ts";
 
 /** What all calls share. */
 export interface Services {
   client: Client;
   terminal: Terminal;
   tracker: Tracker;
+  typed: Typed;
   /** The agents.toml that was asked for. */
   registry?: string;
   /** Tells the client that the list of resources has changed. */
@@ -20,6 +19,7 @@ export interface Services {
 }
 
 export interface ToolCall extends Services {
+  /** Fails if an id among the arguments is from a terminal that has ended. */
   connection(): Promise<Connection>;
   /** Aborted when the client cancels the call. */
   signal: AbortSignal;
@@ -29,6 +29,8 @@ export interface ToolCall extends Services {
 
 export interface ToolAnswer {
   text: string;
+  /** Advice for the reader. It is a second part of the result, since callers parse the first. */
+  hint?: string;
   /** Only an error has none. */
   data?: Record<string, unknown>;
   isError?: boolean;
@@ -60,44 +62,4 @@ export function timeoutArgument(standard: number): z.ZodOptional<z.ZodNumber> {
 
 export function pretty(value: unknown): string {
   return JSON.stringify(value, null, 2);
-}
-
-export function register(server: McpServer, services: Services, record: Tool): void {
-  const { name, description, effect, doing, input, output } = record;
-  const annotations = {
-    readOnlyHint: effect === "reads",
-    destructiveHint: effect === "kills" || effect === "types",
-    openWorldHint: effect === "types",
-  };
-  const config = { description, inputSchema: input, outputSchema: output, annotations };
-  server.registerTool(name, config, async (args, { signal, _meta, sendNotification }): Promise<CallToolResult> => {
-    const progressToken = _meta?.progressToken;
-    let count = 0;
-    let latest: string | undefined;
-    const notify = (message: string): void => {
-      if (progressToken === undefined) return;
-      const params = { progressToken, progress: ++count, message };
-      sendNotification({ method: "notifications/progress", params }).catch(() => {});
-    };
-    const progress = (message: string): void => {
-      latest = message;
-      notify(message);
-    };
-    // Regular progress keeps a client's own time-out from ending a long call.
-    const timer = setInterval(() => notify(latest ?? `${doing} for ${count + 1} s`), PROGRESS_INTERVAL);
-    try {
-      const call = { ...services, connection: () => services.terminal.connection(), signal, progress };
-      const { text, data, isError } = await record.run(args, call);
-      return {
-        content: [{ type: "text", text: text.toWellFormed() }],
-        structuredContent: data,
-        ...isError && { isError },
-      };
-    } catch (error) {
-      return { content: [{ type: "text", text: `Error ${doing}: ${messageOf(error)}` }], isError: true };
-    } finally {
-      clearInterval(timer);
-      if (effect === "adds" || effect === "kills") services.listChanged();
-    }
-  });
 }

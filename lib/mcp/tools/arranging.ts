@@ -3,6 +3,8 @@ import { type Connection, literal } from "../../connection/connection.ts";
 import { findPane } from "../../connection/panes.ts";
 import { query, type Shape } from "../../connection/records.ts";
 import { Failure } from "../../os/failure.ts";
+import { basename } from "../../os/paths.ts";
+import { quote } from "../../os/quote.ts";
 import * as listings from "../listings.ts";
 import { PANE, schemaOf, SESSION, WINDOW } from "../listings.ts";
 import { z } from "../sdk.ts";
@@ -21,18 +23,31 @@ async function geometry(connection: Connection, window: string, heading: string)
   return { text: `${heading} Panes: ${pretty(panes)}`, data: { panes } };
 }
 
+function howToShow({ address }: Connection, name: string): string {
+  if (address.backend === "wezterm") {
+    return `It is detached, so no window has opened. To show it, run ${
+      quote("claude-wez", "tmux", "attach", "-t", name)
+    } ` +
+      "in WezTerm, or choose the workspace of that name in WezTerm's launcher.";
+  }
+  const socket = basename(address.socket) === "default" ? [] : ["-S", address.socket];
+  return `It is detached. To show it, run ${quote("tmux", ...socket, "attach", "-t", name)} in a terminal.`;
+}
+
 export const createSession: Tool = tool({
   name: "create-session",
-  description: "Opens a session with one shell. In WezTerm that is a new window of the desktop.",
+  description: "Opens a detached session with one shell, and says how the user can show it. In WezTerm it has a " +
+    "workspace of its own, and no window opens.",
   effect: "adds",
   doing: "creating session",
   input: { name: z.string().describe("Its name, in which : and . become _") },
-  output: { session: schemaOf(SESSION) },
+  output: { session: schemaOf(SESSION), hint: z.string().describe("How the user can show it") },
   async run({ name }, { connection, terminal }) {
     const [session] = await terminal.startTmux(name)
       ? await listings.listSessions(await connection())
       : await query(await connection(), SESSION, "new-session", "-dP", "-s", literal(name));
-    return { text: `Session created: ${pretty(session)}`, data: { session } };
+    const hint = howToShow(await connection(), session.name);
+    return { text: `Session created: ${pretty(session)}`, hint, data: { session, hint } };
   },
 });
 

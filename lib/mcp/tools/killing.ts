@@ -1,6 +1,6 @@
 // The tools that close things. None closes the pane that the server's own client runs in.
 import type { Connection } from "../../connection/connection.ts";
-import { findPane } from "../../connection/panes.ts";
+import { findPane, listPanes } from "../../connection/panes.ts";
 import { query } from "../../connection/records.ts";
 import { Failure } from "../../os/failure.ts";
 import { PANE, sessionId, windowId } from "../listings.ts";
@@ -23,7 +23,10 @@ async function kill(
   const own = (await clientPanes(connection)).find((pane) => doomed.some((each) => each.id === pane.id));
   if (own) throw new Failure(`refusing to close ${own.id}, the pane that this server's own client runs in`);
   const { warning } = await connection.runAll([[`kill-${kind.toLowerCase()}`, "-t", id]]);
-  if (warning.startsWith("not closing")) throw new Failure(warning.replace("kill-pane -t", "kill-pane"));
+  // A warning may be about panes that were spared. Without one, the kill may have ended the terminal.
+  const remaining = warning === "" ? [] : await listPanes(connection);
+  const isSpared = remaining.some((pane) => doomed.some((each) => each.id === pane.id));
+  if (isSpared) throw new Failure(warning.replace("kill-pane -t", "kill-pane"));
   return { text: `${kind} ${asked} has been killed`, data: { killed: id } };
 }
 

@@ -1,25 +1,23 @@
 // The tools that only look.
-import { findPane, readLines } from "../../connection/panes.ts";
 import { query } from "../../connection/records.ts";
 import { Failure } from "../../os/failure.ts";
-import { poll } from "../../os/wait.ts";
+import { echo } from "../echo.ts";
 import * as listings from "../listings.ts";
 import { capture, DEFAULT_HISTORY, PANE, schemaOf, SESSION, WINDOW } from "../listings.ts";
-import { firstMatch } from "../pattern.ts";
 import { z } from "../sdk.ts";
-import { paneArgument, pretty, sessionArgument, timeoutArgument, type Tool, tool, windowArgument } from "../tool.ts";
-
-const WAIT_TIMEOUT = 30;
+import { paneArgument, pretty, sessionArgument, type Tool, tool, windowArgument } from "../tool.ts";
 
 export const listSessions: Tool = tool({
   name: "list-sessions",
-  description: "Lists the terminal's sessions. In WezTerm a session is a window of the desktop.",
+  description: "Lists the terminal's sessions. In WezTerm a session is a window with its tabs.",
   effect: "reads",
   doing: "listing tmux sessions",
   input: {},
   output: { sessions: z.array(schemaOf(SESSION)) },
-  async run(_args, { connection }) {
-    const sessions = await listings.listSessions(await connection());
+  async run(_args, call) {
+    const connection = await call.connection();
+    const sessions = await listings.listSessions(connection);
+    call.terminal.noteSessionsListed(connection);
     return { text: pretty(sessions), data: { sessions } };
   },
 });
@@ -33,7 +31,7 @@ export const findSession: Tool = tool({
   output: { session: schemaOf(SESSION).nullable() },
   async run({ name }, { connection }) {
     const session = await listings.findSession(await connection(), name) ?? null;
-    return { text: session ? pretty(session) : `Session not found: ${name}`, data: { session } };
+    return { text: session ? pretty(session) : `Session not found: ${echo(name)}`, data: { session } };
   },
 });
 
@@ -90,35 +88,5 @@ export const capturePane: Tool = tool({
     }
     const content = await capture(await connection(), paneId, lines ? Number(lines) : DEFAULT_HISTORY, colors);
     return { text: content || "No content captured", data: { content } };
-  },
-});
-
-export const waitForText: Tool = tool({
-  name: "wait-for-text",
-  description: "Waits until a pane shows some text, such as a server's ready line, and gives the line that has it. " +
-    "Text that is there already counts.",
-  effect: "reads",
-  doing: "waiting for text",
-  input: {
-    paneId: paneArgument,
-    text: z.string().min(1).describe("What to wait for"),
-    regex: z.boolean().optional().describe(
-      "Take the text as a JavaScript regular expression, with ^ and $ at each line",
-    ),
-    timeout: timeoutArgument(WAIT_TIMEOUT),
-  },
-  output: { found: z.boolean(), line: z.string().optional() },
-  async run({ paneId, text, regex, timeout = WAIT_TIMEOUT }, call) {
-    const connection = await call.connection();
-    const { id } = await findPane(connection, paneId);
-    let shown = "";
-    const line = await poll(async () => {
-      shown = await readLines(connection, id, DEFAULT_HISTORY);
-      const at = regex ? firstMatch(text, shown) : shown.indexOf(text);
-      return at >= 0 && [shown.slice(0, at).split("\n").at(-1) + shown.slice(at).split("\n", 1)[0]];
-    }, { timeout: timeout * 1000, interval: 250, signal: call.signal });
-    if (line) return { text: `Found: ${line[0]}`, data: { found: true, line: line[0] } };
-    const tail = shown.trimEnd().split("\n").slice(-20).join("\n");
-    throw new Failure(`timed out: pane ${id} did not show it within ${timeout} seconds. Its last lines:\n${tail}`);
   },
 });

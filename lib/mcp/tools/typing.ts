@@ -17,6 +17,7 @@ async function typeInto(call: ToolCall, target: string, text: string, keys: stri
   const { id, dead, inputOff, inMode } = await findPane(connection, target);
   if (dead || inputOff) throw new Failure(`pane ${id} ${dead ? "has exited" : "has its input turned off"}`);
   if (inMode && keys.length > 0) await connection.run("copy-mode", "-q", "-t", id);
+  call.typed.note(id, text + keys.filter((key) => bytesOf(key) === undefined).join(""));
   await writeTo(connection, id, text, "type");
   // Real tmux knows the pane's key modes, but send-keys would also reach the panes that are synchronized with it.
   const isShared = keys.length > 0 &&
@@ -60,7 +61,8 @@ export const executeCommand: Tool = tool({
   output: { commandId: z.string(), tracked: z.boolean(), uri: z.string().optional() },
   async run({ paneId, command, rawMode, noEnter }, call) {
     if (rawMode || noEnter) return await typeUntracked(call, paneId, command, !noEnter);
-    const { id } = await call.tracker.submit(call.connection, paneId, command);
+    const { id, pane } = await call.tracker.submit(call.connection, paneId, command);
+    call.typed.note(pane, command);
     return {
       text: `Command execution started.\n\nIts result will be at ${resultUri(id)}\n\n` +
         `Read or subscribe to that resource, or call get-command-result.\n\nCommand ID: ${id}`,
@@ -92,8 +94,9 @@ export const runCommand: Tool = tool({
   doing: "executing command",
   input: { paneId: paneArgument, command: commandArgument, timeout: timeoutArgument(RUN_TIMEOUT) },
   output: REPORT,
-  async run({ paneId, command: text, timeout = RUN_TIMEOUT }, { connection, tracker, signal }) {
+  async run({ paneId, command: text, timeout = RUN_TIMEOUT }, { connection, tracker, typed, signal }) {
     const command = await tracker.submit(connection, paneId, text, signal);
+    typed.note(command.pane, text);
     await command.wait(timeout * 1000, signal);
     const answer = await report(command);
     if (answer.data.status !== "pending") return answer;

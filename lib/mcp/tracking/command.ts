@@ -61,7 +61,7 @@ export class TrackedCommand {
   async start(pane: PaneInfo, spool: Spool, fallback?: ShellType): Promise<void> {
     let slot: Slot | undefined;
     try {
-      const shell = await awaitPrompt(pane, fallback, this.#cancelled.signal);
+      const shell = await awaitPrompt(pane, this.connection.client.env, fallback, this.#cancelled.signal);
       const { scriptPath, reportPath, report } = slot = spool.open(() => this.check());
       writeAtomically(scriptPath, scriptFor(shell.dialect, this.id, this.text, reportPath));
       await writeTo(this.connection, this.pane, lineToType(shell.dialect, scriptPath), "type");

@@ -1,4 +1,5 @@
 // A command's state, in the words that clients of tmux-mcp parse, and as data.
+import { echo } from "../echo.ts";
 import { z } from "../sdk.ts";
 import { TrackedCommand } from "./command.ts";
 import type { KnownCommand } from "./tracker.ts";
@@ -18,22 +19,22 @@ export function resultUri(id: string): string {
 }
 
 export async function report(command: KnownCommand): Promise<{ text: string; data: Record<string, unknown> }> {
-  const about = { commandId: command.id, paneId: command.pane, command: command.text };
+  const about = { commandId: command.id, paneId: command.pane, command: echo(command.text) };
   if (!(command instanceof TrackedCommand)) {
     const note = "This text was only typed, so it has no status or output. Use capture-pane to see what it did.";
-    const text = `Status: pending\nCommand: ${command.text}\n\n--- Message ---\n${note}`;
+    const text = `Status: pending\nCommand: ${about.command}\n\n--- Message ---\n${note}`;
     return { text, data: { ...about, status: "pending", note } };
   }
   const soFar = await command.progress();
   if (!command.result) {
     const note = command.isQueued ? `waiting for an earlier command in pane ${command.pane}` : soFar?.note;
-    const text = `Command still executing...\nStarted: ${command.created.toISOString()}\nCommand: ${command.text}` +
+    const text = `Command still executing...\nStarted: ${command.created.toISOString()}\nCommand: ${about.command}` +
       (note ? `\nNote: ${note}` : "") + (soFar?.text ? `\n\n--- Output so far ---\n${soFar.text}` : "");
     return { text, data: { ...about, status: "pending", output: soFar?.text, note } };
   }
   const { exitCode, text: output, note } = command.result;
   const status = exitCode === 0 ? "completed" : "error";
-  const text = `Status: ${status}\nExit code: ${exitCode ?? "unknown"}\nCommand: ${command.text}\n` +
+  const text = `Status: ${status}\nExit code: ${exitCode ?? "unknown"}\nCommand: ${about.command}\n` +
     `${note ? `Note: ${note}\n` : ""}\n--- Output ---\n${output}`;
   return { text, data: { ...about, status, exitCode, output, note } };
 }

@@ -14,10 +14,19 @@ const SHOWN_LENGTH = 4000;
  */
 const CLEAR_LINE = "\x05S\x7f \x15";
 
-export const ANY_MARKER = /\[claude-wez (?:start|end) [0-9a-f-]{36}\]/g;
-
-export function markerOf(id: string, edge: "start" | "end"): string {
+function markerOf(id: string, edge: "start" | "end"): string {
   return `[claude-wez ${edge} ${id}]`;
+}
+
+/**
+ * Finds one command's marker, or with no id any command's. On the alternate screen WezTerm doesn't record that a row
+ * wrapped, so in a narrow pane a marker may be broken anywhere, and lose a space at the break.
+ */
+export function markerPattern(id: string | undefined, edge: "start" | "end"): RegExp {
+  const anyId = "?".repeat(crypto.randomUUID().length);
+  const special: Record<string, string> = { "[": "\\[", "]": "\\]", " ": " ?", "?": "[0-9a-f-]" };
+  const characters = [...markerOf(id ?? anyId, edge)].map((character) => special[character] ?? character);
+  return new RegExp(characters.join("\\n?"), "g");
 }
 
 /** The leading space keeps it out of most histories. */

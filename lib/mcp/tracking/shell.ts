@@ -1,6 +1,7 @@
 // The shell in a pane, and whether it is at its prompt. A tracked command is typed to nothing else.
 import type { PaneInfo } from "../../connection/panes.ts";
 import { isShell, nameOf, readsTerminal, scriptOf } from "../../os/argv.ts";
+import type { Environment } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { basename, readText } from "../../os/paths.ts";
 import { argumentsOf, executableOf, findProcess, imageOf, isOnTty, mayRead, ProcessTable } from "../../os/processes.ts";
@@ -28,13 +29,17 @@ function dialectOf(name: string): Dialect | undefined {
 }
 
 /** /etc/shells lists multiplexers too. */
-function isLoginShell(name: string): boolean {
-  const paths = [Deno.env.get("SHELL") ?? "", ...(readText("/etc/shells") ?? "").split("\n")];
+function isLoginShell(name: string, env: Environment): boolean {
+  const paths = [env.SHELL ?? "", ...(readText("/etc/shells") ?? "").split("\n")];
   return !/^(tmux|screen)$/.test(name) && paths.some((path) => path.startsWith("/") && basename(path) === name);
 }
 
 /** The shell, or else what is in its way. */
-function inspect(tty: string, fallback: ShellType | undefined): Shell | { program: string; isBusy?: boolean } {
+function inspect(
+  tty: string,
+  env: Environment,
+  fallback: ShellType | undefined,
+): Shell | { program: string; isBusy?: boolean } {
   const group = new ProcessTable().foreground(tty);
   if (group.length === 0) return { program: "a program that can't be seen" };
   // `sh -c zsh` leaves the keyboard to its child. So does a shell that is running a command without job control.
@@ -43,7 +48,7 @@ function inspect(tty: string, fallback: ShellType | undefined): Shell | { progra
   const argv = argumentsOf(pid);
   const name = nameOf(argv);
   const dialect = dialectOf(name) ?? dialectOf(basename(executableOf(pid) ?? "")) ??
-    (isLoginShell(name) ? fallback : undefined);
+    (isLoginShell(name, env) ? fallback : undefined);
   if (!dialect || !readsTerminal(argv)) {
     const leader = argumentsOf(group[0].pid);
     return { program: isShell(nameOf(leader)) ? basename(scriptOf(leader) ?? name) : nameOf(leader) };
@@ -56,6 +61,7 @@ function inspect(tty: string, fallback: ShellType | undefined): Shell | { progra
 
 export async function awaitPrompt(
   pane: PaneInfo,
+  env: Environment,
   fallback: ShellType | undefined,
   signal: AbortSignal,
 ): Promise<Shell> {
@@ -64,7 +70,7 @@ export async function awaitPrompt(
   if (pane.tty === "") throw new Failure(`pane ${pane.id} is on another machine; use rawMode to type there`);
   const start = Date.now();
   const found = (await poll(() => {
-    const seen = inspect(pane.tty, fallback);
+    const seen = inspect(pane.tty, env, fallback);
     return ("dialect" in seen || Date.now() - start > (seen.isBusy ? PROMPT_TIMEOUT : PROGRAM_TIMEOUT)) && seen;
   }, { timeout: Infinity, interval: 50, signal }))!;
   if ("dialect" in found) return found;

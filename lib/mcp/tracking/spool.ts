@@ -56,7 +56,8 @@ export class Spool implements Disposable {
     const watcher = Deno.watchFs(folder, { recursive: false });
     (async () => {
       for await (const { kind } of watcher) {
-        if (kind === "modify") { for (const changed of [...this.#open.values()]) changed(); }
+        if (kind !== "modify") continue;
+        for (const changed of [...this.#open.values()]) changed();
       }
     })().catch(() => this.#watcher = undefined);
     return watcher;

@@ -1,0 +1,103 @@
+// Serves the tools' records: their list, and each call with its arguments checked, its progress and the words of its errors.
+import type { Connection } from "../connection/connection.ts";
+import { messageOf } from "../os/failure.ts";
+import { echo } from "./echo.ts";
+import { idsInAnswer, idsInArguments } from "./ids.ts";
+import { type CallToolResult, type ServerContext, type ToolDefinition, z } from "./sdk.ts";
+import type { Services, Tool, ToolAnswer } from "./tool.ts";
+
+const PROGRESS_INTERVAL = 1000;
+
+type Request = ServerContext["mcpReq"];
+
+/** A tool as `tools/list` gives it. */
+export function definitionOf({ name, description, effect, input, output }: Tool): ToolDefinition {
+  return {
+    name,
+    description,
+    inputSchema: z.toJSONSchema(z.object(input), { io: "input" }) as ToolDefinition["inputSchema"],
+    outputSchema: z.toJSONSchema(z.object(output)),
+    annotations: {
+      readOnlyHint: effect === "reads",
+      destructiveHint: effect === "kills" || effect === "types",
+      openWorldHint: effect === "types",
+    },
+  };
+}
+
+export function errorResult(message: string): CallToolResult {
+  return resultOf({ text: message, isError: true });
+}
+
+function resultOf({ text, hint, data, isError }: ToolAnswer): CallToolResult {
+  const parts = [isError ? echo(text) : text, ...hint === undefined ? [] : [hint]];
+  return {
+    content: parts.map((part) => ({ type: "text", text: part.toWellFormed() })),
+    structuredContent: data,
+    ...isError && { isError },
+  };
+}
+
+/** Reports a call's progress every second, which also keeps a client's own time-out from ending a long call. */
+class Progress implements Disposable {
+  readonly #timer = setInterval(() => this.#tick(), PROGRESS_INTERVAL);
+  #seconds = 0;
+  #count = 0;
+  #latest?: string;
+
+  constructor(readonly request: Request, readonly doing: string) {}
+
+  report(message: string): void {
+    this.#latest = message;
+    this.#send(message);
+  }
+
+  #tick(): void {
+    this.#seconds++;
+    this.#send(this.#latest ?? `${this.doing} for ${this.#seconds} s`);
+  }
+
+  #send(message: string): void {
+    const progressToken = this.request._meta?.progressToken;
+    if (progressToken === undefined) return;
+    const params = { progressToken, progress: ++this.#count, message };
+    this.request.notify({ method: "notifications/progress", params }).catch(() => {});
+  }
+
+  [Symbol.dispose](): void {
+    clearInterval(this.#timer);
+  }
+}
+
+/** Every failure becomes a result, so that the client's model can read it. */
+export async function callTool(
+  services: Services,
+  record: Tool,
+  input: unknown,
+  request: Request,
+): Promise<CallToolResult> {
+  const { name, effect, doing } = record;
+  const args = z.object(record.input).safeParse(input ?? {});
+  if (!args.success) {
+    return errorResult(`Input validation error: Invalid arguments for tool ${name}: ${z.prettifyError(args.error)}`);
+  }
+  using progress = new Progress(request, doing);
+  // A call works on one run of the terminal from start to end.
+  let run: Connection | undefined;
+  const connection = async (): Promise<Connection> =>
+    run ??= await services.terminal.forTool(idsInArguments(args.data));
+  try {
+    const answer = await record.run(args.data, {
+      ...services,
+      connection,
+      signal: request.signal,
+      progress: (message) => progress.report(message),
+    });
+    if (run) services.terminal.noteIdsGiven(run, idsInAnswer(answer.data));
+    return resultOf(answer);
+  } catch (error) {
+    return errorResult(`Error ${doing}: ${messageOf(error)}`);
+  } finally {
+    if (effect === "adds" || effect === "kills") services.listChanged();
+  }
+}
