@@ -2,7 +2,7 @@ import { decode } from "./bytes.ts";
 import { headOf } from "./exec.ts";
 import { attempt } from "./failure.ts";
 import { isMac, libc, stringsAt } from "./libc.ts";
-import { basename, isExecutable, stat } from "./paths.ts";
+import { basename, dirname, isExecutable, namesIn, stat, withoutDeletedMark } from "./paths.ts";
 
 /** Every copy of this program holds these words, which is how one copy knows another. */
 export const MARK = "wezterm-tmux-shim: this file is claude-wez";
@@ -44,17 +44,35 @@ export async function tmuxArguments(): Promise<string[] | undefined> {
   return await calledAs() === "tmux" ? args : args[0] === "tmux" ? args.slice(1) : undefined;
 }
 
-/** The file that runs this program, unless it is run from source or from a URL. */
+/** The file that runs as claude-wez, for one that is named tmux: what it links to, or its hardlink in the same folder. */
+function programBehind(tmux: string): string {
+  const real = attempt(() => Deno.realPathSync(tmux)) ?? tmux;
+  if (basename(real) !== "tmux") return real;
+  const folder = dirname(real);
+  if (isExecutable(`${folder}/claude-wez`)) return `${folder}/claude-wez`;
+  // The user may have given the program another name.
+  const others = namesIn(folder).filter((name) => name !== "tmux").map((name) => `${folder}/${name}`);
+  return others.find((path) => stat(path)?.ino === stat(real)?.ino) ?? real;
+}
+
+/**
+ * The installed file that runs this program as claude-wez, whichever name it was called by. An upgrade puts a new file at
+ * this path. Undefined if the program is run from its source or from a URL.
+ */
 export function ownExecutable(): string | undefined {
-  const path = Deno.build.standalone ? Deno.execPath() : mainPath();
-  return path !== undefined && !path.endsWith(".ts") && isExecutable(path) ? path : undefined;
+  const started = Deno.build.standalone ? withoutDeletedMark(Deno.execPath()) : mainPath();
+  if (started === undefined || started.endsWith(".ts")) return undefined;
+  const path = basename(started) === "tmux" ? programBehind(started) : started;
+  return isExecutable(path) ? path : undefined;
 }
 
 /** A command that runs this program as `claude-wez`, whatever PATH holds. */
 export function ownCommand(): string[] {
   const path = ownExecutable();
-  if (path === undefined) return [Deno.execPath(), "run", "-Aq", "--no-config", "--no-lock", Deno.mainModule];
-  return [basename(path) === "tmux" ? Deno.realPathSync(path).replace(/tmux$/, "claude-wez") : path];
+  if (path !== undefined) return [path];
+  const runtime = withoutDeletedMark(Deno.execPath());
+  // A compiled program whose file has been removed has nothing better to offer than where it was.
+  return Deno.build.standalone ? [runtime] : [runtime, "run", "-Aq", "--no-config", "--no-lock", Deno.mainModule];
 }
 
 /** Whether a file is this program, of any version. An upgrade changes the inode, so the contents decide. */
