@@ -1,4 +1,4 @@
-// Installs claude-wez, from a checkout or from a URL: deno run -A install.ts [--prefix DIR] [--no-tmux]
+// Installs claude-wez, from a checkout or from a URL: deno run -A install.ts [--prefix DIR] [--no-tmux] [--compile]
 import { install } from "./lib/cli/install.ts";
 import { ownClient } from "./lib/os/own-client.ts";
 

@@ -1,10 +1,11 @@
 import { assert } from "./support/assert.ts";
 import { startServer } from "./support/mcp.ts";
+import { test } from "./support/needs.ts";
 import { Sandbox, testOnWezTerm } from "./support/terminal.ts";
 import { DENO, ROOT, toolsBin } from "./support/tools.ts";
 
 function install(box, source, ...flags) {
-  return box.ok([DENO, "run", "-A", `${source}/install.ts`, "--no-compile", ...flags], { base: box.plain });
+  return box.ok([DENO, "run", "-A", `${source}/install.ts`, ...flags], { base: box.plain });
 }
 
 /** The shim, the relay and the MCP server all work, from a program that isn't on PATH. */
@@ -52,7 +53,7 @@ testOnWezTerm("a program installed from a git clone outlives the clone, and need
 testOnWezTerm("the installer works from a URL", async (wez) => {
   {
     await using source = serveSource();
-    await install(wez, source.url);
+    assert.match(await install(wez, source.url, "--no-compile"), /\(bundled\)/);
   }
   await assertWorks(wez, `${wez.home}/.local/bin/claude-wez`);
 });
@@ -100,4 +101,59 @@ Deno.test("a tmux that isn't ours is never touched, and two copies of ours never
   const { stderr } = await box.run([tmux, "ls"], { env: { PATH: `${box.home}/.local/bin:${box.home}/copy` } });
   assert.match(stderr, /this call is for real tmux, which is not on PATH/);
   assert.match(await box.ok([program, "unlink"]), /^Removed/);
+});
+
+/** Prints what the program takes for its own file and command, after replacing the file `upgrade` if that is given. */
+const SAY_WHERE = `
+import { ownCommand, ownExecutable } from "${new URL("../lib/os/self.ts", import.meta.url)}";
+const [kind, upgrade] = Deno.args;
+if (kind === "compiled") Object.defineProperty(Deno, "build", { value: { ...Deno.build, standalone: true } });
+if (upgrade) {
+  Deno.writeTextFileSync("new", "", { mode: 0o755 });
+  Deno.renameSync("new", upgrade);
+}
+console.log(JSON.stringify([ownExecutable(), ownCommand()]));
+`;
+
+/** Gives a program the other names that it is started by, and returns them all. */
+function withOtherNames(box, program) {
+  const [hardlink, symlink] = [program.replace(/[^/]*$/, "tmux"), `${box.home}/tmux`];
+  Deno.linkSync(program, hardlink);
+  Deno.symlinkSync(program, symlink);
+  return [hardlink, symlink, program];
+}
+
+for (const name of ["claude-wez", "renamed-tmux"]) {
+  test(`a bundle installed as ${name} knows its file, whichever name starts it`, async () => {
+    await using box = new Sandbox();
+    const program = box.write(`bin/${name}`, SAY_WHERE, 0o755);
+    for (const path of withOtherNames(box, program)) {
+      assert.deepEqual(JSON.parse(await box.ok([DENO, "run", "-A", "--ext=js", path])), [program, [program]]);
+    }
+  });
+}
+
+// A copy of Deno that claims to be standalone stands in for a compiled binary.
+test("a compiled program knows its file, even once an upgrade has replaced it", async () => {
+  await using box = new Sandbox();
+  const script = box.write("where.js", SAY_WHERE);
+  const program = box.write("bin/claude-wez", Deno.readFileSync(DENO), 0o755);
+  for (const path of withOtherNames(box, program)) {
+    const upgrade = path === program ? [program] : [];
+    assert.deepEqual(JSON.parse(await box.ok([path, "run", "-A", script, "compiled", ...upgrade])), [program, [
+      program,
+    ]]);
+  }
+});
+
+test("run from its source, the program names a command that runs it with no PATH", async () => {
+  await using box = new Sandbox();
+  const skill = await box.ok([DENO, "run", "-A", `${ROOT}/main.ts`, "relay", "skill"]);
+  const [, command] = skill.match(/run it as: `(.*)`/);
+  assert.match((await box.sh(`${command} --version`, { env: { PATH: "/none" } })).stdout, /^claude-wez \d/);
+});
+
+test("the installer refuses --compile together with --no-compile", async () => {
+  await using box = new Sandbox();
+  await assert.rejects(install(box, ROOT, "--compile", "--no-compile"), /give --compile or --no-compile, not both/);
 });

@@ -1,7 +1,8 @@
 // claude-wez as a launcher, and who answers a tmux call.
 import { assert } from "./support/assert.ts";
+import { test, TMUX } from "./support/needs.ts";
 import { Sandbox, startTmux, startWezTerm, testOnWezTerm } from "./support/terminal.ts";
-import { findProgram, REAL_TMUX, toolsBin } from "./support/tools.ts";
+import { toolsBin } from "./support/tools.ts";
 
 const OURS = "tmux 3.5a (wezterm-shim)";
 const REPORT =
@@ -58,7 +59,7 @@ Deno.test("with no claude on PATH it says how to get one", async () => {
   assert.match(await box.ok(["claude-wez", "--version"]), /^claude-wez \d+\.\d+\.\d+$/);
 });
 
-Deno.test("inside real tmux it leaves tmux in charge", { ignore: !REAL_TMUX }, async () => {
+test("inside real tmux it leaves tmux in charge", { needs: [TMUX] }, async () => {
   await using tmux = await startTmux();
   const { stdout, stderr } = await launch(tmux, [], { base: tmux.env, script: 'echo "$TMUX"; tmux -V' });
   assert.deepEqual([stdout, stderr], [`${tmux.env.TMUX}\n${await tmux.tmux("-V")}\n`, ""]);
@@ -85,7 +86,7 @@ const SHELLENV = {
 };
 
 for (const [shell, line] of Object.entries(SHELLENV)) {
-  Deno.test(`shellenv puts ${shell} under this tmux`, { ignore: !findProgram(shell) }, async () => {
+  test(`shellenv puts ${shell} under this tmux`, { needs: [shell] }, async () => {
     await using wez = await startWezTerm({ home: "it's \\ hôme", launch: false });
     assert.equal(await wez.ok([shell, "-c", `${line}; tmux -V; tmux display -p '#S #D'`]), `${OURS}\nwezterm %0`);
   });

@@ -1,5 +1,5 @@
 // deno task release: an archive of the compiled program for each system, and their checksums, in dist/.
-import { compile } from "../lib/cli/build.ts";
+import { compile, withBundle } from "../lib/cli/build.ts";
 import { remove } from "../lib/os/paths.ts";
 
 const TARGETS = [
@@ -9,34 +9,34 @@ const TARGETS = [
   "aarch64-apple-darwin",
 ];
 
-/** `build` writes a target's binary to a path, and gives the reason if it can't. */
-export async function release(folder, build) {
+const MAIN = import.meta.resolve("../main.ts");
+
+/** Compiles a bundle into a target's archive, and gives the archive's line for SHA256SUMS. */
+async function archive(env, bundle, folder, target) {
+  await compile(env, bundle, `${folder}/claude-wez`, target);
+  const name = `claude-wez-${target}.tar.gz`;
+  const tar = new Deno.Command("tar", { args: ["-czf", name, "claude-wez"], cwd: folder, stderr: "inherit" });
+  if (!(await tar.output()).success) throw new Error(`tar failed for ${target}`);
+  remove(`${folder}/claude-wez`);
+  const digest = await crypto.subtle.digest("SHA-256", Deno.readFileSync(`${folder}/${name}`));
+  return `${new Uint8Array(digest).toHex()}  ${name}\n`;
+}
+
+/** Every binary is compiled from one bundle, made as the installer makes it. */
+export function release(env, folder, targets = TARGETS) {
   remove(folder);
   Deno.mkdirSync(folder, { recursive: true });
-  let sums = "";
-  for (const target of TARGETS) {
-    const reason = await build(`${folder}/claude-wez`, target);
-    if (reason !== undefined) throw new Error(`deno compile failed for ${target}:\n${reason}`);
-    const name = `claude-wez-${target}.tar.gz`;
-    const tar = new Deno.Command("tar", { args: ["-czf", name, "claude-wez"], cwd: folder, stderr: "inherit" });
-    if (!(await tar.output()).success) throw new Error(`tar failed for ${target}`);
-    remove(`${folder}/claude-wez`);
-    sums += `${
-      new Uint8Array(await crypto.subtle.digest("SHA-256", Deno.readFileSync(`${folder}/${name}`))).toHex()
-    }  ${name}\n`;
-  }
-  Deno.writeTextFileSync(`${folder}/SHA256SUMS`, sums);
-  return sums;
+  return withBundle(env, MAIN, async (bundle) => {
+    let sums = "";
+    for (const target of targets) sums += await archive(env, bundle, folder, target);
+    Deno.writeTextFileSync(`${folder}/SHA256SUMS`, sums);
+    return sums;
+  });
 }
 
 if (import.meta.main) {
   try {
-    console.log(
-      await release(
-        "dist",
-        (output, target) => compile(Deno.env.toObject(), import.meta.resolve("../main.ts"), output, target),
-      ),
-    );
+    console.log(await release(Deno.env.toObject(), "dist"));
   } catch (error) {
     console.error(error.message);
     Deno.exit(1);

@@ -1,4 +1,5 @@
-// The two ways to turn the source into a program that needs neither the source, nor the network, nor `deno` on PATH.
+// Turns the source into a program that needs neither the source, nor the network, nor `deno` on PATH. It is always bundled
+// first. The bundle, which is what the tests run, is then installed beside a Deno, or compiled into one binary.
 import { decode, shortHash } from "../os/bytes.ts";
 import type { Environment } from "../os/client.ts";
 import { headOf, type Output, run } from "../os/exec.ts";
@@ -24,57 +25,87 @@ function deno(env: Environment, ...args: string[]): Promise<Output> {
   });
 }
 
-/** Gives the reason if it can't be done here: `deno compile` has to download its runtime. */
-export async function compile(
+/** Lends `use` a folder with the bundle's files: tmux.js, main.js, and the parts that main.js loads as it needs them. */
+export async function withBundle<T>(
   env: Environment,
   main: string,
-  output: string,
-  target?: string,
-): Promise<string | undefined> {
-  const flags = ["-A", "--no-check", ...ALONE, ...target ? ["--target", target] : []];
-  const { code, stderr } = await deno(env, "compile", ...flags, "-o", output, main);
-  if (code === 0) return undefined;
-  remove(output);
-  return decode(stderr).trim();
+  use: (folder: string) => T | Promise<T>,
+): Promise<T> {
+  // deno bundle fails if the path of its output holds a quotation mark, as a prefix may.
+  const folder = Deno.makeTempDirSync({ prefix: "claude-wez-" });
+  const build = async (...args: string[]): Promise<void> => {
+    const { code, stderr } = await deno(env, "bundle", ...ALONE, "--allow-import", "--minify", ...args);
+    if (code !== 0) throw new Failure(`deno bundle failed:\n${decode(stderr).trim()}`);
+  };
+  try {
+    // Each module costs a start of its own, so tmux's half is one file. The rest is split, or the MCP SDK would load always.
+    await build("-o", `${folder}/tmux.js`, new URL("lib/tmux/entry.ts", main).href);
+    await build("--code-splitting", "--outdir", folder, main);
+    return await use(folder);
+  } finally {
+    remove(folder);
+  }
 }
 
-/** Puts the code and a Deno in `library`, and writes the script that starts them to `output`. */
-export async function bundle(env: Environment, main: string, library: string, output: string): Promise<void> {
+/** The code that starts a bundle whose folder has this URL. tmux.js exits if the call is for it. */
+function startCode(url: string): string {
+  const [tmux, main] = ["tmux.js", "main.js"].map((name) => JSON.stringify(url + name));
+  // Deno reads every module that a plain import("…") can reach before it starts. The array hides this one.
+  return `import ${tmux};\nawait import([${main}][0]);\n`;
+}
+
+/**
+ * Makes one binary of a bundle. Its code cache is written once, for what is loaded at the start, and that is all of tmux's
+ * half. `deno compile` has to download a runtime, unless DENORT_BIN names one.
+ */
+export async function compile(env: Environment, bundle: string, output: string, target?: string): Promise<void> {
+  const start = `${bundle}/claude-wez.js`;
+  Deno.writeTextFileSync(start, `// ${MARK}\n${startCode("./")}`);
+  const flags = ["-A", "--no-check", ...ALONE, "--include", `${bundle}/main.js`, ...target ? ["--target", target] : []];
+  const { code, stderr, timedOut } = await deno(env, "compile", ...flags, "-o", output, start);
+  remove(start);
+  if (code === 0) return;
+  remove(output);
+  const reason = timedOut ? `it took more than ${BUILD_TIMEOUT / 1000} seconds` : decode(stderr).trim();
+  throw new Failure(`deno compile failed${target ? ` for ${target}` : ""}:\n${reason}`);
+}
+
+/** Puts a bundle and a Deno in `library`, and writes the script that starts them to `output`. */
+export function installBundle(bundle: string, library: string, output: string): void {
+  const folder = keepBundle(bundle, library);
+  const runtime = keepDeno(library);
+  const url = `file://${folder.split("/").map(encodeURIComponent).join("/")}/`;
+  const uses = [basename(folder), basename(runtime)];
+  const usedBefore = usedBy(`${dirname(output)}/claude-wez`);
+  writeAtomically(output, `${startLines(runtime)}\n// ${MARK}\n// Uses ${uses.join(" ")}\n${startCode(url)}`, 0o755);
+  if (usedBefore[0] === uses[0]) return;
+  // The version before stays, since a running program loads its parts as it needs them.
+  for (const name of namesIn(library)) {
+    if (![...uses, ...usedBefore].includes(name) && !name.startsWith("draft-")) remove(`${library}/${name}`);
+  }
+}
+
+/** The names in the library that an installed script needs. */
+function usedBy(script: string): string[] {
+  const head = attempt(() => headOf(script)) ?? "";
+  return head.match(/^\/\/ Uses (.*)$/m)?.[1].split(" ") ?? [];
+}
+
+/** Copies a bundle to a folder that is named for its contents, so that an upgrade changes no file that is in use. */
+function keepBundle(bundle: string, library: string): string {
+  const names = namesIn(bundle).sort();
+  const contents = names.map((name) => Deno.readTextFileSync(`${bundle}/${name}`));
+  const folder = `${library}/${VERSION}-${shortHash(contents.join())}`;
+  if (stat(folder)) return folder;
   const draft = `${library}/draft-${Deno.pid}`;
   Deno.mkdirSync(draft, { recursive: true });
-  // deno bundle fails if the path of its output holds a quotation mark.
-  const built = Deno.makeTempDirSync();
   try {
-    const build = async (...args: string[]): Promise<void> => {
-      const { code, stderr } = await deno(env, "bundle", ...ALONE, "--allow-import", ...args);
-      if (code !== 0) throw new Failure(`deno bundle failed:\n${decode(stderr).trim()}`);
-    };
-    // Each module costs a start of its own, so tmux's half is one file. The rest is split, or the MCP SDK would load always.
-    await build("--minify", "-o", `${built}/tmux.js`, new URL("lib/tmux/entry.ts", main).href);
-    await build("--minify", "--code-splitting", "--outdir", built, main);
-    const names = namesIn(built).sort();
-    for (const name of names) Deno.copyFileSync(`${built}/${name}`, `${draft}/${name}`);
-    const contents = names.map((name) => Deno.readTextFileSync(`${draft}/${name}`));
-    const folder = `${library}/${VERSION}-${shortHash(contents.join())}`;
-    if (!stat(folder)) Deno.renameSync(draft, folder);
-    const runtime = keepDeno(library);
-    const url = `file://${folder.split("/").map(encodeURIComponent).join("/")}/`;
-    // Deno reads every module that a plain import("…") can reach before it starts. The array hides this one.
-    const script = `import ${JSON.stringify(`${url}tmux.js`)};\nawait import([${
-      JSON.stringify(`${url}main.js`)
-    }][0]);\n`;
-    const inUse = attempt(() => headOf(`${dirname(output)}/claude-wez`).match(/^\/\/ Uses (.*)$/m)![1].split(" ")) ??
-      [];
-    const uses = [basename(folder), basename(runtime)];
-    writeAtomically(output, `${startLines(runtime)}\n// ${MARK}\n// Uses ${uses.join(" ")}\n${script}`, 0o755);
-    // The version before stays, since a running program loads its parts as it needs them.
-    if (inUse[0] === uses[0]) return;
-    for (const name of namesIn(library)) {
-      if (![...uses, ...inUse].includes(name) && !name.startsWith("draft-")) remove(`${library}/${name}`);
-    }
+    for (const name of names) Deno.copyFileSync(`${bundle}/${name}`, `${draft}/${name}`);
+    Deno.renameSync(draft, folder);
   } finally {
-    for (const folder of [draft, built]) remove(folder);
+    remove(draft);
   }
+  return folder;
 }
 
 /** The Deno that is running may be in npx's cache, or be upgraded away. */

@@ -1,18 +1,19 @@
 import type { Client, Environment } from "../os/client.ts";
-import { Failure, systemReason } from "../os/failure.ts";
+import { Failure, messageOf } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
 import { absolute, searchPath, stat } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { home } from "../os/users.ts";
 import { parseArguments } from "./arguments.ts";
-import { bundle, compile } from "./build.ts";
+import { compile, installBundle, withBundle } from "./build.ts";
 import { isForeign, linkTmux } from "./link.ts";
 
-const HELP = `Usage: deno run -A install.ts [--prefix DIR] [--no-tmux] [--no-compile]
+const HELP = `Usage: deno run -A install.ts [--prefix DIR] [--no-tmux] [--compile]
 
 Puts claude-wez in DIR/bin (default ~/.local/bin), and hardlinks tmux to it. Run it again to upgrade.
   --no-tmux      leave the tmux hardlink out; claude-wez works without it
-  --no-compile   bundle at once, without trying deno compile first
+  --compile      make one binary with deno compile, which downloads a runtime
+  --no-compile   install a bundle and a copy of Deno in DIR/lib/claude-wez; this is the default
 `;
 
 /** `main` is the URL of main.ts. */
@@ -21,20 +22,18 @@ export async function install({ env, cwd }: Client, args: string[], main: string
     const spec = {
       "prefix": { type: "string" },
       "no-tmux": { type: "boolean" },
+      "compile": { type: "boolean" },
       "no-compile": { type: "boolean" },
     } as const;
     const { flags } = parseArguments(args, HELP, spec);
     if (flags.prefix === "") throw new Failure("--prefix needs a folder", 2);
-    const prefix = absolute((flags.prefix ?? "~/.local").replace(/^~(?=\/|$)/, () => home(env)), cwd).replace(
-      /(.)\/+$/,
-      "$1",
-    );
-    await installAt(env, prefix, main, !flags["no-tmux"], !flags["no-compile"]);
+    if (flags.compile && flags["no-compile"]) throw new Failure("give --compile or --no-compile, not both", 2);
+    const expanded = (flags.prefix ?? "~/.local").replace(/^~(?=\/|$)/, () => home(env));
+    const prefix = absolute(expanded, cwd).replace(/(.)\/+$/, "$1");
+    await installAt(env, prefix, main, { withTmux: !flags["no-tmux"], isCompiled: flags.compile === true });
     return 0;
   } catch (error) {
-    const failure = error instanceof Failure
-      ? error
-      : new Failure(`can't install: ${(error as Error).message ?? systemReason(error)}`);
+    const failure = error instanceof Failure ? error : new Failure(`can't install: ${messageOf(error)}`);
     err(`claude-wez: ${failure.message}\n`);
     return failure.status;
   }
@@ -44,22 +43,21 @@ async function installAt(
   env: Environment,
   prefix: string,
   main: string,
-  withTmux: boolean,
-  mayCompile: boolean,
+  { withTmux, isCompiled }: { withTmux: boolean; isCompiled: boolean },
 ): Promise<void> {
   const bin = `${prefix}/bin`;
   const [program, tmux] = [`${bin}/claude-wez`, `${bin}/tmux`];
   Deno.mkdirSync(bin, { recursive: true });
   const draft = `${program}.${Deno.pid}.draft`;
-  const isCompiled = mayCompile && await compile(env, main, draft) === undefined;
-  if (!isCompiled) await bundle(env, main, `${Deno.realPathSync(prefix)}/lib/claude-wez`, draft);
+  const library = `${Deno.realPathSync(prefix)}/lib/claude-wez`;
+  await withBundle(
+    env,
+    main,
+    (bundle) => isCompiled ? compile(env, bundle, draft) : installBundle(bundle, library, draft),
+  );
   // One rename, so that a running team finds the old program or the new.
   Deno.renameSync(draft, program);
-  out(
-    `Installed ${program} (${
-      isCompiled ? "compiled" : `bundled${mayCompile ? ", as deno compile did not work here" : ""}`
-    })\n`,
-  );
+  out(`Installed ${program} (${isCompiled ? "compiled" : "bundled"})\n`);
 
   if (isForeign(tmux)) {
     if (withTmux) out(`Left ${tmux} alone, as it is not ours. claude-wez works without the link.\n`);
