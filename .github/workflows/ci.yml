@@ -11,7 +11,6 @@ permissions:
 
 env:
   DENO_VERSION: 2.9.6
-  WEZTERM_VERSION: 20240203-110809-5046fc22
 
 jobs:
   test:
@@ -30,26 +29,17 @@ jobs:
       - uses: denoland/setup-deno@v2
         with:
           deno-version: ${{ env.DENO_VERSION }}
-      - name: Install WezTerm
+      - uses: ./.github/actions/wezterm
+      - name: Test, with the GUI on a virtual display
         if: runner.os == 'Linux'
         run: |
-          gh release download "$WEZTERM_VERSION" --repo wezterm/wezterm --pattern '*.Ubuntu22.04.deb' --dir "$RUNNER_TEMP"
-          sudo apt-get update
-          sudo apt-get install -y "$RUNNER_TEMP"/*.deb
-        env:
-          GH_TOKEN: ${{ github.token }}
-      - name: Install WezTerm
+          sudo apt-get install -y xvfb openbox xdotool imagemagick libegl1 libgl1-mesa-dri
+          bash .ci/run
+      - name: Test, with the system's own bash
         if: runner.os == 'macOS'
         run: |
-          brew install --cask wezterm
           brew install fish
-          echo /Applications/WezTerm.app/Contents/MacOS >>"$GITHUB_PATH"
-      - name: Check that the tests won't fall back to the stand-in
-        run: wezterm-mux-server --version
-      - if: runner.os == 'Linux'
-        run: bash .ci/run
-      - if: runner.os == 'macOS'
-        run: REAL_TMUX="$MAMBA_ROOT_PREFIX/envs/tools/bin/tmux" deno task test
+          REAL_TMUX="$MAMBA_ROOT_PREFIX/envs/tools/bin/tmux" deno task test
 
   build:
     runs-on: ubuntu-24.04
@@ -75,19 +65,18 @@ jobs:
           - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: macos-latest, target: aarch64-apple-darwin }
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
     steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/wezterm
       - uses: actions/download-artifact@v4
         with:
           name: dist
-      - name: Run the binary under both names
+      - name: Drive WezTerm with the binary
         run: |
           shasum -a 256 -c SHA256SUMS
           tar -xzf "claude-wez-$TARGET.tar.gz"
-          ./claude-wez --version | grep '^claude-wez '
-          ./claude-wez relay skill | grep '^name: '
-          ./claude-wez serve-mcp </dev/null
-          ./claude-wez link
-          PATH=$PWD ./tmux -V | grep -F '(wezterm-shim)'
+          /bin/bash .ci/smoke claude-wez
         env:
           TARGET: ${{ matrix.target }}
 
