@@ -4,6 +4,7 @@ import { reconnect } from "../connection/connect.ts";
 import { type Address, type Answer, Connection, Gone } from "../connection/connection.ts";
 import { stat } from "../os/paths.ts";
 import { isListening } from "../wezterm/sockets.ts";
+import { limitGarbage } from "./memory.ts";
 
 /** A connection whose every call reaches the run that it was made to, or fails with `Gone`. */
 export class TerminalRun extends Connection {
@@ -28,6 +29,7 @@ export class TerminalRun extends Connection {
   }
 
   protected async call(args: string[], input?: Uint8Array): Promise<Answer> {
+    limitGarbage();
     await this.#checkSocket();
     return await this.inner["call"](args, input);
   }
