@@ -5,10 +5,11 @@ import { out } from "../os/own-client.ts";
 
 const USAGE_STATUS = 2;
 
-type Spec = Record<string, { type: "string" | "boolean"; short?: string }>;
+type Spec = Record<string, { type: "string" | "boolean"; short?: string; multiple?: true }>;
+type Value<Flag> = Flag extends { multiple: true } ? string[] : Flag extends { type: "string" } ? string : boolean;
 
 export interface Parsed<S extends Spec> {
-  flags: { [Name in keyof S]?: S[Name]["type"] extends "string" ? string : boolean };
+  flags: { [Name in keyof S]?: Value<S[Name]> };
   words: string[];
 }
 
