@@ -29,18 +29,24 @@ testOnWezTerm("the existing skill's file, which has no signs, keeps the dialog g
 testOnWezTerm("a new agent is ready when it is in front, and its reply needs no registry", async (terminal) => {
   const registry = terminal.write(
     "own.toml",
-    '[[agent]]\nname = "aider"\nmatch_current_command = "(?i)^AIDER[[:punct:]]"\n',
+    '[[agent]]\nname = "helper"\nmatch_current_command = "(?i)^HELPER[[:punct:]]"\n',
   );
-  const [aider, codex] = [await startAgent(terminal, "aider"), await startAgent(terminal, "codex", { mode: "answer" })];
-  assert.equal((await aider.relay(["send", "--registry", registry, "question"])).code, 0);
-  await eventually(() => aider.prompts().length > 0);
-  assert.deepEqual([codex, aider].map((agent) => agent.prompts().map(bodyIn)), [["question"], ["the answer"]]);
+  const [helper, codex] = [
+    await startAgent(terminal, "helper"),
+    await startAgent(terminal, "codex", { mode: "answer" }),
+  ];
+  assert.equal((await helper.relay(["send", "--registry", registry, "question"])).code, 0);
+  await eventually(() => helper.prompts().length > 0);
+  assert.deepEqual([codex, helper].map((agent) => agent.prompts().map(bodyIn)), [["question"], ["the answer"]]);
 });
 
 testOnWezTerm("unknown names and bad messages are refused, with where to look", async (terminal) => {
   await startAgent(terminal, "codex");
   const cases = [
-    [["send", "--to", "nobody", "x"], /unknown agent "nobody"; the known ones are claude, codex, gemini/],
+    [
+      ["send", "--to", "nobody", "x"],
+      /unknown agent "nobody"; the known ones are aider, claude, codex, gemini, opencode/,
+    ],
     [["send", "--to", "gemini", "x"], /no other pane is running gemini/],
     [["send", "--to", "%99", "x"], /can't find pane: %99/],
     [["send", "--to", "%0", "x"], /your own pane/],

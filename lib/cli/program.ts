@@ -25,8 +25,8 @@ Usage:
   claude-wez exec -- COMMAND...    any program, with this tmux first on its PATH
   claude-wez shellenv [SHELL]      the same environment, for eval in bash, zsh or fish
   claude-wez tmux ARGS...          this tmux, under this name
-  claude-wez relay list|send|reply|log|skill
-                                   messages between the AI agents in panes
+  claude-wez relay list|jump|name|start|wait|stop|send|reply|log|skill
+                                   the AI agents in panes, and messages between them
   claude-wez serve-mcp             an MCP server for the panes, on stdio
   claude-wez checkup [--json]      what is set up, what is wrong, and how to mend it
   claude-wez link|unlink           add or remove the tmux hardlink beside the program

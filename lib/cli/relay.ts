@@ -5,47 +5,89 @@ import { Failure, systemReason } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
 import { readInput } from "../os/streams.ts";
 import type { Agent } from "../relay/agent.ts";
-import { harmless, MAX_INLINE } from "../relay/envelope.ts";
-import { DELIVERY_TIMEOUT, outcomeOf, reply, REPLY_TIMEOUT, send } from "../relay/exchange.ts";
+import { harmless, headerOf, MAX_INLINE } from "../relay/envelope.ts";
+import {
+  DELIVERY_TIMEOUT,
+  type Outcome,
+  outcomeOf,
+  reply,
+  REPLY_TIMEOUT,
+  send,
+  splitNames,
+} from "../relay/exchange.ts";
+import { type Goal, GOALS, WAIT_TIMEOUT } from "../relay/follow.ts";
+import { jump } from "../relay/jump.ts";
 import { bodyOf, KEPT_DAYS, MAX_MESSAGE, type Message } from "../relay/log.ts";
-import { listAgents } from "../relay/observe.ts";
+import { nameAgent } from "../relay/names.ts";
 import { loadRegistry } from "../relay/registry.ts";
+import { listAgents, listingOf } from "../relay/roster.ts";
+import { START_TIMEOUT, startAgent } from "../relay/start.ts";
+import { stopAgents } from "../relay/stop.ts";
+import { describe } from "../relay/survey.ts";
+import { waitForAgent } from "../relay/wait.ts";
 import { parseArguments, usageFailure } from "./arguments.ts";
 import { canAsk, choose } from "./choose.ts";
+import { agentTable, NO_AGENTS } from "./relay-list.ts";
 import { printLog } from "./relay-log.ts";
 import { installSkill, skillText } from "./relay-skill.ts";
-import { json, table } from "./table.ts";
+import { watchAgents } from "./relay-watch.ts";
+import { json } from "./table.ts";
 
-const HELP = `Usage: claude-wez relay list [--json]
-       claude-wez relay send [--to NAME|%PANE] [--wait] [--timeout SECONDS] [--file FILE | - | TEXT...]
+const MEGABYTES = MAX_MESSAGE / 2 ** 20;
+
+const HELP = `Usage: claude-wez relay list [--json | --watch] [--explain]
+       claude-wez relay jump [NAME]
+       claude-wez relay name [%PANE] NICKNAME
+       claude-wez relay start KIND [--name NICKNAME] [--timeout SECONDS] [-- ARGS...]
+       claude-wez relay wait NAME [--until STATE,...] [--timeout SECONDS]
+       claude-wez relay stop [--orphans] [NAME...]
+       claude-wez relay send [--to NAME,...] [--wait] [--timeout SECONDS] [--file FILE | - | TEXT...]
        claude-wez relay reply ID [--timeout SECONDS] [--file FILE | - | TEXT...]
        claude-wez relay log [ID] [--json]
        claude-wez relay skill [--install]
 
-Messages between the AI agents in panes. Nothing is typed into a dialog, a shell or a half-written draft.
+The AI agents in panes, and messages between them. Nothing is typed into a dialog, a shell or a half-written draft.
+A NAME is a nickname, a kind of agent such as codex, or a pane such as %3.
 
-  list    each agent's pane, name, directory and state: ready, busy or asking
+  list    each agent's pane, kind, directory, state (ready, busy or asking), time in that state, and nickname
+  jump    goes to an agent's pane; by default, to the agent that has waited longest
+  name    gives an agent a nickname; by default, the agent that runs the command
+  start   opens an agent beside you, waits until it is ready, and prints its pane
+  wait    waits until an agent is ready, and prints its state
+  stop    closes agents that start opened
   send    waits until the agent is ready, types the message, and prints its id
   reply   answers the request with that id
   log     the messages of the last ${KEPT_DAYS} days, delivered or not
   skill   prints or installs the skill that teaches Claude Code and Codex all this
 
+  --watch             keep the list up to date, until q or Ctrl-C
+  --explain           name the rule that decided each state
+  --until STATE,...   wait for any of ${GOALS.join(", ")}
+  --orphans           close the teammates whose lead has died
   --wait              block until the reply comes, and print only its body
-  --timeout SECONDS   how long to wait (${DELIVERY_TIMEOUT}, or ${REPLY_TIMEOUT} with --wait)
+  --timeout SECONDS   how long to wait (${DELIVERY_TIMEOUT}, or ${REPLY_TIMEOUT} for wait and --wait)
   --registry FILE     the agents.toml to use (default ~/.config/claude-wez/agents.toml)
 
-A message over ${MAX_INLINE / 1024} KB goes by file. The limit is ${
-  MAX_MESSAGE / 2 ** 20
-} MB. Put -- before text that starts with a dash.
+A message over ${
+  MAX_INLINE / 1024
+} KB goes by file. The limit is ${MEGABYTES} MB. Put -- before text that starts with a dash.
 `;
 
-const COMMON = { registry: { type: "string" } } as const;
-const AS_JSON = { ...COMMON, json: { type: "boolean" } } as const;
-const SENDING = { ...COMMON, timeout: { type: "string" }, file: { type: "string" } } as const;
+const TEXT = { type: "string" } as const;
+const TEXTS = { type: "string", multiple: true } as const;
+const SWITCH = { type: "boolean" } as const;
+const COMMON = { registry: TEXT } as const;
+const AS_JSON = { ...COMMON, json: SWITCH } as const;
+const TIMED = { ...COMMON, timeout: TEXT } as const;
+const SENDING = { ...TIMED, file: TEXT } as const;
+
+function notice(text: string): void {
+  err(`claude-wez: ${text}\n`);
+}
 
 function agentsFrom({ env }: Client, path: string | undefined): Agent[] {
   const { agents, warnings } = loadRegistry(env, path);
-  for (const warning of warnings) err(`claude-wez: ${warning}\n`);
+  for (const warning of warnings) notice(warning);
   return agents;
 }
 
@@ -67,45 +109,102 @@ async function readBody(client: Client, file: string | undefined, words: string[
 }
 
 async function list(client: Client, args: string[]): Promise<void> {
-  const { flags } = parseArguments(args, HELP, AS_JSON);
+  const { flags } = parseArguments(args, HELP, { ...AS_JSON, watch: SWITCH, explain: SWITCH });
+  if (flags.json && flags.watch) throw usageFailure("give --json or --watch, not both", HELP);
   const agents = agentsFrom(client, flags.registry);
-  const all = await listAgents(await connect(client), agents);
-  if (flags.json) return out(json(all));
-  if (all.length === 0) return err("No other pane is running an agent.\n");
-  const rows = all.map(({ pane, name, directory, state, reason }) => [
-    pane,
-    name,
-    harmless(directory).replaceAll("\n", " "),
-    state === "busy" && reason !== "is busy" ? `busy (${reason})` : state,
-  ]);
-  out(table([["PANE", "AGENT", "DIRECTORY", "STATE"], ...rows]));
+  const connection = await connect(client);
+  if (flags.watch) return await watchAgents(connection, agents, flags.explain ?? false);
+  const all = (await listAgents(connection, agents)).map(listingOf);
+  if (flags.json) out(json(all));
+  else if (all.length === 0) err(`${NO_AGENTS}\n`);
+  else out(agentTable(all, flags.explain ?? false));
+}
+
+async function jumpTo(client: Client, args: string[]): Promise<void> {
+  const { flags, words: [name] } = parseArguments(args, HELP, COMMON, 1);
+  const agents = agentsFrom(client, flags.registry);
+  out(`${(await jump(await connect(client), agents, name)).pane.id}\n`);
+}
+
+async function name(client: Client, args: string[]): Promise<void> {
+  const { flags, words } = parseArguments(args, HELP, COMMON, 2);
+  const pane = words[0]?.startsWith("%") ? words.shift() : undefined;
+  if (words.length !== 1) throw usageFailure("name needs one nickname, which may follow a pane such as %3", HELP);
+  const agents = agentsFrom(client, flags.registry);
+  await nameAgent(await connect(client), agents, pane, words[0]);
+}
+
+async function start(client: Client, args: string[]): Promise<void> {
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  const { flags, words: [kind] } = parseArguments(args.slice(0, end), HELP, { ...TIMED, name: TEXT }, 1);
+  if (kind === undefined) throw usageFailure("start needs a kind of agent, such as codex", HELP);
+  const timeout = seconds(flags.timeout, START_TIMEOUT);
+  const agents = agentsFrom(client, flags.registry);
+  const request = { kind, nickname: flags.name, args: args.slice(end + 1), timeout, notice };
+  out(`${await startAgent(await connect(client), agents, request)}\n`);
+}
+
+function goalOf(text: string): Goal {
+  const goal = GOALS.find((each) => each === text);
+  if (goal === undefined) throw usageFailure(`--until takes ${GOALS.join(", ")}, not '${text}'`, HELP);
+  return goal;
+}
+
+async function wait(client: Client, args: string[]): Promise<void> {
+  const { flags, words: [name] } = parseArguments(args, HELP, { ...TIMED, until: TEXTS }, 1);
+  if (name === undefined) throw usageFailure("wait needs an agent's name", HELP);
+  const until = splitNames(flags.until ?? ["ready"]).map(goalOf);
+  const timeout = seconds(flags.timeout, WAIT_TIMEOUT);
+  const agents = agentsFrom(client, flags.registry);
+  const { state } = await waitForAgent(await connect(client), agents, { name, until, timeout, notice });
+  out(`${state}\n`);
+}
+
+async function stop(client: Client, args: string[]): Promise<void> {
+  const { flags, words } = parseArguments(args, HELP, { ...COMMON, orphans: SWITCH }, Infinity);
+  if (words.length === 0 && !flags.orphans) throw usageFailure("stop needs agents' names, or --orphans", HELP);
+  const agents = agentsFrom(client, flags.registry);
+  const stopped = await stopAgents(await connect(client), agents, splitNames(words), flags.orphans ?? false);
+  for (const found of stopped) out(`Closed ${describe(found)}.\n`);
+  if (stopped.length === 0) err("No teammate has lost its lead.\n");
+}
+
+/** One reply is printed bare. Each of several has its header, to say whose it is. */
+function printReply(answer: Message, withHeader: boolean): void {
+  const body = bodyOf(answer).replace(/(?<!\n)$/, "\n");
+  const text = withHeader ? `${headerOf(answer)}\n${body}` : body;
+  out(Deno.stdout.isTerminal() ? harmless(text) : text);
+}
+
+function lateness({ request: { id, to } }: Outcome, timeout: number): string {
+  return `${to.name} in ${to.pane} has the message, but gave no reply within ${timeout} seconds. ` +
+    `A later reply is delivered as usual, and kept: claude-wez relay log ${id}`;
 }
 
 async function sendRequest(client: Client, args: string[]): Promise<void> {
-  const spec = { ...SENDING, to: { type: "string" }, wait: { type: "boolean" } } as const;
-  const { flags, words } = parseArguments(args, HELP, spec, Infinity);
-  const timeout = seconds(flags.timeout, flags.wait ? REPLY_TIMEOUT : DELIVERY_TIMEOUT);
+  const { flags, words } = parseArguments(args, HELP, { ...SENDING, to: TEXTS, wait: SWITCH }, Infinity);
+  const wait = flags.wait ?? false;
+  const timeout = seconds(flags.timeout, wait ? REPLY_TIMEOUT : DELIVERY_TIMEOUT);
   const agents = agentsFrom(client, flags.registry);
   const body = await readBody(client, flags.file, words);
-  let isAnswered = false;
-  const receive = (answer: Message): void => {
-    const text = bodyOf(answer).replace(/(?<!\n)$/, "\n");
-    out(Deno.stdout.isTerminal() ? harmless(text) : text);
-    isAnswered = true;
-  };
-  const { id, to } = await send(await connect(client), agents, {
+  const to = splitNames(flags.to ?? []);
+  const outcomes = await send(await connect(client), agents, {
     body,
-    to: flags.to,
+    to,
+    wait,
     timeout,
     choose: canAsk() ? (lines) => choose(client.env, lines) : undefined,
-    receive: flags.wait ? receive : undefined,
-    delivered: ({ id }) => (flags.wait ? err : out)(`${id}\n`),
+    delivered: wait ? ({ id }) => err(`${id}\n`) : undefined,
+    notice,
   });
-  if (!flags.wait || isAnswered) return;
-  throw new Failure(
-    `${to.name} in ${to.pane} has the message, but gave no reply within ${timeout} seconds. ` +
-      `A later reply is delivered as usual, and kept: claude-wez relay log ${id}`,
-  );
+  const problems: string[] = [];
+  for (const outcome of outcomes) {
+    if (outcome.failure) problems.push(outcome.failure.message);
+    else if (outcome.reply) printReply(outcome.reply, to.length > 1);
+    else if (wait) problems.push(lateness(outcome, timeout));
+    else out(`${outcome.request.id}\n`);
+  }
+  if (problems.length > 0) throw new Failure(problems.join("\nclaude-wez: "));
 }
 
 async function sendReply(client: Client, args: string[]): Promise<void> {
@@ -122,12 +221,12 @@ function log(client: Client, args: string[]): void {
 }
 
 function skill(client: Client, args: string[]): void {
-  const { flags } = parseArguments(args, HELP, { ...COMMON, install: { type: "boolean" } });
+  const { flags } = parseArguments(args, HELP, { ...COMMON, install: SWITCH });
   out(flags.install ? installSkill(client.env).map((path) => `Installed ${path}\n`).join("") : skillText());
 }
 
 const SUBCOMMANDS = new Map<string, (client: Client, args: string[]) => void | Promise<void>>(
-  Object.entries({ list, send: sendRequest, reply: sendReply, log, skill }),
+  Object.entries({ list, jump: jumpTo, name, start, wait, stop, send: sendRequest, reply: sendReply, log, skill }),
 );
 
 export async function relay(client: Client, args: string[]): Promise<number> {

@@ -10,3 +10,14 @@ export function table(rows: string[][]): string {
 export function json(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
+
+/** Text that takes at most some cells, ending in an ellipsis if it was cut. */
+export function shorten(text: string, width: number): string {
+  if (textWidth(text) <= width) return text;
+  let kept = "";
+  for (const character of text) {
+    if (textWidth(kept + character) >= width) break;
+    kept += character;
+  }
+  return `${kept}…`;
+}

@@ -11,6 +11,7 @@ export interface PaneInfo {
   /** Empty for a pane on another machine. */
   tty: string;
   title: string;
+  width: number;
   height: number;
   cursorX: number;
   cursorY: number;
@@ -26,6 +27,7 @@ const PANE: Shape<PaneInfo> = {
   session: ["session_id", String],
   tty: ["pane_tty", String],
   title: ["pane_title", String],
+  width: ["pane_width", Number],
   height: ["pane_height", Number],
   cursorX: ["cursor_x", Number],
   cursorY: ["cursor_y", Number],
@@ -40,9 +42,15 @@ export class NoSuchPane extends Failure {
   }
 }
 
-export async function listPanes(connection: Connection): Promise<PaneInfo[]> {
+/** Every pane, with some more fields of the caller's choosing. */
+export async function listPanesWith<T>(connection: Connection, more: Shape<T>): Promise<(PaneInfo & T)[]> {
+  const panes = await query(connection, { ...PANE, ...more } as Shape<PaneInfo & T>, "list-panes", "-a");
   // A window that is linked into several sessions is listed for each.
-  return [...new Map((await query(connection, PANE, "list-panes", "-a")).map((pane) => [pane.id, pane])).values()];
+  return [...new Map(panes.map((pane) => [pane.id, pane])).values()];
+}
+
+export function listPanes(connection: Connection): Promise<PaneInfo[]> {
+  return listPanesWith(connection, {});
 }
 
 /** A pane, with the output of some commands that ran at the same moment. */

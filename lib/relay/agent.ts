@@ -1,70 +1,59 @@
-// One entry of the registry, checked and compiled.
-import { Failure, messageOf } from "../os/failure.ts";
+// One kind of agent: its entry in the registry, with the patterns compiled.
+import { AGENT_PATTERNS, type BoxState, type Entry, type Place, PLACES, type RuleEntry } from "./entry.ts";
+import { Pattern } from "./pattern.ts";
 
-export const USER = "user";
-
-const PATTERNS = [
-  "match_current_command",
-  "match_pane_title",
-  "match_process",
-  "dialog",
-  "busy",
-  "prompt",
-  "placeholder",
-  "escape",
-] as const;
-type PatternField = typeof PATTERNS[number];
-
-export const FIELDS: readonly string[] = ["name", "label", ...PATTERNS, "empty_column"];
-
-/** As it is written in agents.toml. */
-export type Entry = { name: string; label?: string; empty_column?: number | "" } & { [F in PatternField]?: string };
-
-export type Agent =
-  & { name: string; label: string; emptyColumn?: number; entry: Entry }
-  & {
-    [F in PatternField]?: RegExp;
-  };
-
-/** Registries written for `grep -E` use these. */
-const CLASSES: Record<string, string> = {
-  alnum: "A-Za-z0-9",
-  alpha: "A-Za-z",
-  blank: " \\t",
-  digit: "0-9",
-  lower: "a-z",
-  punct: "!-/:-@[-`{-~",
-  space: "\\s",
-  upper: "A-Z",
-  xdigit: "0-9A-Fa-f",
-};
-
-function compilePattern(text: string): RegExp {
-  const source = text.replace(/^\(\?i\)/, "").replace(/\[:(\w+):\]/g, (whole, name) => CLASSES[name] ?? whole);
-  return new RegExp(source, text.startsWith("(?i)") ? "i" : "");
+/** It holds when all of its conditions do. */
+export interface Rule {
+  name: string;
+  state: "asking" | "busy";
+  /** For a rule that means busy with something other than work. */
+  reason?: string;
+  box?: BoxState[];
+  conditions: { place: Place; pattern: Pattern }[];
+  unlessFooter?: Pattern;
 }
 
-/** Fails with the field that is at fault. */
-export function compileAgent(entry: Entry): Agent {
-  const { name, label = name, empty_column: column = "" } = entry;
-  if (name === undefined) throw new Failure("has no name");
-  if (typeof name !== "string" || !/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u.test(name)) {
-    throw new Failure("name must be letters, digits, '_', '.' and '-', since it goes in headers");
+export type Agent =
+  & {
+    name: string;
+    label: string;
+    /** What starts it. */
+    command: string[];
+    /** Whether it sends desktop notifications of its own. */
+    notifies: boolean;
+    emptyColumn?: number;
+    rules: Rule[];
+    entry: Entry;
   }
-  if (name === USER) throw new Failure(`name can't be "${USER}", which stands for a sender that is no agent`);
-  if (typeof label !== "string") throw new Failure("label must be a string");
-  if (column !== "" && !(Number.isInteger(column) && column >= 0)) {
-    throw new Failure('empty_column must be a whole number from 0, or "" for none');
-  }
-  const agent: Agent = { name, label: label || name, emptyColumn: column === "" ? undefined : column, entry };
-  for (const field of PATTERNS) {
-    const text = entry[field] ?? "";
-    if (typeof text !== "string") throw new Failure(`${field} must be a string`);
-    try {
-      if (text !== "") agent[field] = compilePattern(text);
-    } catch (error) {
-      throw new Failure(`${field} is a bad regular expression: ${messageOf(error).replace(/^[^:]*: /, "")}`);
-    }
-  }
+  & { [F in typeof AGENT_PATTERNS[number]]?: Pattern };
+
+function compilePattern(text: string | undefined, origin: string | undefined, field: string): Pattern | undefined {
+  return text ? new Pattern(text, origin && `${origin}: ${field}`) : undefined;
+}
+
+function compileRule(entry: RuleEntry, origin: string | undefined): Rule[] {
+  const { name, state, reason, box } = entry;
+  if (state === "") return [];
+  const where = origin && `${origin}: rule ${JSON.stringify(name)}`;
+  const conditions = PLACES.flatMap((place) => {
+    const pattern = compilePattern(entry[place], where, place);
+    return pattern ? [{ place, pattern }] : [];
+  });
+  const unlessFooter = compilePattern(entry.unless_footer, where, "unless_footer");
+  return [{ name, state, reason: reason || undefined, box, conditions, unlessFooter }];
+}
+
+/** `origin` says where a user wrote the entry, for errors. A built-in entry has none. */
+export function compileAgent(entry: Entry, origin?: string): Agent {
+  const agent: Agent = {
+    name: entry.name,
+    label: entry.label || entry.name,
+    command: entry.command ?? [entry.name],
+    notifies: entry.notifies ?? false,
+    emptyColumn: entry.empty_column === "" ? undefined : entry.empty_column,
+    rules: (entry.rule ?? []).flatMap((rule) => compileRule(rule, origin)),
+    entry,
+  };
+  for (const field of AGENT_PATTERNS) agent[field] = compilePattern(entry[field], origin, field);
   return agent;
 }

@@ -6,10 +6,12 @@ import { Failure, messageOf } from "../os/failure.ts";
 import { hasUnreadInput, isLineBuffered } from "../os/tty.ts";
 import { poll, sleep } from "../os/wait.ts";
 import type { Agent } from "./agent.ts";
+import { describesBox } from "./box.ts";
 import { envelope } from "./envelope.ts";
+import { hasNewDialog, hasSigns } from "./judge.ts";
 import { bodyOf, markMessage, type Message } from "./log.ts";
+import { noteStates } from "./notes.ts";
 import { type Observation, observe } from "./observe.ts";
-import { hasNewDialog, hasSigns } from "./readiness.ts";
 
 /** An Enter that comes sooner after a paste is taken for part of it. */
 const PASTE_PAUSE = 150;
@@ -23,15 +25,26 @@ export interface Patience {
   signal?: AbortSignal;
 }
 
-/** Logs the outcome. A failure says why, and where the message can be read. */
+/** One look at the receiver. It may throw a Failure to give up. */
+export type Look = () => Promise<Observation>;
+
+/** Logs the outcome. A failure says why, and where the message can be read. With no `look`, the agent is just observed. */
 export async function deliver(
   connect: () => Connection | Promise<Connection>,
   message: Message,
   agent: Agent,
   patience: Patience,
+  look?: Look,
 ): Promise<void> {
   try {
-    await typeMessage(await connect(), message, agent, patience);
+    const connection = await connect();
+    await typeMessage(
+      connection,
+      message,
+      agent,
+      patience,
+      look ?? (() => observe(connection, agent, message.to.pane!)),
+    );
   } catch (error) {
     markMessage(message, "failed", messageOf(error));
     if (!(error instanceof Failure)) throw error;
@@ -40,7 +53,13 @@ export async function deliver(
   markMessage(message, "delivered");
 }
 
-async function typeMessage(connection: Connection, message: Message, agent: Agent, patience: Patience): Promise<void> {
+async function typeMessage(
+  connection: Connection,
+  message: Message,
+  agent: Agent,
+  patience: Patience,
+  lookAhead: Look,
+): Promise<void> {
   const id = message.to.pane!;
   const who = `${agent.name} in ${id}`;
   const look = (): Promise<Observation> => observe(connection, agent, id);
@@ -51,11 +70,15 @@ async function typeMessage(connection: Connection, message: Message, agent: Agen
   });
 
   using turn = await poll(() => tryTurn(connection, id, "relay"), waiting(25));
-  let before = await look();
+  let before = await lookAhead();
   if (!turn) throw new Failure(`${who} ${before.reason ?? "is being sent another message"}, so nothing was typed`);
-  if (before.state !== "ready" && !await poll(async () => (before = await look()).state === "ready", waiting(250))) {
-    throw new Failure(`${who} ${before.reason}, so nothing was typed`);
+  if (before.state !== "ready") {
+    await poll(async () => {
+      before = await lookAhead();
+      return before.state === "ready";
+    }, waiting(250));
   }
+  if (before.state !== "ready") throw new Failure(`${who} ${before.reason}, so nothing was typed`);
   patience.signal?.throwIfAborted();
 
   const { tty } = before.pane;
@@ -74,7 +97,7 @@ async function typeMessage(connection: Connection, message: Message, agent: Agen
   const last = await look();
   const obstacle = last.pid !== before.pid
     ? "left the foreground"
-    : hasNewDialog(agent, before.screen, last.screen, text)
+    : hasNewDialog(agent, before.screen, last, text)
     ? "opened a dialog"
     : hasUnreadInput(tty) || (!pasted && hasSigns(agent))
     ? "did not show the text"
@@ -85,10 +108,11 @@ async function typeMessage(connection: Connection, message: Message, agent: Agen
   await writeTo(connection, id, "\r", "type");
   // The next sender must not judge the screen from before the Enter. The agent may close its pane on being told to.
   await changeFrom(last, Math.min(timeout, 2000)).catch(() => {});
+  // Its turn may be over before anyone looks again, and it would then seem to have been ready all along.
+  await noteStates(connection, [{ pane: id, pid: before.pid!, state: "busy", since: Date.now() }]).catch(() => {});
 }
 
 /** What changes when input arrives. Around the input box, a clock or a spinner changes anyway. */
 function boxOf(agent: Agent, { screen: { rows, cursorX, cursorY } }: Observation): string {
-  const isLocated = agent.prompt !== undefined || agent.emptyColumn !== undefined;
-  return JSON.stringify(isLocated ? [cursorX, rows[cursorY]?.text] : [cursorX, cursorY, rows]);
+  return JSON.stringify(describesBox(agent) ? [cursorX, rows[cursorY]?.text] : [cursorX, cursorY, rows]);
 }

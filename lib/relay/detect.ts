@@ -2,13 +2,17 @@
 import type { PaneInfo } from "../connection/panes.ts";
 import { isShell, isWrapper, nameOf, readsTerminal, scriptOf } from "../os/argv.ts";
 import { basename } from "../os/paths.ts";
-import { argumentsOf, type Process, ProcessTable } from "../os/processes.ts";
+import { type Process, ProcessTable } from "../os/processes.ts";
 import type { Agent } from "./agent.ts";
+import { type Teammate, teammateOf } from "./claude-code.ts";
 
-export interface Presence {
+const VERSION = /^\d+\.\d+\.\d+$/;
+
+export interface Presence<Pane extends PaneInfo = PaneInfo> {
   agent: Agent;
-  pane: PaneInfo;
+  pane: Pane;
   process: Process;
+  teammate?: Teammate;
 }
 
 /** What a process could be called. Its arguments are not among them: `less codex-notes.md` is not Codex. */
@@ -18,43 +22,59 @@ export function namesOf(argv: readonly string[]): string[] {
   return [
     nameOf(argv),
     ...script === undefined ? [] : [basename(script), `${nameOf(argv)} ${basename(script)}`],
+    // nix runs a program from a wrapper that has its name, and renames the program itself.
+    ...basename(path).match(/^\.(.+)-(?:un)?wrapped_*$/)?.slice(1) ?? [],
     // Its npm package, and its folder where each version is a file named by its number.
     ...path.match(/.*\/node_modules\/((?:@[^/]+\/)?[^/.][^/]*)\//)?.slice(1) ?? [],
     ...path.match(/([^/]+)\/versions\/[\d.]+$/)?.slice(1) ?? [],
   ];
 }
 
+/** A program that calls itself by its version number still has its name in its file's path. */
+function namesOfProcess(pid: number, table: ProcessTable): string[] {
+  const names = namesOf(table.arguments(pid));
+  const executable = VERSION.test(names[0]) ? table.executable(pid) : undefined;
+  return executable === undefined ? names : [...names, ...namesOf([executable])];
+}
+
 function matches(agent: Agent, names: string[], command: string, title: string): boolean {
   const { match_current_command: byCommand, match_pane_title: byTitle, match_process: byProcess } = agent;
   const isCandidate = byCommand || byTitle
-    ? [command, ...names].some((name) => byCommand?.test(name)) || byTitle?.test(title) === true
+    ? byCommand?.test(command, ...names) || byTitle?.test(title)
     : byProcess !== undefined;
-  return isCandidate && (!byProcess || names.some((name) => byProcess.test(name)));
+  return isCandidate === true && (!byProcess || byProcess.test(...names));
 }
 
-export function detect(
+function foregroundOf(pane: PaneInfo, table: ProcessTable): Process[] {
+  return pane.dead || pane.tty === "" ? [] : table.foreground(pane.tty);
+}
+
+/** Pass one `table` when asking about several panes. */
+export function detect<Pane extends PaneInfo>(
   agents: Agent[],
-  pane: PaneInfo,
+  pane: Pane,
   table: ProcessTable = new ProcessTable(),
-): Presence | undefined {
-  const group = pane.dead || pane.tty === "" ? [] : table.foreground(pane.tty);
-  const command = group.length > 0 ? nameOf(argumentsOf(group[0].pid)) : "";
+): Presence<Pane> | undefined {
+  const group = foregroundOf(pane, table);
+  const command = group.length > 0 ? nameOf(table.arguments(group[0].pid)) : "";
   // Only wrappers are looked through. The child of an editor, or of another agent, doesn't have the keyboard.
   const queue = group.filter((process) => !group.some((other) => other.pid === process.parent));
   for (const process of queue) {
-    const argv = argumentsOf(process.pid);
-    const names = namesOf(argv);
+    const argv = table.arguments(process.pid);
+    const names = namesOfProcess(process.pid, table);
     if ((isShell(names[0]) && readsTerminal(argv)) || names.includes("claude-wez")) continue;
-    const children = group.filter((other) => other.parent === process.pid);
     const agent = agents.find((each) => matches(each, names, command, pane.title));
-    if (agent) return { agent, pane, process };
-    if (isWrapper(argv)) queue.push(...children);
+    if (agent) {
+      const teammate = agent.entry.publishes === "claude-code" ? teammateOf(argv) : undefined;
+      return { agent, pane, process, teammate };
+    }
+    if (isWrapper(argv)) queue.push(...group.filter((other) => other.parent === process.pid));
   }
   return undefined;
 }
 
 /** The name of whatever is in front, for a message. */
-export function programIn(pane: PaneInfo): string {
-  const [leader] = pane.dead || pane.tty === "" ? [] : new ProcessTable().foreground(pane.tty);
-  return leader ? nameOf(argumentsOf(leader.pid)) : "nothing that can be seen";
+export function programIn(pane: PaneInfo, table: ProcessTable = new ProcessTable()): string {
+  const [leader] = foregroundOf(pane, table);
+  return leader ? nameOf(table.arguments(leader.pid)) : "nothing that can be seen";
 }

@@ -2,7 +2,8 @@
 import { encode } from "../os/bytes.ts";
 import { quote } from "../os/quote.ts";
 import { ownCommand } from "../os/self.ts";
-import { type Agent, USER } from "./agent.ts";
+import type { Agent } from "./agent.ts";
+import { USER } from "./entry.ts";
 import type { Message } from "./log.ts";
 
 /** Every message ends in a line that starts so. Text that ended in `\`, `@word` or `$word` would swallow the Enter. */
@@ -19,6 +20,11 @@ export function harmless(text: string): string {
     const code = character.charCodeAt(0);
     return code < 0x20 ? String.fromCharCode(0x2400 + code) : code === 0x7f ? "\u2421" : "\ufffd";
   });
+}
+
+/** The same, on one line. */
+export function harmlessLine(text: string): string {
+  return harmless(text).replace(/[\n\t]/g, " ");
 }
 
 function quoted(body: string): string {
@@ -57,5 +63,5 @@ export function envelope(message: Message, body: string, receiver: Agent, oneLin
     `${CLOSING} ${message.id}]`,
   ];
   const whole = lines.join("\n").replace(/\n+/g, (breaks) => oneLine ? " " : breaks);
-  return receiver.escape ? whole.replace(new RegExp(receiver.escape, `${receiver.escape.flags}g`), "\\$&") : whole;
+  return receiver.escape?.replaceAll(whole, "\\$&") ?? whole;
 }

@@ -6,28 +6,44 @@ import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { tooLarge } from "../os/streams.ts";
 import { poll } from "../os/wait.ts";
-import { type Agent, compileAgent, USER } from "./agent.ts";
+import { type Agent, compileAgent } from "./agent.ts";
 import { deliver, type Patience } from "./deliver.ts";
+import { USER } from "./entry.ts";
+import { AgentGone, Follower, LOOK_INTERVAL, type Notice } from "./follow.ts";
+import { showsWork } from "./judge.ts";
 import { markMessage, MAX_MESSAGE, type Message, readThread, storeReply, storeRequest, tryWaitLock } from "./log.ts";
-import { survey } from "./observe.ts";
-import { type Chooser, findReceiver } from "./receiver.ts";
+import { type Chooser, findAgent } from "./names.ts";
+import { type Found, type Survey, survey } from "./survey.ts";
 
 /** Seconds to wait for an agent to be ready, and for that and its reply together. */
 export const DELIVERY_TIMEOUT = 60;
 export const REPLY_TIMEOUT = 600;
 
+/** Milliseconds that a receiver may be idle before we stop expecting its reply. It gets longer to start than to go on. */
+const IDLE_AFTER_WORK = 4000;
+const IDLE_BEFORE_WORK = 10_000;
+
 export interface Request {
   body: string;
-  /** An agent's name or a pane. Any other agent, if not given. */
-  to?: string;
+  /** Agents' names or panes. With none, the nearest other agent. */
+  to: string[];
+  /** Whether to wait for the replies, which are then not typed into the sender's pane. */
+  wait: boolean;
   /** In seconds. */
   timeout: number;
   signal?: AbortSignal;
   choose?: Chooser;
-  /** Given the reply, for a sender that waits for it. The reply is then not typed into the sender's pane. */
-  receive?: (reply: Message) => void;
-  /** Told once the request has been typed. */
+  /** Told when the request has been typed to a receiver. */
   delivered?: (request: Message) => void;
+  /** Told when a receiver is held up by a dialog. */
+  notice?: Notice;
+}
+
+/** How it went with one receiver. A wait that has neither a reply nor a failure ran out of time. */
+export interface Outcome {
+  request: Message;
+  reply?: Message;
+  failure?: Failure;
 }
 
 function checkBody(body: string): void {
@@ -36,30 +52,75 @@ function checkBody(body: string): void {
   if (encode(body).length > MAX_MESSAGE) throw tooLarge("the message", MAX_MESSAGE);
 }
 
-export async function send(connection: Connection, agents: Agent[], request: Request): Promise<Message> {
-  const { body, to, timeout, signal, choose, receive } = request;
+/** Undefined at the deadline. Fails as soon as no reply can be expected. */
+async function awaitReply(follower: Follower, request: Message, patience: Patience): Promise<Message | undefined> {
+  const { env } = follower.connection.client;
+  const storedReply = (): Message | undefined => readThread(env, request.id)[1];
+  let nextLook = 0;
+  let idleSince: number | undefined;
+  let hasWorked = false;
+
+  const findTrouble = async (): Promise<string | undefined> => {
+    const now = await follower.look().catch((error) => error instanceof AgentGone ? error : Promise.reject(error));
+    if (now instanceof AgentGone) return `${now.message}, without replying to ${request.id}`;
+    hasWorked ||= now.working || now.state === "asking";
+    // An interrupted Claude Code puts the prompt back in its box, as a draft.
+    const isIdle = showsWork(follower.found.agent) && (now.state === "ready" || now.rule === "draft");
+    idleSince = isIdle ? idleSince ?? Date.now() : undefined;
+    if (idleSince === undefined || Date.now() - idleSince < (hasWorked ? IDLE_AFTER_WORK : IDLE_BEFORE_WORK)) return;
+    return `${follower.who} has gone idle without replying to ${request.id}. A later reply is delivered as usual`;
+  };
+
+  return await poll(async () => {
+    if (storedReply() || Date.now() < nextLook) return storedReply();
+    const trouble = await findTrouble();
+    nextLook = Date.now() + LOOK_INTERVAL;
+    // An agent may reply and then exit, both since the last look.
+    const reply = storedReply();
+    if (trouble && !reply) throw new Failure(trouble + follower.screenNote);
+    return reply;
+  }, { timeout: patience.deadline - Date.now(), interval: 100, signal: patience.signal });
+}
+
+async function sendTo(connection: Connection, seen: Survey, receiver: Found, asked: Request): Promise<Outcome> {
+  const { body, wait, timeout, signal } = asked;
   const { env } = connection.client;
-  checkBody(body);
-  const found = await survey(connection, agents);
-  const receiver = await findReceiver(connection, agents, found, to, choose);
   const patience = { deadline: Date.now() + timeout * 1000, signal };
-  const sender = found.present.find(({ pane }) => pane === found.own)?.agent;
-  const message = storeRequest(env, {
-    from: { name: sender?.name ?? USER, pane: found.own?.id },
+  const sender = seen.present.find(({ pane }) => pane.id === seen.own)?.agent;
+  const request = storeRequest(env, {
+    from: { name: sender?.name ?? USER, pane: seen.own },
     to: { name: receiver.agent.name, pane: receiver.pane.id },
     route: { address: connection.address, sender: sender?.entry },
   }, body);
-  using _waiting = receive && tryWaitLock(env, message.id);
-  await deliver(() => connection, message, receiver.agent, patience);
-  request.delivered?.(message);
-  if (!receive) return message;
-  const left = { timeout: patience.deadline - Date.now(), interval: 100, signal };
-  const reply = await poll(() => readThread(env, message.id)[1], left);
-  if (reply) {
-    receive(reply);
-    markMessage(reply, "delivered");
+  using _waiting = wait ? tryWaitLock(env, request.id) : undefined;
+  const follower = new Follower(connection, receiver, wait ? asked.notice : undefined);
+  try {
+    await deliver(() => connection, request, receiver.agent, patience, () => follower.look());
+    asked.delivered?.(request);
+    const reply = wait ? await awaitReply(follower, request, patience) : undefined;
+    if (reply) markMessage(reply, "delivered");
+    return { request, reply };
+  } catch (error) {
+    if (error instanceof Failure) return { request, failure: error };
+    throw error;
   }
-  return message;
+}
+
+/** Each receiver gets a request of its own, all at once. If any name is wrong, nothing is sent. */
+export async function send(connection: Connection, agents: Agent[], request: Request): Promise<Outcome[]> {
+  checkBody(request.body);
+  const seen = await survey(connection, agents);
+  const receivers = new Map<string, Found>();
+  for (const name of request.to.length > 0 ? request.to : [undefined]) {
+    const found = await findAgent(connection, agents, seen, name, request.choose);
+    receivers.set(found.pane.id, found);
+  }
+  return await Promise.all([...receivers.values()].map((receiver) => sendTo(connection, seen, receiver, request)));
+}
+
+/** The names in the values of `--to`, each of which may hold several, with commas between them. */
+export function splitNames(values: string[]): string[] {
+  return values.flatMap((value) => value.split(",")).map((name) => name.trim());
 }
 
 export function outcomeOf({ id, status, to }: Message): string {
@@ -80,7 +141,12 @@ export async function reply(client: Client, id: string, body: string, patience: 
   const message = readThread(env, id).find((each) => each.bodyPath === bodyPath)!;
   const { address, sender } = request.route!;
   if (free && sender && message.status !== "delivered") {
-    await deliver(() => reconnect(client, address), message, compileAgent(sender), patience);
+    await deliver(
+      () => reconnect(client, address),
+      message,
+      compileAgent(sender, `the registry that ${id} was sent with: ${sender.name}`),
+      patience,
+    );
   }
   return message;
 }

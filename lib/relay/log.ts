@@ -8,7 +8,7 @@ import { strftime } from "../os/text.ts";
 import { Document } from "../store/document.ts";
 import { writeAtomically } from "../store/files.ts";
 import { tryLock } from "../store/lock.ts";
-import type { Entry } from "./agent.ts";
+import type { Entry } from "./entry.ts";
 
 const LOG_VERSION = 1;
 const ID = /^\d{8}-\d{6}-[0-9a-f]{4}$/;
@@ -20,7 +20,7 @@ export interface Party {
   pane?: string;
 }
 
-/** A change to this type is a new format version. */
+/** A change to this type, other than a new optional field of `Entry`, is a new format version. */
 interface Stored {
   version: number;
   id: string;

@@ -1,13 +1,16 @@
-// Which agents there are: the built-in ones, with the user's agents.toml on top. The only importer of the TOML parser.
-import { parse, TomlError } from "npm:smol-toml@1.9.1";
+// Which kinds of agent there are: the built-in ones, with the user's agents.toml on top.
+import { z } from "npm:zod@4.6.7";
 import type { Environment } from "../os/client.ts";
-import { Failure, systemReason } from "../os/failure.ts";
+import { Failure } from "../os/failure.ts";
 import { stat } from "../os/paths.ts";
 import { home, xdgFolder } from "../os/users.ts";
-import { type Agent, compileAgent, type Entry, FIELDS } from "./agent.ts";
+import { parseToml, readToml } from "../store/toml.ts";
+import { type Agent, compileAgent } from "./agent.ts";
 import builtIn from "./agents.toml" with { type: "text" };
+import { type Entry, FIELDS, parseEntry } from "./entry.ts";
 
-const MAX_SIZE = 2 ** 20;
+const BUILT_IN = "the built-in registry";
+const DOCUMENT = z.looseObject({ agent: z.array(z.looseObject({})).default([]) });
 
 export interface Registry {
   /** The user's own come first, so that they win a pane that a built-in one matches too. */
@@ -28,51 +31,43 @@ function usualPath(env: Environment): string | undefined {
   ].find(stat);
 }
 
-function readRegistry(path: string): string {
-  if ((stat(path)?.size ?? 0) > MAX_SIZE) throw new Failure(`${path} is too large for a registry: the limit is 1 MB`);
-  try {
-    const bytes = Deno.readFileSync(path);
-    const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-    return new TextDecoder(encoding).decode(bytes).replaceAll("\r\n", "\n");
-  } catch (error) {
-    throw new Failure(`can't read the registry ${path}: ${systemReason(error)}`);
-  }
+/** Each entry of a file, with the words that name it in a message. */
+function entriesOf(document: unknown, path: string, warnings: string[]): { entry: Entry; where: string }[] {
+  const parsed = DOCUMENT.safeParse(document);
+  if (!parsed.success) throw new Failure(`${path}: each agent must be a table that starts with [[agent]]`);
+  const { agent: tables, ...others } = parsed.data;
+  for (const key of Object.keys(others)) warnings.push(`${path}: ${key} is ignored; entries start with [[agent]]`);
+  return tables.map((table, i) => {
+    const where = `${path}: agent ${i + 1}${typeof table.name === "string" ? ` (${JSON.stringify(table.name)})` : ""}`;
+    for (const field of Object.keys(table).filter((key) => !FIELDS.includes(key))) {
+      warnings.push(`${where}: ${field} is ignored; the fields are ${FIELDS.join(", ")}`);
+    }
+    return { entry: parseEntry(table, where), where };
+  });
 }
 
-function parseEntries(text: string, path: string, warnings: string[]): Entry[] {
-  let document;
-  try {
-    document = parse(text);
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new Failure(`${path}: line ${error.line}: ${error.message.split("\n")[0]}`);
-  }
-  const { agent: entries = [], ...others } = document;
-  if (!Array.isArray(entries) || entries.some((entry) => typeof entry !== "object" || Array.isArray(entry))) {
-    throw new Failure(`${path}: each agent must be a table that starts with [[agent]]`);
-  }
-  for (const key of Object.keys(others)) warnings.push(`${path}: ${key} is ignored; entries start with [[agent]]`);
-  return entries as Entry[];
+/** Fields replace fields, and rules the rules of their names. `dialog` and `busy` replace every rule for their state. */
+function override(base: Entry | undefined, own: Entry): Entry {
+  const kept = (base?.rule ?? []).filter(({ name, state }) => {
+    const sign = state === "asking" ? own.dialog : own.busy;
+    return sign === undefined && !own.rule?.some((rule) => rule.name === name);
+  });
+  const entry = { ...base, ...own, rule: [...own.rule ?? [], ...kept] };
+  // This describes the built-in prompt, so it would contradict one of the user's.
+  if (own.prompt !== undefined || own.empty_column !== undefined) entry.before_cursor = own.before_cursor;
+  return entry;
 }
 
 export function loadRegistry(env: Environment, path: string | undefined = usualPath(env)): Registry {
   const warnings: string[] = [];
-  const standard = parseEntries(builtIn, "the built-in registry", warnings).map(compileAgent);
-  const agents = new Map(standard.map((agent) => [agent.name, agent]));
-  for (const [i, entry] of (path === undefined ? [] : parseEntries(readRegistry(path), path, warnings)).entries()) {
-    const where = `${path}: agent ${i + 1}${typeof entry.name === "string" ? ` (${JSON.stringify(entry.name)})` : ""}`;
-    try {
-      const agent = compileAgent({ ...agents.get(entry.name)?.entry, ...entry });
-      if (!agent.match_current_command && !agent.match_pane_title && !agent.match_process) {
-        warnings.push(`${where} has no match_ field, so no pane is taken for it`);
-      }
-      agents.set(agent.name, agent);
-    } catch (error) {
-      throw error instanceof Failure ? new Failure(`${where}: ${error.message}`) : error;
+  const standard = entriesOf(parseToml(builtIn, BUILT_IN), BUILT_IN, warnings);
+  const agents = new Map(standard.map(({ entry }) => [entry.name, compileAgent(entry)]));
+  for (const { entry, where } of path === undefined ? [] : entriesOf(readToml(path), path, warnings)) {
+    const agent = compileAgent(override(agents.get(entry.name)?.entry, entry), where);
+    if (!agent.match_current_command && !agent.match_pane_title && !agent.match_process) {
+      warnings.push(`${where} has no match_ field, so no pane is taken for it`);
     }
-    for (const field of Object.keys(entry).filter((key) => !FIELDS.includes(key))) {
-      warnings.push(`${where}: ${field} is ignored; the fields are ${FIELDS.join(", ")}`);
-    }
+    agents.set(agent.name, agent);
   }
   const all = [...agents.values()];
   return { agents: [...all.slice(standard.length), ...all.slice(0, standard.length)], path, warnings };

@@ -1,5 +1,5 @@
 // An agent's screen, as text with the one fact about colour that matters: whether the text is faint, as hints are.
-import { ESCAPE } from "../mux/screen.ts";
+import { parseRuns, type Pen, type Run } from "../tmux/style/sgr.ts";
 
 export interface ScreenRow {
   text: string;
@@ -13,34 +13,35 @@ export interface Screen {
   cursorY: number;
 }
 
-function isGrey([mode, ...values]: number[]): boolean {
+function isGrey(colour: string): boolean {
+  const [code, mode, ...values] = colour.split(";").map(Number);
+  if (code !== 38) return code === 90;
   if (mode === 5) return values[0] === 8 || (values[0] >= 236 && values[0] <= 250);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   return high - low <= 24 && high >= 72 && high <= 192;
 }
 
-/** `rows` are as `capture-pane -e` gives them, where attributes carry on from row to row. */
-export function parseScreen(rows: string[], cursorX: number, cursorY: number): Screen {
-  let [dim, grey] = [false, false];
-  const apply = (codes: number[]): void => {
-    while (codes.length > 0) {
-      const code = codes.shift()!;
-      const colour = [38, 48, 58].includes(code) ? codes.splice(0, codes[0] === 5 ? 2 : 4) : [];
-      if (code === 0 || code === 2 || code === 22) dim = code === 2;
-      if (code === 0 || (code >= 30 && code <= 39) || (code >= 90 && code <= 97)) {
-        grey = code === 90 || (code === 38 && isGrey(colour));
-      }
-    }
-  };
-  const parseRow = (escaped: string): ScreenRow => {
-    const row = { text: "", bright: "" };
-    for (const [i, part] of escaped.split(new RegExp(`(${ESCAPE.source})`)).entries()) {
-      if (i % 2 === 0) {
-        row.text += part;
-        row.bright += dim || grey ? " ".repeat(part.length) : part;
-      } else if (part.endsWith("m")) apply(part.slice(2, -1).split(";").map((code) => parseInt(code) || 0));
-    }
-    return { text: row.text.trimEnd(), bright: row.bright.trimEnd() };
-  };
-  return { rows: rows.map(parseRow), cursorX, cursorY };
+function isFaint({ attributes, fg }: Pen): boolean {
+  return attributes.includes("2") || isGrey(fg);
+}
+
+function rowOf(runs: Run[]): ScreenRow {
+  const text = runs.map((run) => run.text).join("");
+  const bright = runs.map((run) => isFaint(run.pen) ? " ".repeat(run.text.length) : run.text).join("");
+  return { text: text.trimEnd(), bright: bright.trimEnd() };
+}
+
+/** `rows` are as `capture-pane -e` gives them. */
+export function parseScreen(rows: readonly string[], cursorX: number, cursorY: number): Screen {
+  return { rows: parseRuns(rows).map(rowOf), cursorX, cursorY };
+}
+
+/** A row with a space for each character that is not faint. */
+export function faintText({ text, bright }: ScreenRow): string {
+  return text.replace(/\S/g, (character, at) => bright[at] === character ? " " : character).trimEnd();
+}
+
+/** The last rows that have any text, to show in a message. */
+export function endOf({ rows }: Screen, count: number = 15): string {
+  return rows.map((row) => row.text).filter((text) => text !== "").slice(-count).join("\n");
 }

@@ -52,3 +52,13 @@ export async function relayJson(terminal, ...args) {
 export function bodyIn(prompt) {
   return prompt.match(/^.*\n([^]*?)\n(?:\n\[RESPONSE INSTRUCTIONS\]|\[END OF AI MESSAGE)/)[1];
 }
+
+/** Shows a recorded screen in a new pane, under a program with the agent's name. Its pid goes in the file PANE.pid. */
+export async function showScreen(terminal, { kind, rows, cursor: [x, y], title }, { program = kind } = {}) {
+  const drawn = rows.map((row, at) => `\x1b[${at + 1}H${row}`).join("");
+  const file = terminal.write(`screen${count++}`, `\x1b]2;${title}\x07${drawn}\x1b[${y + 1};${x + 1}H`);
+  const script = 'stty raw -echo; echo $$ >"$HOME/$TMUX_PANE.pid"; exec -a "$0" cat "$1" -';
+  const pane = await terminal.open("/bin/bash", "-c", script, program, file);
+  await eventually(async () => await terminal.format(pane, "#{cursor_x},#{cursor_y}") === `${x},${y}`);
+  return pane;
+}

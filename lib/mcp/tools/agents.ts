@@ -1,34 +1,164 @@
 // The relay's tools. They work for an agent whose sandbox can't reach the terminal, since the server runs outside it.
+import { Failure } from "../../os/failure.ts";
+import type { Agent } from "../../relay/agent.ts";
 import * as exchange from "../../relay/exchange.ts";
-import { DELIVERY_TIMEOUT, REPLY_TIMEOUT } from "../../relay/exchange.ts";
-import { bodyOf, type Message } from "../../relay/log.ts";
-import * as observe from "../../relay/observe.ts";
+import { DELIVERY_TIMEOUT, type Outcome, REPLY_TIMEOUT } from "../../relay/exchange.ts";
+import { GOALS, WAIT_TIMEOUT } from "../../relay/follow.ts";
+import { STATES } from "../../relay/judge.ts";
+import { jump } from "../../relay/jump.ts";
+import { bodyOf } from "../../relay/log.ts";
+import * as names from "../../relay/names.ts";
 import { loadRegistry } from "../../relay/registry.ts";
+import * as roster from "../../relay/roster.ts";
+import * as start from "../../relay/start.ts";
+import { stopAgents } from "../../relay/stop.ts";
+import { describe } from "../../relay/survey.ts";
+import * as wait from "../../relay/wait.ts";
 import { z } from "../sdk.ts";
-import { pretty, timeoutArgument, type Tool, tool } from "../tool.ts";
+import { pretty, timeoutArgument, type Tool, tool, type ToolCall } from "../tool.ts";
+
+const A_NAME = "An agent's nickname, its kind (such as codex) or its pane's id";
+
+function agentsOf({ client, registry }: ToolCall): Agent[] {
+  return loadRegistry(client.env, registry).agents;
+}
 
 export const listAgents: Tool = tool({
   name: "list-agents",
-  description:
-    "Lists the other AI agents (Claude Code, Codex, Gemini) that run in panes, with each one's directory and state.",
+  description: "Lists the other AI agents (Claude Code, Codex, Gemini, OpenCode, Aider) that run in panes, with each " +
+    "one's nickname, directory and state, and how long it has been in that state.",
   effect: "reads",
   doing: "listing agents",
   input: {},
   output: {
     agents: z.array(z.object({
       pane: z.string(),
-      name: z.string(),
+      name: z.string().describe("Its kind"),
       label: z.string(),
       directory: z.string(),
-      state: z.enum(["ready", "busy", "asking"]),
+      state: z.enum(STATES),
       reason: z.string().optional(),
+      nickname: z.string().nullable(),
+      rule: z.string().describe("The rule that decided its state"),
+      since: z.string(),
+      seconds: z.number(),
+      opened: z.boolean().describe("Whether start-agent opened it"),
+      orphan: z.boolean().describe("Whether it is a teammate whose lead has died"),
     })),
   },
-  async run(_args, { client, connection, registry }) {
-    const agents = await observe.listAgents(await connection(), loadRegistry(client.env, registry).agents);
+  async run(_args, call) {
+    const agents = (await roster.listAgents(await call.connection(), agentsOf(call))).map(roster.listingOf);
     return { text: pretty(agents), data: { agents } };
   },
 });
+
+export const startAgent: Tool = tool({
+  name: "start-agent",
+  description: "Opens an AI agent in a pane beside yours, and returns when it is ready for ask-agent. The keyboard " +
+    "stays where it is. Close it with stop-agent when you are done.",
+  // Its arguments can make the agent do anything.
+  effect: "types",
+  doing: "starting agent",
+  input: {
+    kind: z.string().describe("claude, codex, gemini, opencode, aider, or a name from agents.toml"),
+    name: z.string().optional().describe("A nickname to call it by"),
+    args: z.array(z.string()).optional().describe("Arguments for the agent's program"),
+    directory: z.string().optional().describe("Where it works. By default, where this server was started."),
+    timeout: timeoutArgument(start.START_TIMEOUT),
+  },
+  output: { pane: z.string() },
+  async run({ kind, name, args, directory, timeout = start.START_TIMEOUT }, call) {
+    const request = { kind, nickname: name, args, directory, timeout, signal: call.signal, notice: call.progress };
+    const pane = await start.startAgent(await call.connection(), agentsOf(call), request).finally(call.listChanged);
+    return { text: `${name ?? kind} is ready in ${pane}.`, data: { pane } };
+  },
+});
+
+export const waitForAgent: Tool = tool({
+  name: "wait-for-agent",
+  description: "Waits until an AI agent in another pane is ready, or is in another state that you name.",
+  effect: "reads",
+  doing: "waiting for agent",
+  input: {
+    agent: z.string().describe(A_NAME),
+    until: z.array(z.enum(GOALS)).min(1).optional().describe("Any of these ends the wait (default ready)"),
+    timeout: timeoutArgument(WAIT_TIMEOUT),
+  },
+  output: { pane: z.string(), state: z.enum(GOALS) },
+  async run({ agent, until = ["ready" as const], timeout = WAIT_TIMEOUT }, call) {
+    const request = { name: agent, until, timeout, signal: call.signal, notice: call.progress };
+    const data = await wait.waitForAgent(await call.connection(), agentsOf(call), request);
+    return { text: `${agent} is ${data.state}.`, data };
+  },
+});
+
+export const stopAgent: Tool = tool({
+  name: "stop-agent",
+  description: "Closes agents that start-agent opened, or teammates whose lead has died. It closes no other agent.",
+  effect: "kills",
+  doing: "stopping agents",
+  input: {
+    agents: z.array(z.string().describe(A_NAME)).optional(),
+    orphans: z.boolean().optional().describe("With true, close every teammate whose lead has died"),
+  },
+  output: { panes: z.array(z.string()) },
+  async run({ agents = [], orphans = false }, call) {
+    if (agents.length === 0 && !orphans) throw new Failure("give agents, or orphans: true");
+    const stopped = await stopAgents(await call.connection(), agentsOf(call), agents, orphans);
+    const text = stopped.map((found) => `Closed ${describe(found)}.`).join("\n") || "No teammate has lost its lead.";
+    return { text, data: { panes: stopped.map(({ pane }) => pane.id) } };
+  },
+});
+
+export const nameAgent: Tool = tool({
+  name: "name-agent",
+  description: "Gives an AI agent a nickname, which the other agent tools then take.",
+  effect: "arranges",
+  doing: "naming agent",
+  input: {
+    name: z.string().describe("The nickname. An empty one removes it."),
+    paneId: z.string().optional().describe("The agent's pane. By default, your own."),
+  },
+  output: { pane: z.string() },
+  async run({ name, paneId }, call) {
+    const { pane } = await names.nameAgent(await call.connection(), agentsOf(call), paneId, name);
+    return { text: `The agent in ${pane.id} ${name ? `is now ${name}` : "has no nickname"}.`, data: { pane: pane.id } };
+  },
+});
+
+export const jumpToAgent: Tool = tool({
+  name: "jump-to-agent",
+  description: "Shows the user an agent's pane. It moves their keyboard there, so use it only when they ask.",
+  effect: "arranges",
+  doing: "going to agent",
+  input: { agent: z.string().optional().describe(`${A_NAME}. By default, the one that has waited longest.`) },
+  output: { pane: z.string() },
+  async run({ agent }, call) {
+    const found = await jump(await call.connection(), agentsOf(call), agent);
+    return { text: `Went to ${describe(found)}.`, data: { pane: found.pane.id } };
+  },
+});
+
+const ANSWER = { id: z.string(), agent: z.string(), pane: z.string(), reply: z.string().optional() };
+
+interface Answer {
+  id: string;
+  agent: string;
+  pane: string;
+  reply?: string;
+  error?: string;
+}
+
+function answerOf({ request: { id, to }, reply, failure }: Outcome): Answer {
+  return { id, agent: to.name, pane: to.pane!, reply: reply && bodyOf(reply), error: failure?.message };
+}
+
+/** `waited` is how many seconds the reply was waited for, if it was. */
+function textOf({ id, agent, pane, reply, error }: Answer, waited: number | undefined): string {
+  const late = waited === undefined ? "" : `, but timed out: no reply came within ${waited} seconds`;
+  return reply ?? error ?? `Message ${id} was delivered to ${agent} in ${pane}${late}. ` +
+      `A later reply comes as a prompt if you run in a pane, and is kept: claude-wez relay log ${id}`;
+}
 
 export const askAgent: Tool = tool({
   name: "ask-agent",
@@ -38,31 +168,26 @@ export const askAgent: Tool = tool({
   doing: "asking agent",
   input: {
     message: z.string().describe("The question, complete in itself"),
-    to: z.string().optional().describe(
-      "An agent's name, such as codex, or a pane's id. By default, the nearest other agent.",
-    ),
+    to: z.string().optional().describe(`${A_NAME}, or several with commas between. By default, the nearest agent.`),
     wait: z.boolean().optional().describe("With false, return once it is sent; the answer then comes as a prompt"),
     timeout: timeoutArgument(REPLY_TIMEOUT),
   },
-  output: { id: z.string(), agent: z.string(), pane: z.string(), reply: z.string().optional() },
-  async run(
-    { message, to, wait = true, timeout = wait ? REPLY_TIMEOUT : DELIVERY_TIMEOUT },
-    { client, connection, registry, signal },
-  ) {
-    let reply: string | undefined;
-    const receive = wait ? (answer: Message): void => void (reply = bodyOf(answer)) : undefined;
-    const request = { body: message, to, timeout, signal, receive };
-    const { id, to: { name, pane } } = await exchange.send(
-      await connection(),
-      loadRegistry(client.env, registry).agents,
-      request,
-    );
-    const sent =
-      `Message ${id} was delivered to ${name} in ${pane}${
-        wait ? `, but timed out: no reply came within ${timeout} seconds` : ""
-      }. ` +
-      `A later reply comes as a prompt if you run in a pane, and is kept: claude-wez relay log ${id}`;
-    return { text: reply ?? sent, data: { id, agent: name, pane, reply } };
+  output: {
+    ...ANSWER,
+    answers: z.array(z.object({ ...ANSWER, error: z.string().optional() })).optional()
+      .describe("One for each of several receivers. The fields above are then the first one's."),
+  },
+  async run({ message, to, wait = true, timeout = wait ? REPLY_TIMEOUT : DELIVERY_TIMEOUT }, call) {
+    const receivers = exchange.splitNames(to === undefined ? [] : [to]);
+    const request = { body: message, to: receivers, wait, timeout, signal: call.signal, notice: call.progress };
+    const outcomes = await exchange.send(await call.connection(), agentsOf(call), request);
+    const answers = outcomes.map(answerOf);
+    if (answers.every(({ error }) => error)) throw new Failure(answers.map(({ error }) => error).join("\n"));
+    const waited = wait ? timeout : undefined;
+    const { error: _error, ...first } = answers[0];
+    if (receivers.length <= 1) return { text: textOf(first, waited), data: first };
+    const parts = answers.map((answer) => `[${answer.agent} in ${answer.pane}]\n${textOf(answer, waited)}`);
+    return { text: parts.join("\n\n"), data: { ...first, answers } };
   },
 });
 

@@ -1,0 +1,138 @@
+// An agent's state, as a pure function of its entry in the registry and of what can be seen of it.
+// Any sign of a dialog outweighs any sign of work, which outweighs an empty box. So nothing is typed if signs conflict.
+import type { Agent, Rule } from "./agent.ts";
+import { type Box, CHOICE, CHOSEN, describesBox, EDGE, findBox } from "./box.ts";
+import type { Place } from "./entry.ts";
+import { CLOSING } from "./envelope.ts";
+import { faintText, type Screen } from "./screen.ts";
+
+export const STATES = ["ready", "busy", "asking"] as const;
+export type State = typeof STATES[number];
+
+export interface Evidence {
+  screen: Screen;
+  title: string;
+  /** The status that the agent itself publishes, if it does. */
+  published?: string;
+}
+
+export interface Verdict {
+  state: State;
+  /** Whether it is busy with a turn, and not with something else, such as the user's draft. */
+  working: boolean;
+  /** Why it isn't ready, to follow the agent's name. */
+  reason?: string;
+  /** The name of the rule that decided. */
+  rule: string;
+}
+
+/** How many rows with text the places `above` and `bottom` take in. */
+const NEAR = 4;
+
+function asking(rule: string): Verdict {
+  return { state: "asking", working: false, reason: "is asking its user something", rule };
+}
+
+/** With no reason, the agent is at work. */
+export function busy(rule: string, reason?: string): Verdict {
+  return { state: "busy", working: reason === undefined, reason: reason ?? "is busy", rule };
+}
+
+/** Whether the entry gives any way to tell one state from another. */
+export function hasSigns(agent: Agent): boolean {
+  return describesBox(agent) || agent.rules.length > 0 || agent.dialog !== undefined || agent.busy !== undefined;
+}
+
+/** Whether the entry gives a way to tell that the agent is at work. */
+export function showsWork(agent: Agent): boolean {
+  return agent.busy !== undefined || agent.rules.some(({ state, reason }) => state === "busy" && !reason);
+}
+
+/** The texts that a rule's pattern is tried on, for each place. */
+function placesOf({ screen, title, published }: Evidence, box: Box): Record<Place, string[]> {
+  const lines = screen.rows.map((row) => row.text);
+  const hasText = (line: string): boolean => line !== "" && !EDGE.test(line);
+  const hasBox = box.state !== "absent";
+  const above = hasBox ? lines.slice(0, box.top).filter(hasText) : [];
+  const cursorRow = lines[screen.cursorY] ?? "";
+  const rowBefore = lines[screen.cursorY - 1] ?? "";
+  return {
+    title: [title],
+    published: published === undefined ? [] : [published],
+    status: above.filter((line) => !line.startsWith(" ")).slice(-1),
+    above: above.slice(-NEAR),
+    // A narrow pane breaks a long prompt in the middle of a word.
+    cursor: [cursorRow, rowBefore + cursorRow],
+    faint: hasBox ? screen.rows.slice(box.top, box.top + 1).map(faintText) : [],
+    footer: hasBox ? lines.slice(screen.cursorY + 1).filter(hasText) : [],
+    bottom: [lines.filter(hasText).slice(-NEAR).map((line) => line.trim()).join(" ")],
+    screen: lines,
+  };
+}
+
+function holds(rule: Rule, box: Box, places: Record<Place, string[]>): boolean {
+  if (rule.box && !rule.box.includes(box.state)) return false;
+  if (!rule.conditions.every(({ place, pattern }) => pattern.test(...places[place]))) return false;
+  return !rule.unlessFooter?.test(...places.footer);
+}
+
+/** Whether the entry's `dialog` or `busy` matches a row, leaving out the rows that are plainly conversation. */
+function showsSign(agent: Agent, sign: "dialog" | "busy", screen: Screen, box: Box): boolean {
+  const lines = screen.rows.map((row) => row.text);
+  const matches = agent[sign]?.matchEach(lines) ?? [];
+  if (box.state === "absent" || !agent.prompt) return matches.includes(true);
+  // Above a live input box, a sign's words can be in a relayed message, or in the agent's prose.
+  const start = lines.slice(0, screen.cursorY).findLastIndex((line) => line.includes(CLOSING)) + 1;
+  const isProse = (at: number): boolean => {
+    const between = lines.slice(at, screen.cursorY);
+    return sign === "dialog" && between.some((line) => EDGE.test(line)) && !between.some((line) => CHOICE.test(line));
+  };
+  return matches.some((isMatch, at) => isMatch && at >= start && !isProse(at));
+}
+
+export function judge(agent: Agent, evidence: Evidence): Verdict {
+  const { screen } = evidence;
+  const box = findBox(agent, screen);
+  const places = placesOf(evidence, box);
+  const firstRule = (state: State): Rule | undefined =>
+    agent.rules.find((rule) => rule.state === state && holds(rule, box, places));
+
+  const dialog = firstRule("asking");
+  if (dialog) return asking(dialog.name);
+  if (showsSign(agent, "dialog", screen, box)) return asking("dialog");
+  const work = firstRule("busy");
+  if (work) return busy(work.name, work.reason);
+  if (showsSign(agent, "busy", screen, box)) return busy("busy");
+
+  if (box.state === "empty") {
+    return { state: "ready", working: false, rule: describesBox(agent) ? "empty-box" : "in-front" };
+  }
+  // An entry with no prompt can't tell a draft from a menu.
+  const mayBeMenu = box.state === "absent" || !agent.prompt;
+  if (mayBeMenu && places.screen.some((line) => CHOSEN.test(line))) return asking("menu");
+  return box.state === "draft"
+    ? busy("draft", "has a draft in its input box")
+    : busy("no-box", "shows no empty input box");
+}
+
+/** Whether a dialog has opened since `before`, when `pasted` went into the input box. */
+export function hasNewDialog(agent: Agent, before: Screen, now: Evidence, pasted: string): boolean {
+  const { rows, cursorY } = now.screen;
+  // The box shows the message itself, which may quote a dialog. While it does, the cursor is at the message's end.
+  const squeeze = (text: string): string => text.replace(/[\s│┃]/g, "");
+  const upToCursor = squeeze(rows.slice(0, cursorY + 1).map((row) => row.text).join(""));
+  const showsMessage = upToCursor.endsWith(squeeze(pasted.slice(pasted.lastIndexOf(CLOSING))));
+  const blank = { rows: [], cursorX: 0, cursorY: 0 };
+  if (judge(agent, showsMessage ? { ...now, screen: blank } : now).state === "asking") return true;
+
+  const signsOn = (screen: Screen): string[] => {
+    const lines = screen.rows.map((row) => row.text);
+    const matches = agent.dialog?.matchEach(lines) ?? [];
+    return lines.filter((line, at) => matches[at] || (hasSigns(agent) && CHOSEN.test(line)));
+  };
+  const added = signsOn(now.screen);
+  for (const line of signsOn(before)) {
+    if (added.includes(line)) added.splice(added.indexOf(line), 1);
+  }
+  return added.some((line) => !showsMessage || !squeeze(pasted).includes(squeeze(line)));
+}

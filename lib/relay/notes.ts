@@ -1,0 +1,77 @@
+// What we remember about an agent, kept in its pane's user options. Each value starts with the agent's pid, so it says
+// nothing about the next program in that pane.
+import { type Connection, Gone } from "../connection/connection.ts";
+import { listPanesWith, type PaneInfo } from "../connection/panes.ts";
+import type { Shape } from "../connection/records.ts";
+import { Failure } from "../os/failure.ts";
+import type { State } from "./judge.ts";
+
+interface Notes {
+  nicknameNote: string;
+  openedNote: string;
+  stateNote: string;
+}
+
+const NOTES: Shape<Notes> = {
+  nicknameNote: ["@claude-wez-nickname", String],
+  openedNote: ["@claude-wez-opened", String],
+  stateNote: ["@claude-wez-state", String],
+};
+
+export type NotedPane = PaneInfo & Notes;
+
+export function listNotedPanes(connection: Connection): Promise<NotedPane[]> {
+  return listPanesWith(connection, NOTES);
+}
+
+/** Empty if the note is about another process. */
+function wordsOf(note: string, pid: number): string[] {
+  const [owner, ...words] = note.split(" ");
+  return owner === String(pid) ? words : [];
+}
+
+function setNote(pane: string, note: keyof Notes, pid: number, ...words: string[]): string[] {
+  return ["set-option", "-p", "-t", pane, NOTES[note][0], [pid, ...words].join(" ")];
+}
+
+export function notedNickname(pane: NotedPane, pid: number): string | undefined {
+  return wordsOf(pane.nicknameNote, pid)[0] || undefined;
+}
+
+/** An empty nickname removes the one that it had. */
+export async function noteNickname(connection: Connection, pane: string, pid: number, nickname: string): Promise<void> {
+  await connection.runAll([setNote(pane, "nicknameNote", pid, nickname)]);
+}
+
+/** Whether `relay start` opened this agent. */
+export function wasOpenedByUs(pane: NotedPane, pid: number): boolean {
+  return wordsOf(pane.openedNote, pid)[0] === "yes";
+}
+
+export async function noteOpened(connection: Connection, pane: string, pid: number, nickname: string): Promise<void> {
+  await connection.runAll([setNote(pane, "openedNote", pid, "yes"), setNote(pane, "nicknameNote", pid, nickname)]);
+}
+
+/** Since when, by `Date.now()`, the agent has been in a state. Undefined if it was last seen in another. */
+export function notedSince(pane: NotedPane, pid: number, state: State): number | undefined {
+  const [noted, since] = wordsOf(pane.stateNote, pid);
+  return noted === state && /^\d{1,15}$/.test(since) ? Number(since) : undefined;
+}
+
+export interface StateChange {
+  pane: string;
+  pid: number;
+  state: State;
+  since: number;
+}
+
+/** A pane may have closed since it was seen. The changes after it are then left for the next look to note. */
+export async function noteStates(connection: Connection, changes: StateChange[]): Promise<void> {
+  if (changes.length === 0) return;
+  const commands = changes.map(({ pane, pid, state, since }) => setNote(pane, "stateNote", pid, state, String(since)));
+  try {
+    await connection.runAll(commands);
+  } catch (error) {
+    if (error instanceof Gone || !(error instanceof Failure)) throw error;
+  }
+}

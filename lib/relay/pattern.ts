@@ -1,0 +1,73 @@
+// A regular expression from agents.toml. One that a user wrote runs under a time limit, since it may backtrack for ever.
+import { type Context, createContext, Script } from "node:vm";
+import { Failure } from "../os/failure.ts";
+
+const TIME_LIMIT = 1000;
+
+/** Registries written for `grep -E` use these. */
+const CLASSES: Record<string, string> = {
+  alnum: "A-Za-z0-9",
+  alpha: "A-Za-z",
+  blank: " \\t",
+  digit: "0-9",
+  lower: "a-z",
+  punct: "!-/:-@[-`{-~",
+  space: "\\s",
+  upper: "A-Z",
+  xdigit: "0-9A-Fa-f",
+};
+
+/** A pattern that was stopped at the time limit. */
+export class SlowPattern extends Failure {}
+
+/** Throws a SyntaxError if the text is no regular expression. */
+export function toRegExp(text: string): RegExp {
+  const source = text.replace(/^\(\?i\)/, "").replace(/\[:(\w+):\]/g, (whole, name) => CLASSES[name] ?? whole);
+  return new RegExp(source, text.startsWith("(?i)") ? "i" : "");
+}
+
+let timed: { script: Script; context: Context } | undefined;
+
+/** Only a script can be given a time limit, but the limit also covers the functions that the script calls. */
+function withTimeLimit<T>(action: () => T): T {
+  timed ??= { script: new Script("action()"), context: createContext({}) };
+  timed.context.action = action;
+  return timed.script.runInContext(timed.context, { timeout: TIME_LIMIT });
+}
+
+export class Pattern {
+  readonly #expression: RegExp;
+  readonly #origin?: string;
+
+  /** `origin` names the file and the field of a user's pattern. A built-in one has none, and runs with no limit. */
+  constructor(text: string, origin?: string) {
+    this.#expression = toRegExp(text);
+    this.#origin = origin;
+  }
+
+  #run<T>(action: () => T): T {
+    if (this.#origin === undefined) return action();
+    try {
+      return withTimeLimit(action);
+    } catch {
+      throw new SlowPattern(
+        `${this.#origin} took more than ${TIME_LIMIT / 1000} second to match; ` +
+          "rewrite it without a repetition inside a repetition, such as (a+)+",
+      );
+    }
+  }
+
+  /** For each text, whether it matches. */
+  matchEach(texts: readonly string[]): boolean[] {
+    return this.#run(() => texts.map((text) => this.#expression.test(text)));
+  }
+
+  /** Whether any of the texts matches. */
+  test(...texts: readonly string[]): boolean {
+    return this.matchEach(texts).includes(true);
+  }
+
+  replaceAll(text: string, replacement: string): string {
+    return this.#run(() => text.replace(new RegExp(this.#expression, `${this.#expression.flags}g`), replacement));
+  }
+}

@@ -1,0 +1,154 @@
+// Every agent with its state, and since when it has been in that state. It is cheap enough to ask for every second.
+import type { Connection } from "../connection/connection.ts";
+import { NoSuchPane, ownPane, readScreen } from "../connection/panes.ts";
+import { stat } from "../os/paths.ts";
+import { ProcessTable } from "../os/processes.ts";
+import type { Agent } from "./agent.ts";
+import type { Published } from "./claude-code.ts";
+import type { State, Verdict } from "./judge.ts";
+import { listNotedPanes, type NotedPane, notedSince, noteStates, type StateChange, wasOpenedByUs } from "./notes.ts";
+import { publishedBy, verdictOn } from "./observe.ts";
+import { parseScreen, type Screen } from "./screen.ts";
+import { findAgents, type Found, isOrphan, nicknameOf } from "./survey.ts";
+
+/** Linux updates a tty's modification time at most once in 8 seconds, so output that soon after it goes unmarked. */
+const MTIME_GRAIN = 9000;
+/** A pane is read this often even if it seems unchanged. */
+const REREAD_AFTER = 30_000;
+
+const PUBLISHED_STATES: Record<string, State> = { idle: "ready", shell: "ready", busy: "busy", waiting: "asking" };
+
+export interface AgentStatus extends Found, Verdict {
+  nickname?: string;
+  directory: string;
+  /** When its state began, by `Date.now()`. */
+  since: number;
+  /** Whether `relay start` opened it. */
+  opened: boolean;
+  orphan: boolean;
+}
+
+/** What was last read of a pane. */
+interface Reading {
+  time: number;
+  /** The pane's listing and the time of its last output, as they were then. */
+  signature: string;
+  lastOutput: number;
+  seen?: { found: Found; screen: Screen; directory: string };
+}
+
+function signatureOf(pane: NotedPane): Pick<Reading, "signature" | "lastOutput"> {
+  const lastOutput = stat(pane.tty)?.mtime?.getTime() ?? 0;
+  return { signature: JSON.stringify([{ ...pane, stateNote: "" }, lastOutput]), lastOutput };
+}
+
+function isCurrent({ time, signature, lastOutput }: Reading, pane: NotedPane): boolean {
+  const wasQuiet = time - lastOutput > MTIME_GRAIN;
+  return wasQuiet && Date.now() - time < REREAD_AFTER && signature === signatureOf(pane).signature;
+}
+
+/** An agent's own record also covers the changes that nobody was there to see. */
+function sinceOf({ pane, process }: Found, state: State, published: Published | undefined): number {
+  const noted = notedSince(pane, process.pid, state);
+  const own = published && PUBLISHED_STATES[published.status] === state ? published.since : undefined;
+  return Math.floor(Math.min(own ?? noted ?? Infinity, Date.now()));
+}
+
+/** Keep one between looks: it reads a screen or the process table again only after a pane has had output. */
+export class Roster {
+  #readings = new Map<string, Reading>();
+
+  constructor(readonly connection: Connection, readonly agents: Agent[]) {}
+
+  /** The caller's own agent is among them. Each change of state is noted in the agent's pane. */
+  async look(panes?: NotedPane[]): Promise<AgentStatus[]> {
+    panes ??= await listNotedPanes(this.connection);
+    const table = new ProcessTable();
+    const readings = new Map<string, Reading>();
+    for (const pane of panes) {
+      const last = this.#readings.get(pane.id);
+      readings.set(pane.id, last && isCurrent(last, pane) ? last : await this.#read(pane, table));
+    }
+    this.#readings = readings;
+
+    const { env } = this.connection.client;
+    const present = panes.flatMap((pane) => {
+      const seen = readings.get(pane.id)!.seen;
+      return seen ? [{ ...seen.found, pane, screen: seen.screen, directory: seen.directory }] : [];
+    });
+    const statuses = present.map(({ screen, ...found }): AgentStatus => {
+      const published = publishedBy(env, found);
+      const verdict = verdictOn(found, { screen, title: found.pane.title, published: published?.status });
+      return {
+        ...found,
+        ...verdict,
+        nickname: nicknameOf(found),
+        since: sinceOf(found, verdict.state, published),
+        opened: wasOpenedByUs(found.pane, found.process.pid),
+        orphan: isOrphan(env, found, present, table),
+      };
+    });
+    await noteStates(this.connection, statuses.flatMap(changeOf));
+    return statuses;
+  }
+
+  async #read(pane: NotedPane, table: ProcessTable): Promise<Reading> {
+    const reading = { time: Date.now(), ...signatureOf(pane) };
+    const [found] = findAgents(this.agents, [pane], table);
+    if (!found) return reading;
+    try {
+      const { pane: { cursorX, cursorY }, rows } = await readScreen(this.connection, pane.id);
+      const directory = table.directory(found.process.pid) ?? "";
+      return { ...reading, seen: { found, screen: parseScreen(rows, cursorX, cursorY), directory } };
+    } catch (error) {
+      if (error instanceof NoSuchPane) return reading;
+      throw error;
+    }
+  }
+}
+
+function changeOf({ pane, process: { pid }, state, since }: AgentStatus): StateChange[] {
+  return notedSince(pane, pid, state) === since ? [] : [{ pane: pane.id, pid, state, since }];
+}
+
+/** One look at every agent but the caller's own. */
+export async function listAgents(connection: Connection, agents: Agent[]): Promise<AgentStatus[]> {
+  const panes = await listNotedPanes(connection);
+  const own = await ownPane(connection, panes);
+  const all = await new Roster(connection, agents).look(panes);
+  return all.filter(({ pane }) => pane.id !== own?.id);
+}
+
+/** An agent as `relay list --json` and the MCP server give it. */
+export interface AgentListing {
+  pane: string;
+  name: string;
+  label: string;
+  directory: string;
+  state: State;
+  reason?: string;
+  nickname: string | null;
+  rule: string;
+  since: string;
+  seconds: number;
+  opened: boolean;
+  orphan: boolean;
+}
+
+export function listingOf(status: AgentStatus): AgentListing {
+  const { pane, agent, directory, state, reason, nickname, rule, since, opened, orphan } = status;
+  return {
+    pane: pane.id,
+    name: agent.name,
+    label: agent.label,
+    directory,
+    state,
+    reason,
+    nickname: nickname ?? null,
+    rule,
+    since: new Date(since).toISOString(),
+    seconds: Math.floor((Date.now() - since) / 1000),
+    opened,
+    orphan,
+  };
+}

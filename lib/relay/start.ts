@@ -1,0 +1,130 @@
+// Opens an agent beside the caller, and waits until it is ready. The keyboard stays where it is.
+import { type Connection, literal } from "../connection/connection.ts";
+import { NoSuchPane, type PaneInfo, readLines } from "../connection/panes.ts";
+import type { Client } from "../os/client.ts";
+import { Failure } from "../os/failure.ts";
+import { absolute, isExecutable, searchPath, stat, which } from "../os/paths.ts";
+import { quote } from "../os/quote.ts";
+import { poll } from "../os/wait.ts";
+import type { Agent } from "./agent.ts";
+import type { Patience } from "./deliver.ts";
+import { AgentGone, Follower, type Notice, screenNote } from "./follow.ts";
+import { checkNickname, findKind } from "./names.ts";
+import { listNotedPanes, noteOpened } from "./notes.ts";
+import { parseScreen } from "./screen.ts";
+import { findAgents, type Found, survey } from "./survey.ts";
+
+/** Seconds to wait for a new agent to be ready. */
+export const START_TIMEOUT = 60;
+/** Milliseconds that its process gets to appear, however short the time-out. Until then it can't be marked as ours. */
+const APPEAR_TIMEOUT = 5000;
+
+/** The smallest pane that is split side by side, and the smallest that is split one above the other. */
+const WIDE_ENOUGH = 80;
+const TALL_ENOUGH = 30;
+
+export interface Start {
+  kind: string;
+  nickname?: string;
+  args?: string[];
+  /** By default, the caller's. */
+  directory?: string;
+  /** In seconds. */
+  timeout: number;
+  signal?: AbortSignal;
+  notice?: Notice;
+}
+
+function commandOf({ env, cwd }: Client, agent: Agent, args: string[]): string[] {
+  const [name, ...own] = agent.command;
+  const program = name.includes("/") ? absolute(name, cwd) : which(name, searchPath(env));
+  if (program !== undefined && isExecutable(program)) return [program, ...own, ...args];
+  throw new Failure(
+    `can't find the program ${name}; install ${agent.label}, or give its path as command in agents.toml`,
+  );
+}
+
+/** The command that opens the pane. A caller with no room beside it, or with no pane, gets a new window. */
+function placeBeside(own: PaneInfo | undefined): string[] {
+  if (!own) return ["new-window"];
+  if (own.width >= WIDE_ENOUGH) return ["split-window", "-h", "-t", own.id];
+  if (own.height >= TALL_ENOUGH) return ["split-window", "-v", "-t", own.id];
+  return ["new-window", "-t", `${own.session}:`];
+}
+
+/** The pane first runs `cat`, so that it can be told to outlast an agent that fails at once, whose words we then show. */
+async function openPane(
+  connection: Connection,
+  place: string[],
+  directory: string,
+  command: string[],
+): Promise<string> {
+  const inDirectory = ["-c", literal(directory)];
+  const id = (await connection.run(...place, "-d", "-P", "-F", "#{pane_id}", ...inDirectory, "--", "cat")).trim();
+  try {
+    await connection.runAll([
+      ["set-option", "-p", "-t", id, "remain-on-exit", "on"],
+      ["respawn-pane", "-k", "-t", id, ...inDirectory, "--", `exec ${quote(...command)}`],
+    ]);
+  } catch (error) {
+    await connection.run("kill-pane", "-t", id).catch(() => {});
+    throw error;
+  }
+  return id;
+}
+
+/** Closes the pane of an agent that has ended, and gives the error that says so. */
+async function endedEarly(connection: Connection, agent: Agent, id: string): Promise<Failure> {
+  const text = await readLines(connection, id, 50).catch(() => "");
+  await connection.run("kill-pane", "-t", id).catch(() => {});
+  return new Failure(`${agent.name} ended before it was ready${screenNote(parseScreen(text.split("\n"), 0, 0))}`);
+}
+
+async function appearance(connection: Connection, agent: Agent, id: string, patience: Patience): Promise<Found> {
+  const found = await poll(async () => {
+    const pane = (await listNotedPanes(connection)).find((each) => each.id === id);
+    if (!pane) throw new NoSuchPane(id);
+    if (pane.dead) throw await endedEarly(connection, agent, id);
+    return findAgents([agent], [pane])[0];
+  }, { timeout: Math.max(APPEAR_TIMEOUT, patience.deadline - Date.now()), interval: 200 });
+  if (found) return found;
+  throw new Failure(
+    `what runs in ${id} is not taken for ${agent.name}; check its match_ fields in agents.toml. The pane is left open`,
+  );
+}
+
+/** Gives the new pane's id. An agent that isn't ready in time is left running, since its user may yet answer it. */
+export async function startAgent(connection: Connection, agents: Agent[], start: Start): Promise<string> {
+  const { kind, nickname, args = [], timeout, signal, notice } = start;
+  const { client } = connection;
+  const agent = findKind(agents, kind);
+  const command = commandOf(client, agent, args);
+  const directory = absolute(start.directory ?? client.cwd, client.cwd);
+  if (!stat(directory)?.isDirectory) throw new Failure(`${directory} is not a folder`);
+  const seen = await survey(connection, agents);
+  if (nickname !== undefined) checkNickname(agents, seen, nickname);
+
+  const place = placeBeside(seen.panes.find((pane) => pane.id === seen.own));
+  const id = await openPane(connection, place, directory, command);
+  const patience = { deadline: Date.now() + timeout * 1000, signal };
+  try {
+    while (true) {
+      const found = await appearance(connection, agent, id, patience);
+      await noteOpened(connection, id, found.process.pid, nickname ?? "");
+      const follower = new Follower(connection, found, notice);
+      try {
+        if (await follower.until(["ready"], patience)) return id;
+      } catch (error) {
+        // A launcher may have handed over to another process. If nothing is left, the next round finds the pane dead.
+        if (error instanceof AgentGone) continue;
+        throw error;
+      }
+      throw new Failure(
+        `${follower.who} was not ready within ${timeout} seconds: it ${follower.last?.reason}. ` +
+          `It is still running; claude-wez relay stop ${id} closes it${follower.screenNote}`,
+      );
+    }
+  } finally {
+    await connection.run("set-option", "-p", "-u", "-t", id, "remain-on-exit").catch(() => {});
+  }
+}
