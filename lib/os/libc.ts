@@ -28,6 +28,7 @@ const SYMBOLS = {
   usleep: { parameters: ["u32"], result: "i32", nonblocking: true },
   wcwidth: { parameters: ["i32"], result: "i32" },
   write: { parameters: ["i32", "buffer", "usize"], result: "isize" },
+  writeInThread: { name: "write", parameters: ["i32", "buffer", "usize"], result: "isize", nonblocking: true },
 } as const;
 
 type Name = keyof typeof SYMBOLS;
