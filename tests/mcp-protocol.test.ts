@@ -139,3 +139,25 @@ test("a server whose client never reads still exits when the client goes", async
   await server.closeInput();
   assert.equal((await server.child.status).code, 0);
 });
+
+test("answers arrive whole through non-blocking pipes that fill", { needs: "perl" }, async () => {
+  await using box = new Sandbox();
+  const unblock = "fcntl($_, F_SETFL, O_NONBLOCK) or die for *STDIN, *STDOUT; exec @ARGV";
+  await using server = startRawServer(box, ["perl", "-MFcntl", "-e", unblock]);
+  server.startReading();
+  await server.send(INITIALIZE);
+  await server.answer(INITIALIZE.id);
+  const names = Array.from({ length: 40 }, (_, id) => `${id}`.padEnd(90_000, "x"));
+  await server.send(...names.map((name, id) => toolCall(id, name, {})));
+  for (const [id, name] of names.entries()) {
+    assert.equal((await server.answer(id)).result.content[0].text, `Tool ${name} not found`);
+  }
+});
+
+test("the server exits when its client closes stdout", async () => {
+  await using box = new Sandbox();
+  await using server = startRawServer(box);
+  await server.child.stdout.cancel();
+  await server.send(INITIALIZE);
+  assert.equal((await server.child.status).code, 0);
+});

@@ -28,7 +28,7 @@ export async function serveMcp(client: Client, args: string[]): Promise<number> 
     "shell-type": { type: "string", short: "s" },
     "registry": { type: "string" },
   });
-  const pipes = { stdin: Deno.stdin, stdout: Deno.stdout, stderr: Deno.stderr };
+  const pipes = { stdin: Deno.stdin, stdout: 1, stderr: 2 };
   await serve(client, pipes, {
     readOnly: flags["read-only"],
     backend: oneOf("backend", flags.backend, ["wezterm", "tmux"]),

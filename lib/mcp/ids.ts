@@ -1,7 +1,7 @@
 // Finds the ids of sessions, windows and panes in a tool's arguments and in its answer.
 
 /** Arguments that are the user's own words, in which `$1` or `%3` is no id. */
-const FREE_TEXT = new Set(["command", "keys", "message", "name", "prompt", "text"]);
+const FREE_TEXT = new Set(["args", "command", "directory", "keys", "message", "name", "text"]);
 /** The fields of answers that hold an id. */
 const ID_FIELDS = new Set(["id", "pane", "paneId", "windowId", "sessionId"]);
 const ID = /[$@%]\d+/g;

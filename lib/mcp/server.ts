@@ -21,7 +21,7 @@ import type { ShellType } from "./tracking/shell.ts";
 import { Tracker } from "./tracking/tracker.ts";
 import { Typed } from "./typed.ts";
 import { ListeningTransport } from "./wire/listening.ts";
-import { Outbox, type Pipes, type Sink } from "./wire/pipes.ts";
+import { Outbox, type Pipes } from "./wire/pipes.ts";
 import { PipeTransport } from "./wire/transport.ts";
 
 export interface ServerOptions {
@@ -69,10 +69,10 @@ function serveResources(server: Server, services: Services, subscriptions: Subsc
 }
 
 /** The client as the layers below see it. Whatever they print goes to the log, and never waits for a reader. */
-function withLog(client: Client, stderr: Sink): Client {
+function withLog(client: Client, stderr: number): Client {
   const outbox = new Outbox(stderr);
   const log = (data: string | Uint8Array): void => {
-    if (outbox.size < MAX_UNREAD_LOG) outbox.add(typeof data === "string" ? encode(data) : data);
+    if (outbox.size < MAX_UNREAD_LOG) outbox.add(typeof data === "string" ? encode(data) : data.slice());
   };
   return { ...client, streams: { out: log, err: log, input: () => ReadableStream.from([]) } };
 }

@@ -33,9 +33,9 @@ export function startModernServer(terminal, mode = { pin: "2026-07-28" }) {
   return connect(client, transport, (params, options) => client.callTool(params, options));
 }
 
-/** A server whose output is not read until `startReading` is called. Its stderr is never read. */
-export function startRawServer(terminal) {
-  const child = terminal.spawn(["claude-wez", "serve-mcp"], { stdin: "piped" });
+/** A server whose output is not read until `startReading` is called. Its stderr is never read. `wrapper` starts it. */
+export function startRawServer(terminal, wrapper = []) {
+  const child = terminal.spawn([...wrapper, "claude-wez", "serve-mcp"], { stdin: "piped" });
   const writer = child.stdin.getWriter();
   const messages = [];
   const write = (text) => writer.write(new TextEncoder().encode(text));

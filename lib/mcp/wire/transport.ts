@@ -13,7 +13,7 @@ import {
   type Transport,
 } from "../sdk.ts";
 import { type Line, linesOf } from "./lines.ts";
-import { chunksOf, Outbox, type Sink, type Source } from "./pipes.ts";
+import { chunksOf, Outbox, type Source } from "./pipes.ts";
 
 const MAX_REQUEST = 32 * 2 ** 20;
 /** No more requests than this are worked on at once. The rest wait their turn. */
@@ -38,7 +38,8 @@ export class PipeTransport implements Transport {
   readonly #unreadNotices = new Set<string>();
   readonly #gone = Promise.withResolvers<void>();
 
-  constructor(readonly input: Source, output: Sink) {
+  /** `output` is a file descriptor. */
+  constructor(readonly input: Source, output: number) {
     this.#outbox = new Outbox(output);
   }
 
