@@ -1,28 +1,18 @@
 // Each fault ends in a right answer or a clear error, with no pane lost and no hang.
 import { assert, eventually, seeded } from "./support/assert.ts";
-import { geometry } from "./support/team.ts";
+import { need, test } from "./support/needs.ts";
+import { sabotage } from "./support/sabotage.ts";
+import { geometry, openPanes } from "./support/team.ts";
 import { startWezTerm, testOnWezTerm } from "./support/terminal.ts";
-import { findProgram, toolsBin } from "./support/tools.ts";
+import { toolsBin } from "./support/tools.ts";
 
 const isRoot = Deno.uid() === 0;
 const PRESETS = ["tiled", "even-horizontal", "main-vertical", "even-vertical", "main-horizontal"];
 
-async function openPanes(wez, count) {
-  for (let i = 0; i < count; i++) await wez.tmux("split-window", "-d", "cat", ";", "select-layout", "even-vertical");
-}
-
-/** An environment whose `wezterm` runs a shell command just before its nth call of some subcommand. */
-function sabotage(wez, subcommand, nth, action) {
-  const count = wez.write("count", "");
-  const script =
-    `case "$*" in *${subcommand}*) echo >>${count}; [ $(wc -l <${count}) = ${nth} ] && { ${action}; } ;; esac`;
-  wez.write("sabotage/wezterm", `#!/bin/sh\n${script}\nexec ${toolsBin()}/wezterm "$@"\n`, 0o755);
-  return { env: { WEZTERM_EXECUTABLE_DIR: `${wez.home}/sabotage` } };
-}
-
 testOnWezTerm("a call that is killed in the middle of a layout is finished by the next", async (wez) => {
   await openPanes(wez, 4);
   for (const [i, [subcommand, nth]] of [["move-pane-to-new-tab", 2], ["split-pane", 1], ["split-pane", 3]].entries()) {
+    await wez.tmux("select-layout", "even-vertical");
     const killed = await wez.run(
       ["tmux", "select-layout", PRESETS[i]],
       sabotage(wez, subcommand, nth, "kill -9 $PPID"),
@@ -91,7 +81,7 @@ testOnWezTerm("when WezTerm stops answering, a call gives up, and the next one f
   await openPanes(wez, 3);
   const stuck = await wez.run(
     ["tmux", "select-layout", "tiled"],
-    sabotage(wez, "split-pane", 2, `kill -STOP ${wez.server.pid}`),
+    sabotage(wez, "split-pane", 1, `kill -STOP ${wez.server.pid}`),
   );
   wez.server.kill("SIGCONT");
   assert.match(stuck.stderr, /^WezTerm did not answer split-pane within \d+ seconds\n$/);
@@ -138,7 +128,7 @@ testOnWezTerm("when the state can't be written, a change is refused whole, and r
   assert.deepEqual(await geometry(wez), before);
 });
 
-Deno.test("a read-only state folder is named", { ignore: isRoot && !findProgram("setpriv") }, async () => {
+test("a read-only state folder is named", { needs: isRoot ? ["setpriv"] : [] }, async () => {
   await using wez = await startWezTerm();
   // Root writes anywhere, unless it gives that up.
   const powerless = isRoot ? ["setpriv", "--bounding-set=-dac_override"] : [];
@@ -149,7 +139,7 @@ Deno.test("a read-only state folder is named", { ignore: isRoot && !findProgram(
   assert.equal((await wez.rows()).length, 1);
 });
 
-testOnWezTerm("a state folder that others can write in, or that is theirs, is refused", async (wez) => {
+testOnWezTerm("a state folder that others can write in is refused", async (wez) => {
   const root = wez.instance.replace(/\/[^/]*$/, "");
   Deno.chmodSync(root, 0o777);
   assert.match((await wez.tryTmux("list-panes")).stderr, /is open to other users; .*chmod 700/);
@@ -157,10 +147,12 @@ testOnWezTerm("a state folder that others can write in, or that is theirs, is re
   Deno.chmodSync(root, 0o755);
   await wez.tmux("list-panes");
   assert.equal(Deno.statSync(root).mode & 0o777, 0o700);
-  if (!isRoot) return;
-  Deno.chownSync(root, 12345, null);
-  assert.match((await wez.tryTmux("list-panes")).stderr, /belongs to another user \(uid 12345\)/);
 });
+
+testOnWezTerm("a state folder that is another user's is refused", async (wez) => {
+  Deno.chownSync(wez.instance.replace(/\/[^/]*$/, ""), 12345, null);
+  assert.match((await wez.tryTmux("list-panes")).stderr, /belongs to another user \(uid 12345\)/);
+}, { needs: [need("root", isRoot)] });
 
 testOnWezTerm("a HOME with spaces, quotes, commas and accents works", async (wez) => {
   const pane = await wez.open("tmux display -p 'in #D'; exec cat");

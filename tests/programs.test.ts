@@ -91,14 +91,30 @@ testOnWezTerm("tmux typed in a new pane is ours, although a login profile would 
   await wez.shows(pane, "tmux 3.5a (wezterm-shim)");
 });
 
-testOnWezTerm("a pane gets its creator's environment, which reaches neither the disk nor the log", async (wez) => {
-  const secret = "sk-secret-0123456789";
-  const env = { API_KEY: secret, CLAUDECODE: "1", CLAUDE_WEZ_LOG: `${wez.home}/log` };
-  await wez.ok(["tmux", "split-window", "-d", 'echo "<$API_KEY|$CLAUDECODE|$TMUX_PANE>"; exec cat'], { env });
-  await wez.shows("%1", `<${secret}||%1>`);
-  await wez.run(["tmux", "display", "-p", `key ${secret}`], { env });
-  assert.match(wez.read("log"), /"key \$\{API_KEY\}"/);
-  assert.equal((await wez.run(["grep", "-rl", secret, wez.home])).stdout, "");
+testOnWezTerm("a pane gets its creator's whole environment, whatever the names and the bytes", async (wez) => {
+  const script = `greet() { echo hello; }; export -f greet
+    env a.b=dotted base=kept BYTES=$'\\xff' LINES_=$'one\\ntwo' tmux split-window -d bash -c '{ greet; env; } >env; exec cat'`;
+  await wez.ok(["bash", "-c", script]);
+  for (const round of ["opened", "respawned"]) {
+    await eventually(() => wez.read("env").includes("TMUX_PANE=%1"), round);
+    const lines = wez.read("env").split("\n");
+    const missing = ["hello", "a.b=dotted", "base=kept", "BYTES=\ufffd", "LINES_=one", "two"].filter((line) =>
+      !lines.includes(line)
+    );
+    assert.deepEqual(missing, [], round);
+    assert.deepEqual(lines.filter((line) => /^(cw_|CLAUDE_WEZ_JOB|DENO_NODE)|node_compat_bin/.test(line)), []);
+    wez.write("env", "");
+    await wez.tmux("respawn-pane", "-k", "-t", "%1");
+  }
+});
+
+testOnWezTerm("a pane leaves the user's shell history alone", async (wez) => {
+  const history = "echo old\n".repeat(2000);
+  wez.write(".bash_history", history);
+  await wez.tmux("split-window", "-d", "true", ";", "set", "-p", "-t", "%1", "remain-on-exit", "on");
+  await eventually(async () => await wez.format("%1", "#{pane_dead}") === "1");
+  await wez.tmux("kill-pane", "-t", "%1");
+  assert.equal(wez.read(".bash_history"), history);
 });
 
 testOnWezTerm("one of the user's own panes is respawned in its place, with its id", async (wez) => {

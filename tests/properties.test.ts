@@ -1,24 +1,25 @@
 // Seeded properties of the pure parts: the layout engine, the parser, quoting and bytes.
 import * as fc from "npm:fast-check@5.0.1";
-import { isSound, panesOf, rectangles, sameRectangles } from "../lib/layout/cell.ts";
+import { isSound, panesOf, rectangles } from "../lib/layout/cell.ts";
 import { formatLayout, parseLayout } from "../lib/layout/notation.ts";
-import { plan } from "../lib/layout/plan.ts";
+import { nearest } from "../lib/layout/nearest.ts";
+import { growsInPlace, insertions, isExact, isResizable, panesToKeep, regionsOf } from "../lib/layout/plan.ts";
 import { arrange, PRESETS } from "../lib/layout/presets.ts";
 import { recover, unzoomed } from "../lib/layout/recover.ts";
 import { moveDivider } from "../lib/layout/resize.ts";
 import { removePane, splitPane } from "../lib/layout/split.ts";
+import { SMALLEST, STANDARD_TEAM, teamLayout, withTeammate } from "../lib/layout/team.ts";
 import { decode, encode } from "../lib/os/bytes.ts";
 import { Failure } from "../lib/os/failure.ts";
 import { quote } from "../lib/os/quote.ts";
 import { harmless } from "../lib/relay/envelope.ts";
 import { escapeWord } from "../lib/tmux/syntax/escape.ts";
 import { parseText, splitArguments } from "../lib/tmux/syntax/parser.ts";
-import { Tab } from "./stand-in/tab.ts";
 import { assert } from "./support/assert.ts";
-import { findProgram } from "./support/tools.ts";
+import { test } from "./support/needs.ts";
 
 const SIZE = { width: 200, height: 50 };
-const SURROUNDINGS = { variable: () => undefined, assign() {}, expand: (text) => text };
+const SURROUNDINGS = { variable: () => undefined, assign() {}, isTrue: (format) => format !== "0" };
 
 function holds(name, ...parts) {
   const check = parts.pop();
@@ -70,35 +71,74 @@ holds("a layout is recovered from its rectangles, even with a pane zoomed", layo
   assert.deepEqual(unzoomed({ ...zoomed, ...SIZE }, all.filter((each) => each !== zoomed)), zoomed);
 });
 
+/** Takes out the panes that can't stay, and puts each missing one in, as the reconciler does. */
+function rebuild(present, wanted, active) {
+  const kept = panesToKeep(present, wanted, active);
+  assert.ok(kept.includes(active));
+  let tab = panesOf(present).filter((pane) => !kept.includes(pane)).reduce(removePane, present);
+  while (panesOf(tab).length < panesOf(wanted).length) {
+    const regions = regionsOf(wanted, panesOf(tab));
+    assert.ok(isResizable(recover(rectangles(tab)), regions));
+    const { target, pane, ...placement } = insertions(wanted, panesOf(tab)).find((each) =>
+      isExact(each, regions, wanted)
+    );
+    tab = splitPane(regions, target, pane, placement);
+  }
+  return recover(rectangles(tab));
+}
+
 holds(
-  "a plan turns any layout into any preset, by splits that fit",
+  "any layout becomes any preset, and back, by splits that fit",
+  layouts,
+  fc.constantFrom(...PRESETS),
+  fc.nat(),
+  (layout, preset, n) => {
+    const panes = panesOf(layout);
+    const wanted = arrange(preset, panes, SIZE, { maxColumns: 0, sizes: () => ({ main: 20, other: 0 }) });
+    assert.deepEqual(panesToKeep(wanted, wanted), panesOf(wanted));
+    assert.ok(isResizable(rebuild(layout, wanted, panes[n % panes.length]), wanted));
+    assert.ok(isResizable(rebuild(wanted, layout, panes[n % panes.length]), layout));
+  },
+);
+
+holds(
+  "the nearest layout to a preset fills the window, and moves no pane",
   layouts,
   fc.constantFrom(...PRESETS),
   (layout, preset) => {
-    const wanted = arrange(preset, panesOf(layout), SIZE, { maxColumns: 0, sizes: () => ({ main: 20, other: 0 }) });
-    assert.deepEqual(plan(wanted, wanted), { adjust: [], park: [], insert: [] });
-    const panes = new Map(panesOf(layout).map((id) => [id, { id }]));
-    const tab = new Tab(0, {}, panes.get(panesOf(layout)[0]), { cols: SIZE.width, rows: SIZE.height });
-    const shown = () =>
-      tab.leaves().map(({ pane, box: { left, top, cols, rows } }) => ({
-        pane: pane.id,
-        left,
-        top,
-        width: cols,
-        height: rows,
-      }));
-    for (const goal of [layout, wanted]) {
-      for (let round = 0; !sameRectangles(shown(), rectangles(goal)); round++) {
-        const steps = plan(recover(shown()), goal, { active: shown()[tab.active].pane });
-        assert.ok(round < 4, "the plan doesn't settle");
-        for (const { axis, change } of steps.adjust) tab.adjust(axis === "width" ? "cols" : "rows", change);
-        for (const id of steps.park) tab.remove(panes.get(id));
-        for (const { target, pane, axis, before, size } of steps.insert) {
-          const side = axis === "width" ? before ? "left" : "right" : before ? "top" : "bottom";
-          assert.ok(tab.split(panes.get(target), side, size, panes.get(pane)), "a split doesn't fit");
-        }
-      }
+    const near = nearest(
+      layout,
+      arrange(preset, panesOf(layout), SIZE, { maxColumns: 0, sizes: () => ({ main: 20, other: 0 }) }),
+    );
+    assert.deepEqual([near.width, near.height, isResizable(layout, near)], [200, 50, true]);
+  },
+);
+
+holds(
+  "a team grows in place, and no pane of it is too small",
+  fc.record({ width: fc.integer({ min: 38, max: 400 }), height: fc.integer({ min: 9, max: 100 }) }),
+  fc.constantFrom("auto", "grid"),
+  fc.constantFrom("30%", "90%", 1, 100),
+  fc.constantFrom(0, undefined),
+  (size, layout, leadWidth, lead) => {
+    const settings = { ...STANDARD_TEAM, layout, leadWidth };
+    let formation = { lead, lanes: lead === undefined ? [[1]] : [] };
+    for (let pane = 2, next; pane < 14 && (next = withTeammate(size, settings, formation, pane)); pane++) {
+      const grown = teamLayout(size, settings, next);
+      assert.ok(isSound(grown) && growsInPlace(teamLayout(size, settings, formation), grown));
+      assert.ok(rectangles(grown).every(({ width, height }) => width >= SMALLEST.width && height >= SMALLEST.height));
+      formation = next;
     }
+  },
+);
+
+holds(
+  "%if keeps the first branch whose condition holds",
+  fc.array(fc.boolean(), { minLength: 1 }),
+  async (conditions) => {
+    const branches = conditions.map((holds, i) => `${i === 0 ? "%if" : "%elif"} ${Number(holds)}\nbranch ${i}\n`);
+    const statements = await parseText(`${branches.join("")}%else\nbranch -1\n%endif`, SURROUNDINGS);
+    assert.deepEqual(statements.map(({ words }) => words), [["branch", `${conditions.indexOf(true)}`]]);
   },
 );
 
@@ -111,7 +151,9 @@ holds("words that tmux would print parse back to themselves", fc.array(awkward, 
 
 holds(
   "any text either parses or gets a syntax error",
-  fc.array(awkward).map((parts) => parts.join(" ")),
+  fc.array(fc.oneof(awkward, fc.constantFrom("\n%if", "\n%elif", "\n%else\n", "\n%endif\n", "0"))).map((parts) =>
+    parts.join(" ")
+  ),
   async (text) => {
     const result = await parseText(text, SURROUNDINGS).catch((error) => error);
     assert.ok(Array.isArray(result) || result instanceof Failure, result.stack);
@@ -130,7 +172,7 @@ holds("a relayed text holds no control character", fc.string({ unit: "binary-asc
 });
 
 for (const shell of ["sh", "bash", "zsh", "fish"]) {
-  Deno.test(`quoted words mean themselves in ${shell}`, { ignore: !findProgram(shell) }, async () => {
+  test(`quoted words mean themselves in ${shell}`, { needs: [shell] }, async () => {
     const words = await fc.sample(awkward, { seed: 1, numRuns: 300 });
     const { stdout } = await new Deno.Command(shell, { args: ["-c", quote("printf", "%s\\0", ...words)] }).output();
     assert.deepEqual(decode(stdout).split("\0").slice(0, -1), words);

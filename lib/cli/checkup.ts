@@ -8,7 +8,7 @@ import { parseArguments } from "./arguments.ts";
 import { checkClaude, checkSettings } from "./checks/claude.ts";
 import { type Finding, problem } from "./checks/finding.ts";
 import { checkPanePath, checkTmux } from "./checks/path.ts";
-import { checkRegistry, checkState, checkUnsupported } from "./checks/stored.ts";
+import { checkConfig, checkRegistry, checkState, checkUnsupported } from "./checks/stored.ts";
 import { checkWezTerm } from "./checks/wezterm.ts";
 import { json } from "./table.ts";
 
@@ -25,6 +25,7 @@ const CHECKS: Record<string, (client: Client) => Finding[] | Promise<Finding[]>>
   "tmux": checkTmux,
   "pane-path": checkPanePath,
   "state": checkState,
+  "config": checkConfig,
   "registry": checkRegistry,
   "unsupported": checkUnsupported,
 };

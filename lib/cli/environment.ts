@@ -1,4 +1,6 @@
 // The environment that puts a program under our tmux.
+import type { TeamSettings } from "../layout/team.ts";
+import { callerFromEnvironment } from "../mux/caller.ts";
 import {
   clearDeadInstances,
   instanceAt,
@@ -8,8 +10,8 @@ import {
   shimFolder,
   tmuxVariable,
 } from "../mux/instance.ts";
-import { callerFromEnvironment, Mux } from "../mux/mux.ts";
-import { enterWindow } from "../mux/sessions.ts";
+import { enterWindow } from "../mux/model/sessions.ts";
+import { Transaction } from "../mux/transaction.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { attempt, Failure } from "../os/failure.ts";
 
@@ -27,8 +29,15 @@ export function claudeVariables(env: Environment): Environment {
   return Object.fromEntries(names.filter((name) => env[name] === undefined).map((name) => [name, "1"]));
 }
 
-/** `pid` is the program that is to run, which `$TMUX` names as the server. Fails with the reason if this isn't WezTerm. */
-export async function wezTermVariables(client: Client, pid: number): Promise<Record<string, string>> {
+/**
+ * `pid` is the program that is to run, which `$TMUX` names as the server. `team` is for Claude Code. Fails with the
+ * reason if this isn't WezTerm.
+ */
+export async function wezTermVariables(
+  client: Client,
+  pid: number,
+  team?: TeamSettings,
+): Promise<Record<string, string>> {
   const { env } = client;
   const socket = env.WEZTERM_UNIX_SOCKET;
   if (!socket) {
@@ -40,19 +49,22 @@ export async function wezTermVariables(client: Client, pid: number): Promise<Rec
   const outer = attempt(() => instanceAt(tmuxVariable(env)!.path, env));
   const instance = outer?.socket === socket ? outer : instanceFor(socket, env);
   const { pane, wez } = callerFromEnvironment(env);
-  using mux = await Mux.open(instance, client, wez === undefined && instance === outer ? { pane } : { wez });
-  await mux.refresh();
-  const place = mux.callerPlace;
-  if (!place) {
-    throw new Failure(
-      wez === undefined ? "WEZTERM_PANE is not set" : `WezTerm has no pane ${wez}, which WEZTERM_PANE names`,
-    );
-  }
-  enterWindow(place.session, place.window);
-  mux.state.pid = pid;
-  mux.state.client = {};
-  mux.save();
+  const caller = wez === undefined && instance === outer ? { pane } : { wez };
+  const ids = await Transaction.run({ instance, client, caller }, async (tx) => {
+    await tx.list();
+    const place = tx.callerPlace;
+    if (!place) {
+      throw new Failure(
+        wez === undefined ? "WEZTERM_PANE is not set" : `WezTerm has no pane ${wez}, which WEZTERM_PANE names`,
+      );
+    }
+    enterWindow(place.session, place.window);
+    if (team) place.pane.team = team;
+    tx.state.pid = pid;
+    tx.state.client = {};
+    return { session: place.session.id, pane: place.pane.id };
+  });
   shimFolder(instance, env, true);
   await clearDeadInstances(instance);
-  return routingVariables(instance, env, pid, place.session.id, place.pane.id);
+  return routingVariables(instance, env, pid, ids.session, ids.pane);
 }

@@ -1,3 +1,4 @@
+import type { TeamSettings } from "../layout/team.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { exec } from "../os/exec.ts";
 import { Failure } from "../os/failure.ts";
@@ -13,10 +14,14 @@ Inside real tmux, or outside WezTerm, the program runs as it is.
 `;
 
 /** The environment for a program that this process is to become. Warns if there are no panes to offer it. */
-export async function prepare(client: Client, program: string): Promise<{ env: Environment; hasPanes: boolean }> {
+export async function prepare(
+  client: Client,
+  program: string,
+  team?: TeamSettings,
+): Promise<{ env: Environment; hasPanes: boolean }> {
   const { env } = client;
   try {
-    const routing = isInsideRealTmux(env) ? {} : await wezTermVariables(client, client.pid);
+    const routing = isInsideRealTmux(env) ? {} : await wezTermVariables(client, client.pid, team);
     return { env: { ...env, ...routing, ...claudeVariables(env) }, hasPanes: true };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

@@ -5,8 +5,9 @@ import { attempt } from "../os/failure.ts";
 import { basename, dirname, isExecutable, which } from "../os/paths.ts";
 import { ownExecutables } from "../os/processes.ts";
 import { findRealTmux, isShim } from "../tmux/shim/routing.ts";
-import { Unreachable } from "../wezterm/cli.ts";
-import { discoverSocket, isListening } from "../wezterm/sockets.ts";
+import { discoverSocket, socketWithPanes } from "../wezterm/discover.ts";
+import { Unreachable } from "../wezterm/errors.ts";
+import { isListening } from "../wezterm/sockets.ts";
 import { type Address, type Backend, type Connection, Gone } from "./connection.ts";
 import { TmuxConnection } from "./on-tmux.ts";
 import { WezTermConnection } from "./on-wezterm.ts";
@@ -26,11 +27,14 @@ async function namedWezTerm(client: Client): Promise<Connection | undefined> {
   const launched = isInstancePath(path) ? attempt(() => instanceAt(path, env)) : undefined;
   const socket = launched?.socket ?? env.WEZTERM_UNIX_SOCKET;
   if (!socket || !await isListening(socket)) return undefined;
-  return new WezTermConnection(client, launched ?? instanceFor(socket, client.env), true);
+  if (launched) return new WezTermConnection(client, launched, true);
+  // A program that the GUI itself starts is told the GUI's socket, even where all the panes are a mux server's.
+  const withPanes = await socketWithPanes(client, socket);
+  return new WezTermConnection(client, instanceFor(withPanes, env), withPanes === socket);
 }
 
 async function runningWezTerm(client: Client): Promise<Connection | undefined> {
-  const socket = await discoverSocket(client.env);
+  const socket = await discoverSocket(client);
   return socket === undefined ? undefined : new WezTermConnection(client, instanceFor(socket, client.env), false);
 }
 

@@ -14,6 +14,8 @@ export interface Answer {
   status: number;
   stdout: Uint8Array;
   stderr: Uint8Array;
+  /** What went wrong first, if its kind is known. */
+  failure?: Failure;
 }
 
 /** The terminal's run has ended, or it doesn't answer. */
@@ -38,15 +40,13 @@ export abstract class Connection {
 
   /** Runs commands in one call. A failure is thrown in tmux's words. */
   async runAll(commands: string[][], input?: string): Promise<{ stdout: string; warning: string }> {
-    const { status, stdout, stderr } = await this.call(
+    const { status, stdout, stderr, failure } = await this.call(
       commandLine(commands),
       input === undefined ? undefined : encode(input),
     );
     const warning = decode(stderr).trim();
     if (status === 0) return { stdout: decode(stdout), warning };
-    throw /^(no server running|error connecting|server exited|lost server)/.test(warning)
-      ? new Gone(warning)
-      : new Failure(warning || `${commands[0][0]} failed`);
+    throw failure ?? new Failure(warning || `${commands[0][0]} failed`);
   }
 
   async run(...words: string[]): Promise<string> {

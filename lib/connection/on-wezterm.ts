@@ -1,10 +1,12 @@
+import { type Caller, callerFromEnvironment } from "../mux/caller.ts";
 import { type Instance, tmuxVariable } from "../mux/instance.ts";
-import { type Caller, callerFromEnvironment, Mux } from "../mux/mux.ts";
+import { Transaction } from "../mux/transaction.ts";
 import { concat, encode } from "../os/bytes.ts";
 import type { Client } from "../os/client.ts";
 import { runArguments } from "../tmux/queue/queue.ts";
 import { findWezTerm } from "../wezterm/cli.ts";
-import { type Address, type Answer, Connection } from "./connection.ts";
+import { Unreachable } from "../wezterm/errors.ts";
+import { type Address, type Answer, Connection, Gone } from "./connection.ts";
 
 /** The shim, in this process. */
 export class WezTermConnection extends Connection {
@@ -25,15 +27,16 @@ export class WezTermConnection extends Connection {
   }
 
   async namedPane(): Promise<string | undefined> {
-    using mux = await Mux.open(this.instance, this.client, this.#caller);
-    await mux.refresh();
-    return mux.callerPlace && `%${mux.callerPlace.pane.id}`;
+    return await Transaction.run({ instance: this.instance, client: this.client, caller: this.#caller }, async (tx) => {
+      await tx.list();
+      return tx.callerPlace && `%${tx.callerPlace.pane.id}`;
+    });
   }
 
   protected async call(args: string[], input: Uint8Array = new Uint8Array()): Promise<Answer> {
     const stdout: Uint8Array[] = [];
     const stderr: Uint8Array[] = [];
-    const status = await runArguments(this.instance, { ...this.#caller }, args, {
+    const { status, failures: [failure] } = await runArguments(this.instance, { ...this.#caller }, args, {
       ...this.client,
       streams: {
         out: (data) => stdout.push(typeof data === "string" ? encode(data) : data),
@@ -41,6 +44,11 @@ export class WezTermConnection extends Connection {
         input: () => ReadableStream.from([input]),
       },
     });
-    return { status, stdout: concat(stdout), stderr: concat(stderr) };
+    return {
+      status,
+      stdout: concat(stdout),
+      stderr: concat(stderr),
+      failure: failure instanceof Unreachable ? new Gone(failure.message) : failure,
+    };
   }
 }

@@ -1,6 +1,7 @@
 // Looking at panes and typing into them.
 import { Failure } from "../os/failure.ts";
 import { ancestry, isOnTty } from "../os/processes.ts";
+import { NoSuchTarget } from "../tmux/targets/targets.ts";
 import type { Connection } from "./connection.ts";
 import { formatOf, isSet, parseRecords, query, type Shape } from "./records.ts";
 
@@ -59,7 +60,7 @@ async function describe(connection: Connection, target: string, ...then: string[
   if (target === "") throw new NoSuchPane('""');
   const commands = [["display-message", "-p", "-t", target, formatOf(PANE)], ...then];
   const { stdout } = await connection.runAll(commands).catch((error) => {
-    throw /^can't find /.test(error.message) ? new NoSuchPane(target) : error;
+    throw error instanceof NoSuchTarget ? new NoSuchPane(target) : error;
   });
   const { records: [pane], rest } = parseRecords(PANE, stdout);
   if (!pane?.id || (/^%\d+$/.test(target) && pane.id !== target)) throw new NoSuchPane(target);

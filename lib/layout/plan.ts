@@ -1,10 +1,12 @@
-// The steps from one layout to another, in the three moves that WezTerm makes safely.
+// How a tab gets from one layout to another. WezTerm can give any pane any size, but it can add a pane only by splitting
+// one other, so a pane whose place in the tree is wrong has to leave the tab and come back.
 import {
   type Axis,
   type Cell,
-  copyOf,
+  isSound,
   isSplit,
   join,
+  leaves,
   panesOf,
   pathTo,
   rectangles,
@@ -12,13 +14,6 @@ import {
   span,
   type Split,
 } from "./cell.ts";
-import { stretch } from "./resize.ts";
-
-/** Moves the divider along `axis` that is nearest to the active pane. */
-export interface Adjustment {
-  axis: Axis;
-  change: number;
-}
 
 /** Splits `target`, and gives `size` cells of it to `pane`, which comes from outside the tab. */
 export interface Insertion {
@@ -29,104 +24,116 @@ export interface Insertion {
   size: number;
 }
 
-/** Carried out in the order of its fields. */
-export interface Plan {
-  adjust: Adjustment[];
-  /** Panes to take out of the tab. */
-  park: number[];
-  insert: Insertion[];
+/** Cells side by side, where those that are split the same way give up their children. */
+function joinFlat(axis: Axis, cells: Cell[]): Cell {
+  return join(axis, cells.flatMap((cell) => isSplit(cell) && cell.axis === axis ? cell.children : cell));
 }
 
-export interface Hints {
-  /** The pane with the focus. It stays in the tab if it can. */
-  active?: number;
-  /** Panes that are yet to be opened. They are placed last, so that they open at their final size. */
-  unopened?: readonly number[];
-}
-
-/** Both layouts have one size. Undefined if they have no pane in common, since a tab can't be empty. */
-export function plan(present: Cell, wanted: Cell, hints: Hints = {}): Plan | undefined {
-  return planRegion(flatten(present), flatten(wanted), hints);
-}
-
-/** A copy in which no split has a child along its own axis. */
+/** A copy in which no split has a child along its own axis. Such nesting can't be seen, and makes no difference. */
 function flatten(cell: Cell): Cell {
-  if (!isSplit(cell)) return copyOf(cell);
-  const children = cell.children.map(flatten);
-  return join(
-    cell.axis,
-    children.flatMap((child) => isSplit(child) && child.axis === cell.axis ? child.children : child),
-  );
+  return isSplit(cell) ? joinFlat(cell.axis, cell.children.map(flatten)) : cell;
 }
 
-// WezTerm's tree is binary, and its nesting along one axis can't be seen. So only a whole cell of the flat tree is
-// known to keep its room when panes leave it, and only whole cells are rebuilt.
-function planRegion(present: Cell, wanted: Cell, hints: Hints): Plan | undefined {
-  if (sameRectangles(rectangles(present), rectangles(wanted))) return { adjust: [], park: [], insert: [] };
-  const inParts = isSplit(present) && isSplit(wanted) && present.axis === wanted.axis &&
-    (planChildren(present, wanted, hints) ?? planAdjusted(present, wanted, hints));
-  return inParts || planRebuild(present, wanted, hints);
+/** The tree that is left when all other panes have gone. Its sizes mean nothing. */
+function restrict(cell: Cell, kept: readonly number[]): Cell | undefined {
+  if (!isSplit(cell)) return kept.includes(cell.pane) ? cell : undefined;
+  const children = cell.children.flatMap((child) => restrict(child, kept) ?? []);
+  return children.length === 0 ? undefined : joinFlat(cell.axis, children);
 }
 
-/** Keeps every present divider, if the wanted layout has them all. */
-function planChildren(present: Split, wanted: Split, hints: Hints): Plan | undefined {
-  const { axis } = present;
-  const whole: Plan = { adjust: [], park: [], insert: [] };
-  const rest = [...wanted.children];
-  for (const child of present.children) {
-    const run: Cell[] = [];
-    while (rest.length > 0 && span(run, axis) < child[axis]) run.push(rest.shift()!);
-    const part = span(run, axis) === child[axis] && planRegion(child, join(axis, run), hints);
-    if (!part) return undefined;
-    whole.adjust.push(...part.adjust);
-    whole.park.push(...part.park);
-    whole.insert.push(...part.insert);
-  }
-  return whole;
+function shapeOf(cell: Cell | undefined): string {
+  return cell === undefined ? "" : isSplit(cell) ? `${cell.axis}(${cell.children.map(shapeOf)})` : `${cell.pane}`;
 }
 
-function splitsAlong(cell: Cell, axis: Axis): boolean {
-  return isSplit(cell) && (cell.axis === axis || cell.children.some((child) => splitsAlong(child, axis)));
-}
-
-/** adjust-pane-size is exact only for a region's sole divider along its axis, with the focus in that region. */
-function planAdjusted(present: Split, wanted: Split, hints: Hints): Plan | undefined {
-  const { axis, children } = present;
-  if (children.length !== 2 || wanted.children.length !== 2) return undefined;
-  if (hints.active === undefined || pathTo(present, hints.active).length === 0) return undefined;
-  const change = wanted.children[0][axis] - children[0][axis];
-  if (change === 0 || children.some((child) => splitsAlong(child, axis))) return undefined;
-  const adjusted = copyOf(present) as Split;
-  stretch(adjusted.children[0], axis, change);
-  stretch(adjusted.children[1], axis, -change);
-  const rest = planChildren(adjusted, wanted, hints);
-  return rest && { ...rest, adjust: [{ axis, change }, ...rest.adjust] };
-}
-
-function planRebuild(present: Cell, wanted: Cell, hints: Hints): Plan | undefined {
-  const here = panesOf(present);
-  const common = panesOf(wanted).filter((pane) => here.includes(pane));
-  if (common.length === 0) return undefined;
-  const resident = common.find((pane) => pane === hints.active) ?? common.at(-1)!;
-  return { adjust: [], park: here.filter((pane) => pane !== resident), insert: build(wanted, resident, hints) };
+/** Whether new sizes alone turn one layout into the other. */
+export function isResizable(present: Cell, wanted: Cell): boolean {
+  const sizes = new Map(leaves(wanted).map((leaf) => [leaf.pane, leaf]));
+  if (panesOf(present).some((pane) => !sizes.has(pane))) return false;
+  const resized = (cell: Cell): Cell =>
+    isSplit(cell) ? join(cell.axis, cell.children.map(resized)) : sizes.get(cell.pane)!;
+  const result = resized(present);
+  return isSound(result) && sameRectangles(rectangles(result), rectangles(wanted));
 }
 
 /**
- * Grows a cell from the one pane that fills it. The last child is always split off the others: WezTerm then gives a
- * closed pane's room to the neighbour that tmux would.
+ * The wanted layout with only some of its panes, each of which has the room of those that will be split off it.
+ * Undefined if some pane can't be reached by splitting, as when it is to run along two others.
  */
-function build(cell: Cell, resident: number, hints: Hints): Insertion[] {
-  if (!isSplit(cell)) return [];
-  const { axis, children } = cell;
-  const halves = [join(axis, children.slice(0, -1)), children.at(-1)!];
-  // A pane that is put before another leaves the focus where it is, so a half's last pane is the one to start from.
-  const before = panesOf(halves[1]).includes(resident);
-  const [own, other] = before ? halves.reverse() : halves;
-  const candidates = panesOf(other);
-  const pane = candidates.findLast((each) => !hints.unopened?.includes(each)) ?? candidates.at(-1)!;
-  return [
-    { target: resident, pane, axis, before, size: other[axis] },
-    ...build(own, resident, hints),
-    ...build(other, pane, hints),
-  ];
+export function regionsOf(wanted: Cell, kept: readonly number[]): Cell | undefined {
+  const keptIn = (cell: Cell): number[] => panesOf(cell).filter((pane) => kept.includes(pane));
+  const reduce = (cell: Cell): Cell | undefined => {
+    const [pane, another] = keptIn(cell);
+    if (another === undefined) return { width: cell.width, height: cell.height, pane };
+    const { axis, children } = cell as Split;
+    const runs: Cell[][] = [];
+    let empty: Cell[] = [];
+    const giveEmptyToLast = (): boolean => {
+      if (empty.length === 0) return true;
+      const last = runs.at(-1);
+      if (!last || last.flatMap(keptIn).length > 1) return false;
+      last.push(...empty);
+      empty = [];
+      return true;
+    };
+    for (const child of children) {
+      const count = keptIn(child).length;
+      if (count > 1 && !giveEmptyToLast()) return undefined;
+      empty.push(child);
+      if (count === 0) continue;
+      runs.push(empty);
+      empty = [];
+    }
+    if (!giveEmptyToLast()) return undefined;
+    const reduced = runs.map((run) => reduce(join(axis, run)));
+    return reduced.includes(undefined) ? undefined : join(axis, reduced as Cell[]);
+  };
+  return reduce(flatten(wanted));
+}
+
+/** As many panes as can stay where they are, the active one among them. Empty if the layouts share no pane. */
+export function panesToKeep(present: Cell, wanted: Cell, active?: number): number[] {
+  const wantedPanes = panesOf(wanted);
+  const common = panesOf(present).filter((pane) => wantedPanes.includes(pane));
+  if (common.length === 0) return [];
+  const agree = (panes: number[]): boolean => shapeOf(restrict(present, panes)) === shapeOf(restrict(wanted, panes));
+  if (isResizable(present, wanted) || (agree(common) && regionsOf(wanted, common))) return common;
+
+  const gather = (order: number[]): number[] => {
+    const kept = common.filter((pane) => pane === active);
+    for (const pane of order) if (pane !== active && agree([...kept, pane])) kept.push(pane);
+    while (!regionsOf(wanted, kept)) {
+      const obstacle = kept.findLastIndex((_, i) => i > 0 && regionsOf(wanted, kept.toSpliced(i, 1)));
+      kept.splice(obstacle, 1);
+    }
+    return kept;
+  };
+  const [forwards, backwards] = [gather(common), gather(common.toReversed())];
+  return backwards.length > forwards.length ? backwards : forwards;
+}
+
+/** Whether a layout can be reached without taking any of its panes out of the tab. */
+export function growsInPlace(present: Cell, wanted: Cell): boolean {
+  const wantedPanes = panesOf(wanted);
+  return panesToKeep(present, wanted).length === panesOf(present).filter((pane) => wantedPanes.includes(pane)).length;
+}
+
+/** Each way to add one pane to those that are placed, such that the rest can still follow. */
+export function insertions(wanted: Cell, placed: readonly number[]): Insertion[] {
+  return panesOf(wanted).filter((pane) => !placed.includes(pane)).flatMap((pane) => {
+    const regions = regionsOf(wanted, [...placed, pane]);
+    if (!regions) return [];
+    const [leaf, { axis, children }] = pathTo(regions, pane).reverse() as [Cell, Split];
+    const at = children.indexOf(leaf);
+    return [true, false].flatMap((before) => {
+      const target = children[before ? at + 1 : at - 1];
+      return target && !isSplit(target) ? [{ target: target.pane, pane, axis, before, size: leaf[axis] }] : [];
+    });
+  });
+}
+
+/** Whether an insertion leaves every other pane's size as it will stay, so that no resizing has to follow. */
+export function isExact({ target, pane, axis }: Insertion, present: Cell, wanted: Cell): boolean {
+  const after = leaves(regionsOf(wanted, [...panesOf(present), pane])!);
+  const pair = after.filter((leaf) => leaf.pane === target || leaf.pane === pane);
+  return span(pair, axis) === pathTo(present, target).at(-1)![axis];
 }

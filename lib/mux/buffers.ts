@@ -1,48 +1,53 @@
 // Paste buffers. The state lists them, and each one's bytes are a file.
+import { decode, encode } from "../os/bytes.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { namesIn, remove } from "../os/paths.ts";
 import { tooLarge } from "../os/streams.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
-import type { Mux } from "./mux.ts";
-import { type Buffer, now } from "./state.ts";
+import { type Buffer, now } from "./model/state.ts";
+import type { Transaction } from "./transaction.ts";
 
 export const MAX_BUFFER: number = 64 * 2 ** 20;
 
 /** The buffer of a name, or with no name the newest automatic one. */
-export function findBuffer({ state }: Mux, name?: string): Buffer | undefined {
+export function findBuffer({ state }: Transaction, name?: string): Buffer | undefined {
   return state.buffers.find((buffer) => name === undefined ? buffer.automatic : buffer.name === name);
 }
 
-export function readBuffer({ instance }: Mux, buffer: Buffer): Uint8Array {
+export function readBuffer({ instance, secrets }: Transaction, buffer: Buffer): Uint8Array {
   try {
-    return Deno.readFileSync(`${instance.path}/buffers/${buffer.file}`);
+    const bytes = Deno.readFileSync(`${instance.path}/buffers/${buffer.file}`);
+    return buffer.hasSecrets ? encode(secrets.reveal(decode(bytes))) : bytes;
   } catch (error) {
     throw new Failure(`can't read buffer ${buffer.name}: ${systemReason(error)}`);
   }
 }
 
 /** With no name, the buffer is automatic, and the oldest of those make way for it. */
-export function storeBuffer(mux: Mux, name: string | undefined, bytes: Uint8Array): void {
-  const { state } = mux;
+export function storeBuffer(tx: Transaction, name: string | undefined, bytes: Uint8Array): void {
+  const { state } = tx;
   if (bytes.length === 0) return;
   if (name === "") throw new Failure("empty buffer name");
   if (bytes.length > MAX_BUFFER) throw tooLarge("the buffer", MAX_BUFFER);
   const file = state.next.serial++;
-  writeAtomically(`${privateFolder(`${mux.instance.path}/buffers`)}/${file}`, bytes);
+  const text = decode(bytes);
+  const hidden = tx.secrets.hide(text);
+  const hasSecrets = hidden === text ? undefined : true;
+  writeAtomically(`${privateFolder(`${tx.instance.path}/buffers`)}/${file}`, hasSecrets ? hidden : bytes);
   const automatic = name === undefined;
   const limit = Number(state.options.server["buffer-limit"] ?? 50);
-  const dropped = automatic ? state.buffers.filter((each) => each.automatic).slice(limit - 1) : [findBuffer(mux, name)];
-  while (name === undefined || (automatic && findBuffer(mux, name))) name = `buffer${state.next.buffer++}`;
-  state.buffers.unshift({ name, file, size: bytes.length, automatic, created: now() });
-  deleteBuffers(mux, dropped);
+  const dropped = automatic ? state.buffers.filter((each) => each.automatic).slice(limit - 1) : [findBuffer(tx, name)];
+  while (name === undefined || (automatic && findBuffer(tx, name))) name = `buffer${state.next.buffer++}`;
+  state.buffers.unshift({ name, file, size: bytes.length, automatic, created: now(), hasSecrets });
+  deleteBuffers(tx, dropped);
 }
 
-export function deleteBuffers(mux: Mux, buffers: (Buffer | undefined)[]): void {
-  const { state } = mux;
+export function deleteBuffers(tx: Transaction, buffers: (Buffer | undefined)[]): void {
+  const { state } = tx;
   state.buffers = state.buffers.filter((buffer) => !buffers.includes(buffer));
   // A file goes only once no saved state lists it.
-  mux.save();
-  const folder = `${mux.instance.path}/buffers`;
+  tx.save();
+  const folder = `${tx.instance.path}/buffers`;
   for (const file of namesIn(folder)) {
     if (!state.buffers.some((each) => `${each.file}` === file)) remove(`${folder}/${file}`);
   }

@@ -4,10 +4,9 @@ import { remove, stat } from "../os/paths.ts";
 import { findProcess } from "../os/processes.ts";
 import { poll } from "../os/wait.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
-import { isListening } from "../wezterm/sockets.ts";
-import { type Instance, instanceAt } from "./instance.ts";
-import type { Mux } from "./mux.ts";
-import type { Channel, Waiter } from "./state.ts";
+import { type Instance, isRunning } from "./instance.ts";
+import type { Channel, Waiter } from "./model/state.ts";
+import type { Transaction } from "./transaction.ts";
 
 /** How often a blocked call checks that WezTerm is still there. */
 const LIVENESS_INTERVAL = 2000;
@@ -16,12 +15,14 @@ function ticketPath(instance: Instance, waiter: Waiter): string {
   return `${instance.path}/tickets/${waiter.ticket}`;
 }
 
-function withChannel<T>(mux: Mux, name: string, use: (channel: Channel) => T): T {
-  const { state } = mux;
+function withChannel<T>(tx: Transaction, name: string, use: (channel: Channel) => T): T {
+  const { state } = tx;
   const channel = state.channels.find((each) => each.name === name) ??
     { name, locked: false, woken: false, waiters: [], lockers: [] };
   // A call that was killed while it waited must not swallow a signal or be handed the lock.
-  const isAlive = (waiter: Waiter): boolean => findProcess(waiter.pid) !== undefined || (wake(mux, waiter), false);
+  const dead = [...channel.waiters, ...channel.lockers].filter((waiter) => !findProcess(waiter.pid));
+  for (const waiter of dead) wake(tx, waiter);
+  const isAlive = (waiter: Waiter): boolean => !dead.includes(waiter);
   channel.waiters = channel.waiters.filter(isAlive);
   channel.lockers = channel.lockers.filter(isAlive);
   const result = use(channel);
@@ -30,52 +31,52 @@ function withChannel<T>(mux: Mux, name: string, use: (channel: Channel) => T): T
   return result;
 }
 
-function enqueue(mux: Mux, queue: Waiter[]): Waiter {
-  const waiter = { pid: Deno.pid, ticket: mux.state.next.serial++ };
-  privateFolder(`${mux.instance.path}/tickets`);
-  writeAtomically(ticketPath(mux.instance, waiter), "");
+function enqueue(tx: Transaction, queue: Waiter[]): Waiter {
+  const waiter = { pid: tx.client.pid, ticket: tx.state.next.serial++ };
+  privateFolder(`${tx.instance.path}/tickets`);
+  writeAtomically(ticketPath(tx.instance, waiter), "");
   queue.push(waiter);
   return waiter;
 }
 
-function wake(mux: Mux, waiter: Waiter): void {
-  remove(ticketPath(mux.instance, waiter));
+function wake(tx: Transaction, waiter: Waiter): void {
+  remove(ticketPath(tx.instance, waiter));
 }
 
-export function signalChannel(mux: Mux, name: string): void {
-  withChannel(mux, name, (channel) => {
+export function signalChannel(tx: Transaction, name: string): void {
+  withChannel(tx, name, (channel) => {
     channel.woken = channel.waiters.length === 0 && (!channel.woken || channel.locked);
-    for (const waiter of channel.waiters.splice(0)) wake(mux, waiter);
+    for (const waiter of channel.waiters.splice(0)) wake(tx, waiter);
   });
 }
 
 /** A waiter to block on, unless the channel was signalled already. */
-export function joinChannel(mux: Mux, name: string): Waiter | undefined {
-  return withChannel(mux, name, (channel) => {
-    if (!channel.woken) return enqueue(mux, channel.waiters);
+export function joinChannel(tx: Transaction, name: string): Waiter | undefined {
+  return withChannel(tx, name, (channel) => {
+    if (!channel.woken) return enqueue(tx, channel.waiters);
     channel.woken = channel.locked;
   });
 }
 
 /** A waiter to block on, unless the lock was free. */
-export function lockChannel(mux: Mux, name: string): Waiter | undefined {
-  return withChannel(mux, name, (channel) => {
-    if (channel.locked) return enqueue(mux, channel.lockers);
+export function lockChannel(tx: Transaction, name: string): Waiter | undefined {
+  return withChannel(tx, name, (channel) => {
+    if (channel.locked) return enqueue(tx, channel.lockers);
     channel.locked = true;
   });
 }
 
-export function unlockChannel(mux: Mux, name: string): void {
-  withChannel(mux, name, (channel) => {
+export function unlockChannel(tx: Transaction, name: string): void {
+  withChannel(tx, name, (channel) => {
     if (!channel.locked) throw new Failure(`channel ${name} not locked`);
     const next = channel.lockers.shift();
-    if (next) wake(mux, next);
+    if (next) wake(tx, next);
     else channel.locked = false;
   });
 }
 
-export async function awaitTurn(instance: Instance, waiter: Waiter): Promise<void> {
-  while (!await poll(() => !stat(ticketPath(instance, waiter)), { timeout: LIVENESS_INTERVAL, interval: 25 })) {
-    if (!await isListening(instanceAt(instance.path).socket)) throw new Failure("server exited unexpectedly");
+export async function awaitTurn(instance: Instance, waiter: Waiter, signal: AbortSignal): Promise<void> {
+  while (!await poll(() => !stat(ticketPath(instance, waiter)), { timeout: LIVENESS_INTERVAL, interval: 25, signal })) {
+    if (!await isRunning(instance)) throw new Failure("server exited unexpectedly");
   }
 }

@@ -7,8 +7,9 @@ import { quote } from "../os/quote.ts";
 import { MARK, ownCommand, ownExecutable } from "../os/self.ts";
 import { xdgFolder } from "../os/users.ts";
 import { draftOf, privateFolder, writeAtomically } from "../store/files.ts";
-import { Unreachable } from "../wezterm/cli.ts";
+import { Unreachable } from "../wezterm/errors.ts";
 import { isListening } from "../wezterm/sockets.ts";
+import { forgetSecrets } from "./secrets.ts";
 
 const INSTANCE_PATH = /\/wezterm-tmux-shim\/[0-9a-f]{8}-\d+$/;
 
@@ -63,6 +64,11 @@ export function instanceFor(socket: string, env: Environment): Instance {
   return create(path, socket);
 }
 
+/** Whether the WezTerm that an instance was made for is still there. */
+export async function isRunning({ path, socket }: Instance): Promise<boolean> {
+  return nameFor(socket) === basename(path) && await isListening(socket);
+}
+
 /** Removes the state of every WezTerm that has ended. */
 export async function clearDeadInstances(live: Instance): Promise<void> {
   const root = dirname(live.path);
@@ -71,7 +77,9 @@ export async function clearDeadInstances(live: Instance): Promise<void> {
     if (path === live.path || !isInstancePath(path)) continue;
     const socket = readText(`${path}/socket`);
     const isBeingMade = socket === undefined && Date.now() - (stat(path)?.mtime?.getTime() ?? 0) < 60_000;
-    if (!isBeingMade && (nameFor(socket) !== name || !await isListening(socket!))) remove(path);
+    if (isBeingMade || (socket !== undefined && await isRunning({ path, socket }))) continue;
+    forgetSecrets(path);
+    remove(path);
   }
 }
 

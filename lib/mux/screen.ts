@@ -1,7 +1,7 @@
 // A pane's text. Row 0 is the top of the screen, and the scrollback's rows are negative.
 import { textWidth } from "../os/text.ts";
 import type { WezTerm } from "../wezterm/cli.ts";
-import type { Pane } from "./state.ts";
+import type { Pane } from "./model/state.ts";
 
 /** Further than any scrollback or screen reaches. WezTerm stops at the ends. */
 const FARTHEST = 2 ** 30;
@@ -20,7 +20,7 @@ export interface Row {
 /** `first` must not be below the screen: WezTerm would give the whole screen. */
 export async function readRows(
   wezterm: WezTerm,
-  pane: Pane,
+  pane: Pick<Pane, "wez">,
   first: number,
   last: number,
   escapes: boolean = false,
@@ -32,7 +32,7 @@ export async function readRows(
 /** Rows with their escapes. WezTerm writes the coloured spaces that end a row as an erasure, so the plain text counts them. */
 export async function readStyled(
   wezterm: WezTerm,
-  pane: Pane,
+  pane: Pick<Pane, "wez">,
   first: number,
   last: number,
   width: number,
@@ -44,10 +44,6 @@ export async function readStyled(
     const wereWritten = whole.trimEnd() === text.trimEnd() && textWidth(whole) < width;
     return row.replace("\x1b[K", wereWritten ? whole.slice(text.length) : "");
   });
-}
-
-export async function historySize(wezterm: WezTerm, pane: Pane, height: number): Promise<number> {
-  return Math.max(0, (await readRows(wezterm, pane, -Infinity, Infinity)).length - height);
 }
 
 /** WezTerm marks a wrapped row in the attributes of its last cell, so `--escapes` resets them just before that cell. */
@@ -62,7 +58,7 @@ export function isWrapped(escaped: string, width: number): boolean {
 /** Rows with their trailing spaces, which only the plain text has, and their wrapping, which only the escapes show. */
 export async function readWrapped(
   wezterm: WezTerm,
-  pane: Pane,
+  pane: Pick<Pane, "wez">,
   first: number,
   last: number,
   width: number,

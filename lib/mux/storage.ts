@@ -1,10 +1,12 @@
 // The state file, and the ledger of ids that outlives its damage. Running programs hold our ids, in TMUX_PANE and
 // elsewhere, so even a rebuilt state must never give one to another pane.
+import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
 import { readText } from "../os/paths.ts";
-import { Damaged, Document } from "../store/document.ts";
+import { Damaged, Document, type Spelling } from "../store/document.ts";
 import type { Instance } from "./instance.ts";
-import { emptyState, isValidState, type State, STATE_VERSION } from "./state.ts";
+import { emptyState, isValidState, type State, STATE_VERSION } from "./model/state.ts";
+import { Secrets } from "./secrets.ts";
 
 export type Sigil = "$" | "@" | "%";
 
@@ -19,12 +21,13 @@ function entries({ sessions }: State): string[] {
   ]);
 }
 
-export function stateDocument(instancePath: string): Document<State> {
-  return new Document(`${instancePath}/state.json`, STATE_VERSION, isValidState);
+export function stateDocument(instancePath: string, spelling?: Spelling): Document<State> {
+  return new Document(`${instancePath}/state.json`, STATE_VERSION, isValidState, spelling);
 }
 
 export class Storage {
-  readonly state: State;
+  state: State;
+  readonly secrets: Secrets;
   /** There was no usable state. */
   readonly isNew: boolean;
   /** Where a damaged state was put. */
@@ -34,8 +37,9 @@ export class Storage {
   readonly #former = new Map<string, number>();
   #recorded: Set<string>;
 
-  constructor(instance: Instance) {
-    this.#document = stateDocument(instance.path);
+  constructor(instance: Instance, env: Environment) {
+    this.secrets = new Secrets(instance.path, env);
+    this.#document = stateDocument(instance.path, this.secrets);
     this.#ledger = `${instance.path}/ids`;
     let stored: State | undefined;
     try {
@@ -66,6 +70,11 @@ export class Storage {
   /** The id that something of WezTerm's had in a state that was lost. */
   formerId(sigil: Sigil, wez: number): number | undefined {
     return this.#former.get(sigil + wez);
+  }
+
+  /** Drops every change since the last save. */
+  revert(): void {
+    this.state = this.#document.read() ?? this.#fromLedger();
   }
 
   save(): void {

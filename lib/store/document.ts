@@ -4,11 +4,22 @@ import { writeAtomically } from "./files.ts";
 /** A file that isn't the document that it should be. */
 export class Damaged extends Failure {}
 
+/** How a value becomes a file's text, and back. */
+export interface Spelling {
+  parse(text: string): unknown;
+  stringify(value: unknown): string;
+}
+
 /** A JSON file with a format version, written whole and only when it has changed. */
 export class Document<T extends { version: number }> {
   #text?: string;
 
-  constructor(readonly path: string, readonly version: number, readonly isValid: (value: T) => boolean) {}
+  constructor(
+    readonly path: string,
+    readonly version: number,
+    readonly isValid: (value: T) => boolean,
+    readonly spelling: Spelling = JSON,
+  ) {}
 
   /** Undefined if there is no file. A file of a newer format is refused, and left alone. */
   read(): T | undefined {
@@ -19,7 +30,7 @@ export class Document<T extends { version: number }> {
       if (error instanceof Deno.errors.NotFound) return undefined;
       throw new Failure(`can't read ${this.path}: ${systemReason(error)}`);
     }
-    const value: T | undefined = attempt(() => JSON.parse(text));
+    const value: T | undefined = attempt(() => this.spelling.parse(text) as T);
     if (typeof value?.version === "number" && value.version > this.version) {
       throw new Failure(
         `${this.path} has format version ${value.version}, newer than this program's ${this.version}; ` +
@@ -34,7 +45,7 @@ export class Document<T extends { version: number }> {
   }
 
   write(value: T): void {
-    const text = JSON.stringify(value);
+    const text = this.spelling.stringify(value);
     if (text !== this.#text) writeAtomically(this.path, text);
     this.#text = text;
   }

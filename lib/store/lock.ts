@@ -1,7 +1,11 @@
 import { attempt, Failure, systemReason } from "../os/failure.ts";
-import { within } from "../os/wait.ts";
+import { poll } from "../os/wait.ts";
 
-const TIMEOUT = 30_000;
+/** Longer than the holder may wait for a WezTerm that is slow. */
+const TIMEOUT = 150_000;
+
+/** Another call has held a lock for too long. */
+export class Held extends Failure {}
 
 function open(path: string): Deno.FsFile {
   try {
@@ -24,9 +28,8 @@ export function tryLock(path: string): Disposable | undefined {
 export async function lock(path: string): Promise<Disposable> {
   const file = open(path);
   if (file.tryLockSync(true)) return file;
-  const locking = file.lock(true).then(() => file);
-  const locked = await within(TIMEOUT, locking);
-  if (locked) return locked;
-  locking.then(() => file.close(), () => {});
-  throw new Failure(`another call has held ${path} for ${TIMEOUT / 1000} seconds`);
+  // A thread that waits in flock can't be called back, and the server would run out of them.
+  if (await poll(() => file.tryLockSync(true), { timeout: TIMEOUT, interval: 10 })) return file;
+  file.close();
+  throw new Held(`another call has held ${path} for ${TIMEOUT / 1000} seconds`);
 }

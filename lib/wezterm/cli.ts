@@ -1,10 +1,12 @@
 import { decode } from "../os/bytes.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { run } from "../os/exec.ts";
-import { Failure } from "../os/failure.ts";
+import { Failure, systemReason } from "../os/failure.ts";
 import { dirname, searchPath, which } from "../os/paths.ts";
 import { ownExecutables } from "../os/processes.ts";
 import { trace } from "../store/trace.ts";
+import { PATIENCE, Refused, Silent, Unreachable } from "./errors.ts";
+import type { Frame } from "./frames.ts";
 import {
   parsePanes,
   parseRows,
@@ -14,18 +16,17 @@ import {
   type WezTabId,
   type WezWindowId,
 } from "./listing.ts";
+import { measure, type Measures, Protocol, readMeasures, type Request } from "./protocol.ts";
+import { isListening } from "./sockets.ts";
 
-const TIMEOUT = 5000;
-/** A long scrollback takes WezTerm a while. */
-const TEXT_TIMEOUT = 20_000;
+const VERSION_TIMEOUT = 5000;
+/** A read is simply asked again, so these are its tries. Together they are as long as our patience. */
+const READ_TIMEOUTS = [5000, 15_000, PATIENCE - 20_000];
+/** After this long, whoever asked for a change looks whether it was made. */
+const CHANGE_TIMEOUT = 15_000;
 const USUAL_FOLDERS = ["/Applications/WezTerm.app/Contents/MacOS", "/opt/homebrew/bin", "/usr/local/bin", "/usr/bin"];
 
 const SERVERS = /\/wezterm-(gui|mux-server)$/;
-
-/** WezTerm has gone, or doesn't answer. */
-export class Unreachable extends Failure {}
-/** WezTerm answered, and said no. */
-export class Refused extends Failure {}
 
 export type Side = "left" | "right" | "top" | "bottom";
 /** Where a new tab goes: into a window, or into a new window of a workspace. */
@@ -39,12 +40,14 @@ export function findWezTerm(env: Environment): string | undefined {
 }
 
 export async function versionOf(program: string): Promise<string> {
-  return decode((await run(program, ["--version"], { env: {}, timeout: TIMEOUT })).stdout).trim();
+  return decode((await run(program, ["--version"], { env: {}, timeout: VERSION_TIMEOUT })).stdout).trim();
 }
 
-function homeFlags(home: Home): (string | number)[] {
+function homeFlags(home: Home): Words {
   return "window" in home ? ["--window-id", home.window] : ["--new-window", `--workspace=${home.workspace}`];
 }
+
+type Words = (string | number)[];
 
 interface CallOptions {
   input?: Uint8Array;
@@ -52,7 +55,7 @@ interface CallOptions {
   config?: string[];
 }
 
-/** One running WezTerm, driven through `wezterm cli`. Nothing else runs `wezterm`. */
+/** One running WezTerm, driven through `wezterm cli` and its socket. Nothing else runs `wezterm`. */
 export class WezTerm {
   /** Told of each `wezterm` process as it starts. */
   onStart?: (pid: number) => void;
@@ -60,37 +63,62 @@ export class WezTerm {
 
   constructor(readonly socket: string, readonly client: Client) {}
 
-  async #call(
-    words: (string | number)[],
-    { input, timeout = TIMEOUT, config = [] }: CallOptions = {},
-  ): Promise<string> {
+  async #call(words: Words, { input, timeout = CHANGE_TIMEOUT, config = [] }: CallOptions = {}): Promise<string> {
     const program = this.#program ??= findWezTerm(this.client.env);
     if (!program) throw new Unreachable("can't find the wezterm program on PATH or in WEZTERM_EXECUTABLE_DIR");
     // Without --no-auto-start, a dead socket starts a server.
     const args = [...config, "cli", "--no-auto-start", ...words.map(String)];
     const record = trace(this.client, "wezterm", args);
     const env = { ...this.client.env, WEZTERM_UNIX_SOCKET: this.socket };
-    const output = await run(program, args, { input, timeout, env, started: this.onStart });
+    const output = await run(program, args, { input, timeout, env, started: this.onStart }).catch((error) => {
+      throw new Failure(`can't run ${program}: ${systemReason(error)}`);
+    });
     record(output.code);
-    if (output.timedOut) throw new Unreachable(`WezTerm did not answer ${words[0]} within ${timeout / 1000} seconds`);
+    if (output.timedOut) throw new Silent(`${words[0]}`, timeout);
     if (output.code === 0) return decode(output.stdout);
+    if (!await isListening(this.socket)) throw new Unreachable(`no server running on ${this.socket}`);
     const reason = decode(output.stderr).trim().split("\n").at(-1)!.replace(/^.*ERROR +\S+ +> |; terminating$/g, "");
-    if (/failed to connect|connecting to/i.test(reason)) throw new Unreachable(`no server running on ${this.socket}`);
     throw new Refused(`wezterm ${words[0]} failed: ${reason || `exit status ${output.code}`}`);
   }
 
-  async #newPane(words: (string | number)[], options?: CallOptions): Promise<WezPaneId> {
+  async #read(words: Words): Promise<string> {
+    for (const timeout of READ_TIMEOUTS) {
+      try {
+        return await this.#call(words, { timeout });
+      } catch (error) {
+        if (!(error instanceof Silent)) throw error;
+      }
+    }
+    throw new Silent(`${words[0]}`, PATIENCE);
+  }
+
+  connect(): Promise<Protocol> {
+    return Protocol.open(this.socket, this.client);
+  }
+
+  /** Sends requests on the socket, in one write. */
+  async ask(requests: Request[]): Promise<Frame[]> {
+    using protocol = await this.connect();
+    return await protocol.ask(requests);
+  }
+
+  async measure(pane: WezPaneId): Promise<Measures> {
+    const [answer] = await this.ask([measure(pane)]);
+    return readMeasures(answer);
+  }
+
+  async #newPane(words: Words, options?: CallOptions): Promise<WezPaneId> {
     const answer = (await this.#call(words, options)).trim();
     if (!/^\d+$/.test(answer)) throw new Refused(`wezterm ${words[0]} named no pane: ${answer.slice(0, 80)}`);
     return Number(answer) as WezPaneId;
   }
 
   async list(): Promise<WezPane[]> {
-    return parsePanes(await this.#call(["list", "--format", "json"]));
+    return parsePanes(await this.#read(["list", "--format", "json"]));
   }
 
   async clients(): Promise<WezClient[]> {
-    return parseRows(await this.#call(["list-clients", "--format", "json"]));
+    return parseRows(await this.#read(["list-clients", "--format", "json"]));
   }
 
   /** Opens a tab, and makes it the visible one of its window. */
@@ -102,7 +130,10 @@ export class WezTerm {
       ...height ? [`--config=initial_rows=${height}`] : [],
     ];
     const from = near === undefined ? [] : ["--pane-id", near];
-    return this.#newPane(["spawn", ...from, ...homeFlags(home), "--cwd", "/", "--", ...argv], { config });
+    // The default domain may be another machine, or a mux server. The caller's is the one that runs programs here.
+    return this.#newPane(["spawn", ...from, "--domain-name=local", ...homeFlags(home), "--cwd", "/", "--", ...argv], {
+      config,
+    });
   }
 
   /** The caller checks the fit: with no room, WezTerm orphans the pane. */
@@ -119,16 +150,6 @@ export class WezTerm {
     await this.#call(["move-pane-to-new-tab", "--pane-id", pane, ...homeFlags(home)]);
   }
 
-  /** Moves the divider nearest to the tab's active pane, which `pane` has to be. */
-  async adjust(pane: WezPaneId, direction: "Left" | "Right" | "Up" | "Down", cells: number): Promise<void> {
-    await this.#call(["adjust-pane-size", "--pane-id", pane, "--amount", cells, direction]);
-  }
-
-  /** Focuses a pane, and makes its tab the visible one. */
-  async activate(pane: WezPaneId): Promise<void> {
-    await this.#call(["activate-pane", "--pane-id", pane]);
-  }
-
   async zoom(pane: WezPaneId, zoomed: boolean): Promise<void> {
     await this.#call(["zoom-pane", "--pane-id", pane, zoomed ? "--zoom" : "--unzoom"]);
   }
@@ -141,16 +162,17 @@ export class WezTerm {
     await this.#call(["set-tab-title", "--tab-id", tab, "--", title]);
   }
 
-  /** Typed text that outruns its reader freezes the whole of WezTerm. Only `lib/mux/input.ts` may call this. */
+  /** Typed text that outruns its reader freezes the whole of WezTerm. Only effects/input.ts may call this. */
   async send(pane: WezPaneId, input: Uint8Array, how: "type" | "paste"): Promise<void> {
-    await this.#call(["send-text", "--pane-id", pane, ...how === "type" ? ["--no-paste"] : []], { input });
+    await this.#call(["send-text", "--pane-id", pane, ...how === "type" ? ["--no-paste"] : []], {
+      input,
+      timeout: PATIENCE,
+    });
   }
 
   /** Rows `first` to `last`, where 0 is the top of the screen and the scrollback is negative. */
   text(pane: WezPaneId, first: number, last: number, escapes: boolean = false): Promise<string> {
     const range = [`--start-line=${first}`, `--end-line=${last}`];
-    return this.#call(["get-text", "--pane-id", pane, ...range, ...escapes ? ["--escapes"] : []], {
-      timeout: TEXT_TIMEOUT,
-    });
+    return this.#read(["get-text", "--pane-id", pane, ...range, ...escapes ? ["--escapes"] : []]);
   }
 }

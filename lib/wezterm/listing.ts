@@ -12,7 +12,7 @@ export interface WezPane {
   tab_id: WezTabId;
   pane_id: WezPaneId;
   workspace: string;
-  size: { rows: number; cols: number; pixel_width: number; pixel_height: number };
+  size: { rows: number; cols: number; pixel_width: number; pixel_height: number; dpi?: number };
   left_col: number;
   top_row: number;
   title: string;
@@ -32,6 +32,10 @@ export interface WezPane {
 
 /** A row of `wezterm cli list-clients`. */
 export interface WezClient {
+  hostname: string;
+  pid: number;
+  /** The workspace that it shows. */
+  workspace: string;
   focused_pane_id: WezPaneId | null;
 }
 

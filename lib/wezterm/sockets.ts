@@ -1,5 +1,7 @@
+// Where WezTerm's sockets are. A GUI has one, named for its pid, and a mux server has one, which is `sock` by default.
 import type { Environment } from "../os/client.ts";
-import { namesIn, stat } from "../os/paths.ts";
+import { attempt } from "../os/failure.ts";
+import { basename, dirname, namesIn, stat } from "../os/paths.ts";
 import { home } from "../os/users.ts";
 
 /** Whether anything listens on a socket. A WezTerm that crashed leaves its socket behind. */
@@ -12,16 +14,31 @@ export async function isListening(socket: string): Promise<boolean> {
   }
 }
 
-/** The socket of the user's running WezTerm, for a program whose environment names none. The newest GUI wins. */
-export async function discoverSocket(env: Environment): Promise<string | undefined> {
-  const runtime = env.XDG_RUNTIME_DIR;
-  const folders = [`${home(env)}/.local/share`, `/run/user/${Deno.uid()}`];
-  for (const folder of runtime ? [runtime, folders[0]] : folders) {
-    const sockets = namesIn(`${folder}/wezterm`).filter((name) => /^(gui-sock-\d+|sock)$/.test(name))
-      .map((name) => ({ gui: name !== "sock", path: `${folder}/wezterm/${name}` }))
-      .map((socket) => ({ ...socket, time: stat(socket.path)?.mtime?.getTime() ?? 0 }))
-      .sort((a, b) => Number(b.gui) - Number(a.gui) || b.time - a.time);
-    for (const { path } of sockets) if (await isListening(path)) return path;
+export function isGuiSocket(socket: string): boolean {
+  return /^gui-sock-\d+$/.test(basename(socket));
+}
+
+function socketFolders(env: Environment): string[] {
+  const shared = `${home(env)}/.local/share`;
+  const folders = env.XDG_RUNTIME_DIR ? [env.XDG_RUNTIME_DIR, shared] : [shared, `/run/user/${Deno.uid()}`];
+  return folders.map((folder) => `${folder}/wezterm`);
+}
+
+/** The own socket of a GUI that is attached to a mux server, if that GUI runs on this machine. */
+export function socketOfGui(env: Environment, server: string, pid: number): string | undefined {
+  return [dirname(server), ...socketFolders(env)].map((folder) => `${folder}/gui-sock-${pid}`).find(stat);
+}
+
+/** The sockets of the user's running WezTerms: the GUIs, newest first, and then the mux servers. */
+export async function runningSockets(env: Environment): Promise<string[]> {
+  for (const folder of socketFolders(env)) {
+    const sockets = namesIn(folder).map((name) => `${folder}/${name}`)
+      .filter((path) => attempt(() => Deno.lstatSync(path).isSocket) && !basename(path).startsWith("agent."))
+      .map((path) => ({ path, time: stat(path)?.mtime?.getTime() ?? 0 }))
+      .sort((a, b) => Number(isGuiSocket(b.path)) - Number(isGuiSocket(a.path)) || b.time - a.time);
+    const running: string[] = [];
+    for (const { path } of sockets) if (await isListening(path)) running.push(path);
+    if (running.length > 0) return running;
   }
-  return undefined;
+  return [];
 }

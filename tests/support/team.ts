@@ -31,3 +31,31 @@ export async function wezTermCalls(wez, ...args) {
   return wez.read("calls.log").trim().split("\n").map((line) => JSON.parse(line))
     .filter(({ program }) => program === "wezterm").map(({ args }) => args[args.indexOf("--no-auto-start") + 1]);
 }
+
+export async function openPanes(wez, count) {
+  for (let i = 0; i < count; i++) await wez.tmux("split-window", "-d", "cat", ";", "select-layout", "even-vertical");
+}
+
+/**
+ * Starts a stand-in for Claude Code through the launcher, and gives a function that makes one tmux call as that lead.
+ * The calls are this process's own, so it is named as the lead.
+ */
+export async function startLead(wez, env = {}) {
+  wez.write("bin/claude", "#!/bin/sh\n", 0o755);
+  const { stderr } = await wez.run(["claude-wez"], {
+    base: wez.plain,
+    env: { PATH: `${wez.home}/bin:${wez.plain.PATH}`, ...env },
+  });
+  const tmux = (...args) => wez.ok(["tmux", ...args], { env: { CLAUDE_WEZ_LEAD: `${Deno.pid}` } });
+  let count = 0;
+  /** Opens a teammate with the calls that Claude Code makes, and gives its pane. */
+  const add = async (program = "cat") => {
+    const pane = await tmux("split-window", "-d", "-t", "%0", "-h", "-l", "70%", "-P", "-F", "#{pane_id}", "--", "cat");
+    await tmux("set-option", "-p", "-t", pane, "window-style", "bg=default,fg=yellow");
+    await tmux("select-pane", "-t", pane, "-T", `mate${++count}`);
+    await tmux("select-layout", "-t", "@0", "main-vertical", ";", "resize-pane", "-t", "%0", "-x", "30%");
+    if (program !== "cat") await tmux("respawn-pane", "-k", "-t", pane, "--", program);
+    return pane;
+  };
+  return { tmux, add, stderr };
+}

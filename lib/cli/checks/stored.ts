@@ -10,6 +10,7 @@ import { loadRegistry } from "../../relay/registry.ts";
 import { Damaged } from "../../store/document.ts";
 import { distrust } from "../../store/files.ts";
 import { missingCalls, missingPath } from "../../tmux/queue/missing.ts";
+import { configPath, readConfig } from "../config.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
 function checkWritable(root: string): Finding {
@@ -61,6 +62,14 @@ export function checkRegistry({ env }: Client): Finding[] {
     if (!(error instanceof Failure)) throw error;
     return [problem(error.message, "edit that file, or remove it to use the built-in agents")];
   }
+}
+
+export function checkConfig({ env }: Client): Finding[] {
+  const { config, faults } = readConfig(env);
+  if (faults.length > 0) return faults.map((fault) => problem(fault, "correct that, or remove it to use the default"));
+  return [
+    ok(`teams use the ${config.team.layout} layout (${stat(configPath(env)) ? configPath(env) : "no config.toml"})`),
+  ];
 }
 
 export function checkUnsupported({ env }: Client): Finding[] {

@@ -1,8 +1,8 @@
-import { callerFromEnvironment } from "../../mux/mux.ts";
+import { callerFromEnvironment } from "../../mux/caller.ts";
 import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { findWezTerm, versionOf, WezTerm } from "../../wezterm/cli.ts";
-import { discoverSocket } from "../../wezterm/sockets.ts";
+import { discoverSocket } from "../../wezterm/discover.ts";
 import { isInsideRealTmux } from "../environment.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
@@ -10,7 +10,7 @@ async function checkSocket(client: Client): Promise<Finding> {
   const { env } = client;
   const socket = env.WEZTERM_UNIX_SOCKET;
   if (!socket) {
-    const running = await discoverSocket(env);
+    const running = await discoverSocket(client);
     return problem(
       `WEZTERM_UNIX_SOCKET is not set, so no socket can be reached${running ? ` (a WezTerm runs at ${running})` : ""}`,
       "run claude-wez in a WezTerm pane of this machine, not over ssh or in WSL",

@@ -1,4 +1,4 @@
-import { activePlace, type Session } from "../../mux/state.ts";
+import { activePlace, type Session } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { Unsupported } from "../queue/missing.ts";
@@ -7,10 +7,10 @@ import { findTarget } from "../targets/targets.ts";
 
 /** `-t` may name a window or a pane too, which is then selected. */
 async function switchToTarget(context: Context<unknown>, keepZoom: boolean): Promise<Session> {
-  const { call, mux, flags } = context;
+  const { call, tx, flags } = context;
   const { session, window, pane } = await findTarget(
     call,
-    mux,
+    tx,
     flags.get("t"),
     /[:.%]/.test(flags.get("t") ?? "") ? "pane" : "session",
   );
@@ -27,8 +27,9 @@ export const attachSession: Command = command({
   note:
     "Shows the session's current tab and returns at once, from inside too. `-d`, `-E`, `-f`, `-r` and `-x` are cosmetic.",
   async run(context) {
-    const { mux, flags, expand } = context;
-    if (mux.state.sessions.length === 0) throw new Failure("no sessions");
+    const { tx, flags, expand } = context;
+    await tx.list();
+    if (tx.state.sessions.length === 0) throw new Failure("no sessions");
     const session = await switchToTarget(context, true);
     if (flags.has("c")) session.cwd = await expand(flags.get("c")!, { session });
   },
@@ -41,12 +42,13 @@ export const switchClient: Command = command({
   flags: "lc:EFnpt:rT:Z",
   note: "Shows the session's current tab. `-c`, `-E` and `-r` are cosmetic, and `-T` is unsupported.",
   async run(context) {
-    const { call, mux, flags } = context;
-    const { sessions, client } = mux.state;
+    const { call, tx, flags } = context;
+    await tx.list();
+    const { sessions, client } = tx.state;
     if (flags.has("T")) throw new Unsupported("switch-client -T", "keys go to WezTerm, not to tmux");
     const way = flags.has("n") ? "next" : flags.has("p") ? "previous" : flags.has("l") ? "last" : undefined;
     if (!way) return void await switchToTarget(context, flags.has("Z"));
-    const from = call.clientSession(mux)!;
+    const from = call.clientSession(tx)!;
     const session = way === "last"
       ? sessions.find(({ id }) => id === client.last)
       : sessions.at((sessions.indexOf(from) + (way === "next" ? 1 : -1)) % sessions.length);

@@ -1,5 +1,5 @@
-import { detachPane } from "../../mux/panes.ts";
-import { attachWindow, createWindow, nameWindow, windowAt } from "../../mux/sessions.ts";
+import { detachPane } from "../../mux/model/panes.ts";
+import { attachWindow, createWindow, nameWindow, windowAt } from "../../mux/model/sessions.ts";
 import { Failure } from "../../os/failure.ts";
 import { type Command, command } from "../queue/command.ts";
 import { visible } from "../syntax/escape.ts";
@@ -14,7 +14,7 @@ export const breakPane: Command = command({
   source: "pane",
   target: "index",
   async run(context) {
-    const { call, mux, flags, source, target, expand } = context;
+    const { call, tx, flags, source, target, expand } = context;
     const { session } = target;
     const { pane } = source;
     const index = indexFor(context, target);
@@ -23,13 +23,13 @@ export const breakPane: Command = command({
     if (window.panes.length === 1) moveWindowTo(context, source, session, index, false);
     else {
       if (windowAt(session, index)) throw new Failure(`index in use: ${index}`);
-      detachPane(mux.state, source);
-      window = createWindow(mux.state, pane, window.layout);
+      detachPane(tx.state, source);
+      window = createWindow(tx.state, pane, window.layout);
       attachWindow(session, window, index);
       if (!flags.has("d")) goToWindow(context, session, window);
     }
     if (flags.has("n")) nameWindow(window, visible(flags.get("n")!));
-    await mux.apply();
+    await tx.apply();
     if (flags.has("P")) call.print(await expand(flags.get("F") ?? "#S:#I.#P", { session, window, pane }));
   },
 });

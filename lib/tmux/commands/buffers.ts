@@ -1,7 +1,7 @@
 import { deleteBuffers, findBuffer, MAX_BUFFER, readBuffer, storeBuffer } from "../../mux/buffers.ts";
-import type { Mux } from "../../mux/mux.ts";
-import type { Buffer } from "../../mux/state.ts";
-import { setClipboard } from "../../mux/terminal.ts";
+import { setClipboard } from "../../mux/effects/terminal.ts";
+import { addressOf, type Buffer } from "../../mux/model/state.ts";
+import type { Effect, Transaction } from "../../mux/transaction.ts";
 import { concat, encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import type { Call } from "../queue/call.ts";
@@ -10,22 +10,24 @@ import { readFile, writeFile } from "../queue/files.ts";
 
 const NO_CLIENT = "`-t` is cosmetic: `-w` reaches the clipboard through the calling pane.";
 
-function bufferToChange({ mux, flags }: Context<unknown>): Buffer {
-  const buffer = findBuffer(mux, flags.get("b"));
+function bufferToChange({ tx, flags }: Context<unknown>): Buffer {
+  const buffer = findBuffer(tx, flags.get("b"));
   if (!buffer) throw new Failure(flags.has("b") ? `unknown buffer: ${flags.get("b")}` : "no buffer");
   return buffer;
 }
 
-function bytesToShow({ mux, flags }: Context<unknown>): Uint8Array {
-  const buffer = findBuffer(mux, flags.get("b"));
+function bytesToShow({ tx, flags }: Context<unknown>): Uint8Array {
+  const buffer = findBuffer(tx, flags.get("b"));
   if (!buffer) throw new Failure(flags.has("b") ? `no buffer ${flags.get("b")}` : "no buffers");
-  return readBuffer(mux, buffer);
+  return readBuffer(tx, buffer);
 }
 
-async function copyToClipboard(call: Call, mux: Mux, bytes: Uint8Array): Promise<void> {
-  await mux.refresh();
-  const place = mux.callerPlace ?? call.currentPlace(mux);
-  if (place && bytes.length > 0) await call.unlocked(() => setClipboard(place.pane, bytes));
+/** Gives the effect that does it. */
+async function copyToClipboard(call: Call, tx: Transaction, bytes: Uint8Array): Promise<Effect> {
+  await tx.list();
+  const place = tx.callerPlace ?? call.currentPlace(tx);
+  const pane = place && addressOf(place.pane);
+  return () => pane && bytes.length > 0 ? setClipboard(pane, bytes) : undefined;
 }
 
 export const setBuffer: Command = command({
@@ -34,25 +36,24 @@ export const setBuffer: Command = command({
   usage: "[-aw] [-b buffer-name] [-n new-buffer-name] [-t target-client] [data]",
   flags: "ab:t:n:w",
   args: [0, 1],
-  isLight: () => true,
   note: NO_CLIENT,
   async run(context) {
-    const { call, mux, flags, args: [data] } = context;
+    const { call, tx, flags, args: [data] } = context;
     const newName = flags.get("n");
     if (newName !== undefined) {
       const buffer = bufferToChange(context);
       if (newName === "") throw new Failure("new name is empty");
       if (newName === buffer.name) return;
-      const replaced = findBuffer(mux, newName);
+      const replaced = findBuffer(tx, newName);
       Object.assign(buffer, { name: newName, automatic: false });
-      return deleteBuffers(mux, [replaced]);
+      return deleteBuffers(tx, [replaced]);
     }
     if (data === undefined) throw new Failure("no data specified");
     if (data === "") return;
-    const old = flags.has("a") && flags.has("b") && findBuffer(mux, flags.get("b"));
-    const bytes = old ? concat([readBuffer(mux, old), encode(data)]) : encode(data);
-    storeBuffer(mux, flags.get("b"), bytes);
-    if (flags.has("w")) await copyToClipboard(call, mux, bytes);
+    const old = flags.has("a") && flags.has("b") && findBuffer(tx, flags.get("b"));
+    const bytes = old ? concat([readBuffer(tx, old), encode(data)]) : encode(data);
+    storeBuffer(tx, flags.get("b"), bytes);
+    if (flags.has("w")) context.afterwards(await copyToClipboard(call, tx, bytes));
   },
 });
 
@@ -62,13 +63,17 @@ export const loadBuffer: Command = command({
   usage: "[-b buffer-name] [-t target-client] path",
   flags: "b:t:w",
   args: [1, 1],
-  isLight: () => true,
   note: NO_CLIENT,
-  async run({ call, flags, args, expand }) {
-    const bytes = await readFile(call, await expand(args[0], {}), MAX_BUFFER, "the buffer");
-    const mux = await call.open();
-    storeBuffer(mux, flags.get("b"), bytes);
-    if (flags.has("w")) await copyToClipboard(call, mux, bytes);
+  async run({ call, flags, args, expand, afterwards }) {
+    const path = await expand(args[0], {});
+    afterwards(async () => {
+      const bytes = await readFile(call, path, MAX_BUFFER, "the buffer");
+      const copy = await call.transact((tx) => {
+        storeBuffer(tx, flags.get("b"), bytes);
+        return flags.has("w") ? copyToClipboard(call, tx, bytes) : undefined;
+      });
+      await copy?.();
+    });
   },
 });
 
@@ -77,8 +82,7 @@ export const deleteBuffer: Command = command({
   alias: "deleteb",
   usage: "[-b buffer-name]",
   flags: "b:",
-  isLight: () => true,
-  run: (context) => deleteBuffers(context.mux, [bufferToChange(context)]),
+  run: (context) => deleteBuffers(context.tx, [bufferToChange(context)]),
 });
 
 export const showBuffer: Command = command({
@@ -86,7 +90,6 @@ export const showBuffer: Command = command({
   alias: "showb",
   usage: "[-b buffer-name]",
   flags: "b:",
-  isLight: () => true,
   run: (context) => context.call.write(bytesToShow(context)),
 });
 
@@ -96,10 +99,10 @@ export const saveBuffer: Command = command({
   usage: "[-a] [-b buffer-name] path",
   flags: "ab:",
   args: [1, 1],
-  isLight: () => true,
   async run(context) {
     const { call, flags, args, expand } = context;
     const bytes = bytesToShow(context);
-    await writeFile(call, await expand(args[0], {}), bytes, flags.has("a"));
+    const path = await expand(args[0], {});
+    context.afterwards(() => writeFile(call, path, bytes, flags.has("a")));
   },
 });

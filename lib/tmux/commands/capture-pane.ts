@@ -1,13 +1,16 @@
 import { storeBuffer } from "../../mux/buffers.ts";
-import { rectangleOf } from "../../mux/panes.ts";
+import { clearScrollback } from "../../mux/effects/terminal.ts";
+import { rectangleOf } from "../../mux/model/panes.ts";
+import { addressOf, type PaneAddress } from "../../mux/model/state.ts";
 import { ESCAPE, isWrapped, readRows, readStyled, readWrapped, type Row } from "../../mux/screen.ts";
-import { clearScrollback } from "../../mux/terminal.ts";
 import { encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { textWidth } from "../../os/text.ts";
 import { poll } from "../../os/wait.ts";
-import { restyle } from "../style/attributes.ts";
+import { WezTerm } from "../../wezterm/cli.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
+import { restyle } from "../style/attributes.ts";
+import { Flags } from "../syntax/flags.ts";
 import { INT_MAX, optional, readNumber } from "../syntax/numbers.ts";
 
 /** How long WezTerm may take to act on an escape sequence. */
@@ -26,13 +29,17 @@ async function rangeOf({ flags, expand }: Context, height: number): Promise<[num
   return [Math.min(first, last), Math.max(first, last)];
 }
 
-async function capture(context: Context): Promise<string> {
-  const { call, mux: { wezterm }, flags, target: { window, pane } } = context;
-  const { width, height } = rectangleOf(window, pane);
-  const [first, last] = await rangeOf(context, height);
+interface Area {
+  pane: PaneAddress;
+  first: number;
+  last: number;
+  width: number;
+}
+
+async function capture(wezterm: WezTerm, flags: Flags, { pane, first, last, width }: Area): Promise<string> {
   const joins = flags.has("J");
   const quote = (text: string): string => flags.has("C") ? text.replaceAll("\\", "\\\\") : text;
-  const rows = await call.unlocked(async (): Promise<Row[]> => {
+  const read = async (): Promise<Row[]> => {
     if (!flags.has("e")) {
       const plain = joins
         ? await readWrapped(wezterm, pane, first, last, width)
@@ -46,8 +53,8 @@ async function capture(context: Context): Promise<string> {
       text: flags.has("C") ? text.replaceAll("\x1b\\", "\x1b\\\\").replaceAll("\x1b", "\\033") : text,
       wrapped: joins && isWrapped(escaped[i], width),
     }));
-  });
-  return rows.map(({ text, wrapped }) =>
+  };
+  return (await read()).map(({ text, wrapped }) =>
     (joins || flags.has("N") ? text : text.replace(/ +$/, "")) + (wrapped ? "" : "\n")
   ).join("");
 }
@@ -62,11 +69,16 @@ export const capturePane: Command = command({
     "`-e` has no underline styles or colours. WezTerm gives only the screen that is showing, so `-a` finds none, and " +
     "`-P` is empty.",
   async run(context) {
-    const { call, flags } = context;
+    const { call, flags, target: { window, pane } } = context;
     if (flags.has("a") && !flags.has("q") && !flags.has("P")) throw new Failure("no alternate screen");
-    const text = flags.has("a") || flags.has("P") ? "" : await capture(context);
-    if (flags.has("p")) call.print(text.replace(/\n$/, ""));
-    else storeBuffer(await call.open(), flags.get("b"), encode(text));
+    const { width, height } = rectangleOf(window, pane);
+    const [first, last] = await rangeOf(context, height);
+    const area = { pane: addressOf(pane), first, last, width };
+    context.afterwards(async () => {
+      const text = flags.has("a") || flags.has("P") ? "" : await capture(call.wezterm, flags, area);
+      if (flags.has("p")) call.print(text.replace(/\n$/, ""));
+      else await call.transact((tx) => storeBuffer(tx, flags.get("b"), encode(text)));
+    });
   },
 });
 
@@ -77,10 +89,11 @@ export const clearHistory: Command = command({
   flags: "Ht:",
   target: "pane",
   note: "`-H` is cosmetic.",
-  async run({ call, mux, target: { pane } }) {
-    await call.unlocked(async () => {
+  run({ call, target, afterwards }) {
+    const pane = addressOf(target.pane);
+    afterwards(async () => {
       await clearScrollback(pane);
-      await poll(async () => (await readRows(mux.wezterm, pane, -1, 0)).length === 1, { timeout: ESCAPE_DELAY });
+      await poll(async () => (await call.wezterm.measure(pane.wez)).history === 0, { timeout: ESCAPE_DELAY });
     });
   },
 });

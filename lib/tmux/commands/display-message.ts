@@ -1,13 +1,14 @@
 import { MAX_BUFFER } from "../../mux/buffers.ts";
-import { writeToPane } from "../../mux/terminal.ts";
+import { writeToPane } from "../../mux/effects/terminal.ts";
+import { addressOf } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command } from "../queue/command.ts";
-import { readFile } from "../queue/files.ts";
 import { expandFormat } from "../format/expand.ts";
 import { complete } from "../format/scope.ts";
 import { lookUp, variableNames } from "../format/variables.ts";
-import { readNumber, required } from "../syntax/numbers.ts";
 import { isEmptyPane } from "../programs/spawn.ts";
+import { type Command, command } from "../queue/command.ts";
+import { readFile } from "../queue/files.ts";
+import { readNumber, required } from "../syntax/numbers.ts";
 
 const TEMPLATE = "[#S] #I:#W, current pane #P - (%H:%M %d-%b-%y)";
 
@@ -22,15 +23,16 @@ export const displayMessage: Command = command({
   note:
     "With no `-t` it answers for the calling pane. There is no status line, so without `-p` it is cosmetic, as are " +
     "`-c`, `-C`, `-d`, `-N` and `-v`.",
-  async run({ call, mux, flags, args, target }) {
+  async run({ call, tx, flags, args, target, afterwards }) {
     if (flags.has("I")) {
       if (!target.pane) return;
       if (!isEmptyPane(target.pane)) throw new Failure("pane is not empty");
-      return await writeToPane(target.pane, await readFile(call, "-", MAX_BUFFER, "the input"));
+      const pane = addressOf(target.pane);
+      return afterwards(async () => writeToPane(pane, await readFile(call, "-", MAX_BUFFER, "the input")));
     }
     if (flags.has("F") && args.length > 0) throw new Failure("only one of -F or argument must be given");
     if (flags.has("d")) required("delay", readNumber(flags.get("d")!, 0, 2 ** 32 - 1));
-    const scope = { call, mux, ...target, extra: { command: "display-message" } };
+    const scope = { call, tx, ...target, extra: { command: "display-message" } };
     if (flags.has("a")) {
       for (const name of [...variableNames(complete(scope)), "command"]) {
         const value = await lookUp(complete(scope), name);

@@ -1,4 +1,4 @@
-import type { Place, Session } from "../../mux/state.ts";
+import type { Place, Session } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { listEnvironment, setVariable } from "../programs/environment.ts";
@@ -18,10 +18,10 @@ export const setEnvironment: Command = command({
   args: [1, 2],
   optionalTarget: "session",
   async run(context) {
-    const { mux, flags, args: [name, text], expand } = context;
+    const { tx, flags, args: [name, text], expand } = context;
     if (name === "") throw new Failure("empty variable name");
     if (name.includes("=")) throw new Failure("variable name contains =");
-    const { environment } = sessionOf(context) ?? mux.state;
+    const { environment } = sessionOf(context) ?? tx.state;
     const removal = ["u", "r"].find((flag) => flags.has(flag));
     if (removal && text !== undefined) throw new Failure(`can't specify a value with -${removal}`);
     if (removal) return setVariable(environment, { name, value: null, unset: removal === "u" });
@@ -39,18 +39,17 @@ export const showEnvironment: Command = command({
   optionalTarget: "session",
   note: "The global environment is the caller's own, with what was set on top.",
   run(context) {
-    const { call, mux, flags, args: [wanted], target } = context;
+    const { call, tx, flags, args: [wanted], target } = context;
     if (flags.has("t") && !target.session) throw new Failure(`no such session: ${flags.get("t")}`);
-    const variables = listEnvironment(mux.state, sessionOf(context)).filter(({ name }) =>
+    const variables = listEnvironment(tx, sessionOf(context)).filter(({ name }) =>
       wanted === undefined || name === wanted
     );
     if (wanted !== undefined && variables.length === 0) throw new Failure(`unknown variable: ${wanted}`);
     for (const { name, value, hidden = false } of variables) {
       if (hidden !== flags.has("h")) continue;
       if (!flags.has("s")) call.print(value === null ? `-${name}` : `${name}=${value}`);
-      else {call.print(
-          value === null ? `unset ${name};` : `${name}="${value.replace(/[$`"\\]/g, "\\$&")}"; export ${name};`,
-        );}
+      else if (value === null) call.print(`unset ${name};`);
+      else call.print(`${name}="${value.replace(/[$`"\\]/g, "\\$&")}"; export ${name};`);
     }
   },
 });

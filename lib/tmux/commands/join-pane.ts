@@ -1,6 +1,6 @@
 import { mapPanes } from "../../layout/cell.ts";
 import { splitPane } from "../../layout/split.ts";
-import { detachPane, selectPane } from "../../mux/panes.ts";
+import { detachPane, selectPane } from "../../mux/model/panes.ts";
 import { Failure } from "../../os/failure.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { placementOf } from "../targets/placement.ts";
@@ -10,7 +10,7 @@ import { goToWindow } from "../targets/selection.ts";
 const PLACEHOLDER = -1;
 
 async function join(context: Context): Promise<void> {
-  const { mux, flags, source, target: { session, window, pane: beside } } = context;
+  const { tx, flags, source, target: { session, window, pane: beside } } = context;
   const { pane } = source;
   window.zoomed = source.window.zoomed = false;
   if (pane === beside) throw new Failure("source and target panes must be different");
@@ -20,12 +20,12 @@ async function join(context: Context): Promise<void> {
 
   window.layout = layout;
   if (!flags.has("d")) goToWindow(context, session, window);
-  detachPane(mux.state, source);
+  detachPane(tx.state, source);
   window.layout = mapPanes(window.layout, (id) => id === PLACEHOLDER ? pane.id : id);
   window.panes.splice(window.panes.indexOf(beside) + Number(!placement.before), 0, pane);
   if (flags.has("d")) return;
-  selectPane(mux.state, window, pane);
-  context.call.current = pane.id;
+  selectPane(tx.state, window, pane);
+  context.call.frame.current = pane.id;
 }
 
 const JOIN = {

@@ -1,5 +1,5 @@
-import { killPane as killOne } from "../../mux/panes.ts";
-import { allPlaces, placesIn } from "../../mux/state.ts";
+import { killPane as killOne } from "../../mux/model/panes.ts";
+import { allPlaces, placesIn } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { type Command, command } from "../queue/command.ts";
 import { sweep } from "../targets/sweep.ts";
@@ -13,10 +13,10 @@ export const killPane: Command = command({
   flags: "at:",
   target: "pane",
   note: "`-a` closes only panes that tmux opened, and names the rest on stderr.",
-  run({ call, mux, flags, target }) {
-    if (!flags.has("a")) return killOne(mux.state, target);
+  run({ call, tx, flags, target }) {
+    if (!flags.has("a")) return killOne(tx.state, target);
     target.window.zoomed = false;
-    sweep(call, mux, placesIn(target.session, target.window).filter(({ pane }) => pane !== target.pane));
+    sweep(call, tx, placesIn(target.session, target.window).filter(({ pane }) => pane !== target.pane));
   },
 });
 
@@ -27,9 +27,9 @@ export const killWindow: Command = command({
   flags: "at:",
   target: "window",
   note: SPARES,
-  run({ call, mux, flags, target: { session, window } }) {
+  run({ call, tx, flags, target: { session, window } }) {
     const windows = flags.has("a") ? session.windows.filter((each) => each !== window) : [window];
-    sweep(call, mux, windows.flatMap((each) => placesIn(session, each)));
+    sweep(call, tx, windows.flatMap((each) => placesIn(session, each)));
   },
 });
 
@@ -40,9 +40,9 @@ export const unlinkWindow: Command = command({
   flags: "kt:",
   target: "window",
   note: "A window is always in one session, so it needs `-k`, and is then `kill-window`.",
-  run({ call, mux, flags, target }) {
+  run({ call, tx, flags, target }) {
     if (!flags.has("k")) throw new Failure("window only linked to one session");
-    sweep(call, mux, placesIn(target.session, target.window));
+    sweep(call, tx, placesIn(target.session, target.window));
   },
 });
 
@@ -52,9 +52,9 @@ export const killSession: Command = command({
   flags: "aCt:",
   target: "session",
   note: `${SPARES} \`-C\` is cosmetic.`,
-  run({ call, mux, flags, target }) {
+  run({ call, tx, flags, target }) {
     if (flags.has("C")) return;
-    sweep(call, mux, allPlaces(mux.state).filter(({ session }) => (session === target.session) !== flags.has("a")));
+    sweep(call, tx, allPlaces(tx.state).filter(({ session }) => (session === target.session) !== flags.has("a")));
   },
 });
 
@@ -63,5 +63,8 @@ export const killServer: Command = command({
   usage: "",
   flags: "",
   note: SPARES,
-  run: ({ call, mux }) => sweep(call, mux, allPlaces(mux.state)),
+  async run({ call, tx }) {
+    await tx.list();
+    sweep(call, tx, allPlaces(tx.state));
+  },
 });

@@ -1,16 +1,16 @@
-import { allPlaces, placesIn } from "../../mux/state.ts";
+import { allPlaces, placesIn } from "../../mux/model/state.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { expandFormat } from "../format/expand.ts";
 import type { Scope } from "../format/scope.ts";
 import { isTrue } from "../format/text.ts";
 import { allCommands, findCommand } from "./all.ts";
 
-type Item = Omit<Scope, "call" | "mux"> & { line?: number };
+type Item = Omit<Scope, "call" | "tx"> & { line?: number };
 
 /** Prints the `-F` format, or else the template, for each item that passes the `-f` filter. */
-async function list({ call, mux, flags }: Context<unknown>, template: string, items: Item[]): Promise<void> {
+async function list({ call, tx, flags }: Context<unknown>, template: string, items: Item[]): Promise<void> {
   for (const [i, { line = i, ...item }] of items.entries()) {
-    const scope = { call, mux, ...item, extra: { line: `${line}` } };
+    const scope = { call, tx, ...item, extra: { line: `${line}` } };
     if (flags.has("f") && !isTrue(await expandFormat(scope, flags.get("f")!))) continue;
     call.print(await expandFormat(scope, flags.get("F") ?? template));
   }
@@ -24,9 +24,9 @@ export const listPanes: Command = command({
   target: "window",
   note: "`history_bytes` is always 0.",
   run(context) {
-    const { mux, flags, target } = context;
+    const { tx, flags, target } = context;
     const places = flags.has("a") || flags.has("s")
-      ? allPlaces(mux.state).filter(({ session }) => flags.has("a") || session === target.session)
+      ? allPlaces(tx.state).filter(({ session }) => flags.has("a") || session === target.session)
       : placesIn(target.session, target.window);
     const template = `${flags.has("a") ? "#S:#I." : flags.has("s") ? "#I." : ""}#P: [#{pane_width}x#{pane_height}] ` +
       "[history #{history_size}/#{history_limit}, #{history_bytes} bytes] #D#{?pane_active, (active),}#{?pane_dead, (dead),}";
@@ -41,12 +41,12 @@ export const listWindows: Command = command({
   flags: "F:f:at:",
   target: "session",
   run(context) {
-    const { mux, flags, target } = context;
+    const { tx, flags, target } = context;
     const common = "#I: #W#{window_raw_flags} (#{window_panes} panes) [#{window_width}x#{window_height}] ";
     const template = flags.has("a")
       ? `#S:${common}`
       : `${common}[layout #{window_layout}] #{window_id}#{?window_active, (active),}`;
-    const sessions = flags.has("a") ? mux.state.sessions : [target.session];
+    const sessions = flags.has("a") ? tx.state.sessions : [target.session];
     return list(
       context,
       template,
@@ -60,9 +60,10 @@ export const listSessions: Command = command({
   alias: "ls",
   usage: "[-F format] [-f filter]",
   flags: "F:f:",
-  run(context) {
+  async run(context) {
+    await context.tx.list();
     const template = "#S: #{session_windows} windows (created #{t:session_created})#{?session_attached, (attached),}";
-    return list(context, template, context.mux.state.sessions.map((session) => ({ session })));
+    return list(context, template, context.tx.state.sessions.map((session) => ({ session })));
   },
 });
 
@@ -74,8 +75,8 @@ export const listClients: Command = command({
   target: "session",
   note: "There is one client, WezTerm. It is attached to the session last switched to, or else to the caller's.",
   run(context) {
-    const { call, mux, flags, target } = context;
-    const session = call.clientSession(mux);
+    const { call, tx, flags, target } = context;
+    const session = call.clientSession(tx);
     const template = "#{client_name}: #S [#{client_width}x#{client_height} #{client_termname}] (#{client_flags})";
     return list(context, template, !flags.has("t") || target.session === session ? [{ session }] : []);
   },
@@ -86,10 +87,9 @@ export const listBuffers: Command = command({
   alias: "lsb",
   usage: "[-F format] [-f filter]",
   flags: "F:f:",
-  isLight: () => true,
   run(context) {
     const template = '#{buffer_name}: #{buffer_size} bytes: "#{buffer_sample}"';
-    return list(context, template, context.mux.state.buffers.map((buffer) => ({ buffer })));
+    return list(context, template, context.tx.state.buffers.map((buffer) => ({ buffer })));
   },
 });
 
@@ -99,13 +99,12 @@ export const listCommands: Command = command({
   usage: "[-F format] [command]",
   flags: "F:",
   args: [0, 1],
-  isLight: () => true,
-  async run({ call, mux, flags, args }) {
+  async run({ call, tx, flags, args }) {
     const template = flags.get("F") ??
       "#{command_list_name}#{?command_list_alias, (#{command_list_alias}),} #{command_list_usage}";
     for (const { name, alias = "", usage } of args.length > 0 ? [findCommand(args[0])] : allCommands()) {
       const extra = { command_list_name: name, command_list_alias: alias, command_list_usage: usage };
-      const line = await expandFormat({ call, mux, extra }, template);
+      const line = await expandFormat({ call, tx, extra }, template);
       if (line) call.print(line);
     }
   },

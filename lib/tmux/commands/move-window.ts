@@ -1,4 +1,4 @@
-import { renumber, renumberIfAsked, swapWindows } from "../../mux/sessions.ts";
+import { renumber, renumberIfAsked, swapWindows } from "../../mux/model/sessions.ts";
 import { type Command, command } from "../queue/command.ts";
 import { indexFor, moveWindowTo } from "../targets/placement.ts";
 import { showWindow } from "../targets/selection.ts";
@@ -14,11 +14,11 @@ export const moveWindow: Command = command({
   source: "window",
   note: `${NO_REORDER} \`-k\` refuses to close the user's own panes.`,
   async run(context) {
-    const { call, mux, flags, source } = context;
-    const target = await findTarget(call, mux, flags.get("t"), flags.has("r") ? "session" : "index");
-    if (flags.has("r")) return renumber(mux.state, target.session);
+    const { call, tx, flags, source } = context;
+    const target = await findTarget(call, tx, flags.get("t"), flags.has("r") ? "session" : "index");
+    if (flags.has("r")) return renumber(tx.state, target.session);
     moveWindowTo(context, source, target.session, indexFor(context, target), flags.has("k"));
-    if (!flags.has("s")) renumberIfAsked(mux.state, source.session);
+    if (!flags.has("s")) renumberIfAsked(tx.state, source.session);
   },
 });
 

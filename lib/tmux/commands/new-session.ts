@@ -1,5 +1,5 @@
-import { attachWindow, createSession, freeIndex } from "../../mux/sessions.ts";
-import { currentWindow, type Place, type Session } from "../../mux/state.ts";
+import { attachWindow, createSession, freeIndex } from "../../mux/model/sessions.ts";
+import { currentWindow, type Place, type Session } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { parseAssignments, setVariable } from "../programs/environment.ts";
 import { newWindow, startDirectory } from "../programs/spawn.ts";
@@ -13,11 +13,11 @@ import { goToSession } from "../targets/selection.ts";
 const MAX_SIDE = 10_000;
 
 /** What isn't asked for is left to WezTerm's own configuration. */
-function sizeOf({ call, mux, flags }: Context<Partial<Place>>): Session["size"] {
-  const standard = (mux.state.options.session["default-size"] as string | undefined)?.match(/^(\d+)x(\d+)/);
+function sizeOf({ call, tx, flags }: Context<Partial<Place>>): Session["size"] {
+  const standard = (tx.state.options.session["default-size"] as string | undefined)?.match(/^(\d+)x(\d+)/);
   const side = (flag: string, axis: "width" | "height", fallback: string | undefined): number | undefined => {
     const text = flags.get(flag) ?? fallback;
-    if (text === "-") return call.currentPlace(mux)?.window.layout[axis];
+    if (text === "-") return call.currentPlace(tx)?.window.layout[axis];
     return text === undefined ? undefined : required(axis, readNumber(text, 1, MAX_SIDE));
   };
   return { width: side("x", "width", standard?.[1]), height: side("y", "height", standard?.[2]) };
@@ -35,8 +35,8 @@ export const newSession: Command = command({
     "Opens a WezTerm window, even with `-d`, and returns at once, even without. Its size is WezTerm's default unless " +
     "`-x`, `-y` or `default-size` is set. `-D`, `-E`, `-f` and `-X` are cosmetic, and `-t` (groups) is unsupported.",
   async run(context) {
-    const { call, mux, flags, args, target, expand } = context;
-    const { state } = mux;
+    const { call, tx, flags, args, target, expand } = context;
+    const { state } = tx;
     if (flags.has("t") && (args.length > 0 || flags.has("n"))) {
       throw new Failure("command or window name given with target");
     }
@@ -61,8 +61,8 @@ export const newSession: Command = command({
     attachWindow(session, window, freeIndex(state, session));
     if (!flags.has("d")) goToSession(context, session, window);
     // As in tmux, where the newest session is the one that a client outside any pane means.
-    if (!call.client.env.TMUX) call.current = window.active;
-    await mux.apply();
+    if (!call.client.env.TMUX) call.frame.current = window.active;
+    await tx.apply();
     if (flags.has("P")) call.print(await expand(flags.get("F") ?? "#S:", { session, window }));
   },
 });
@@ -84,7 +84,5 @@ export const startServer: Command = command({
   usage: "",
   flags: "",
   note: "WezTerm is the server, so this only checks that it answers.",
-  run() {
-    // The queue has listed WezTerm's panes by now.
-  },
+  run: ({ tx }) => tx.list(),
 });

@@ -1,5 +1,5 @@
-import { attachWindow, windowAt } from "../../mux/sessions.ts";
-import { currentWindow, placesIn } from "../../mux/state.ts";
+import { attachWindow, windowAt } from "../../mux/model/sessions.ts";
+import { currentWindow, placesIn } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { type Command, command, MANY } from "../queue/command.ts";
 import { windowsNamed } from "../targets/names.ts";
@@ -19,12 +19,12 @@ export const newWindow: Command = command({
   target: "index",
   note: "The tab opens last, whatever its index. `-k` refuses to close the user's own panes.",
   async run(context) {
-    const { call, mux, flags, target, expand } = context;
+    const { call, tx, flags, target, expand } = context;
     const { session } = target;
     const { index: asked, isOffset } = target as Found;
     const name = flags.has("n") ? await expand(flags.get("n")!, { session }) : undefined;
     if (flags.has("S") && name !== undefined && asked === undefined) {
-      const [same, another] = await windowsNamed(call, mux, session, (each) => each === name);
+      const [same, another] = await windowsNamed(call, tx, session, (each) => each === name);
       if (another) throw new Failure(`multiple windows named ${flags.get("n")}`);
       if (same) return flags.has("d") ? undefined : showWindow(context, session, same);
     }
@@ -37,8 +37,8 @@ export const newWindow: Command = command({
     const window = createFor(context, session, currentWindow(session).layout, cwd, name);
     attachWindow(session, window, index);
     if (!flags.has("d") || old?.id === session.current) goToWindow(context, session, window);
-    if (old) displace(mux, session, old);
-    await mux.apply();
+    if (old) displace(tx, session, old);
+    await tx.apply();
     if (flags.has("P")) {
       call.print(await expand(flags.get("F") ?? "#S:#I.#P", { session, window, pane: window.panes[0] }));
     }

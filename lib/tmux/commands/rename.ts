@@ -1,4 +1,4 @@
-import { nameWindow, renameSession as rename } from "../../mux/sessions.ts";
+import { nameWindow, renameSession as rename } from "../../mux/model/sessions.ts";
 import { Failure } from "../../os/failure.ts";
 import { type Command, command } from "../queue/command.ts";
 import { visible } from "../syntax/escape.ts";
@@ -11,12 +11,12 @@ export const renameSession: Command = command({
   flags: "t:",
   args: [1, 1],
   target: "session",
-  async run({ mux, args, target: { session }, expand }) {
+  async run({ tx, args, target: { session }, expand }) {
     const name = sessionName(await expand(args[0]));
-    if (mux.state.sessions.some((each) => each !== session && each.name === name)) {
+    if (tx.state.sessions.some((each) => each !== session && each.name === name)) {
       throw new Failure(`duplicate session: ${name}`);
     }
-    rename(mux.state, session, name);
+    rename(tx.state, session, name);
   },
 });
 

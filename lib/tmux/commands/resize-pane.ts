@@ -1,8 +1,9 @@
 import { moveDivider, resizeTo } from "../../layout/resize.ts";
-import { selectPane, setZoom } from "../../mux/panes.ts";
+import { selectPane, setZoom } from "../../mux/model/panes.ts";
 import { type Command, command } from "../queue/command.ts";
 import { Unsupported } from "../queue/missing.ts";
 import { INT_MAX, readNumber, readSize, required } from "../syntax/numbers.ts";
+import { arrangingLead } from "../targets/team.ts";
 
 export const resizePane: Command = command({
   name: "resize-pane",
@@ -12,13 +13,15 @@ export const resizePane: Command = command({
   args: [0, 1],
   target: "pane",
   note: "`-T` is unsupported.",
-  run({ mux, flags, args, target: { window, pane } }) {
+  run(context) {
+    const { tx, flags, args, target: { window, pane } } = context;
+    if (window.team && arrangingLead(context)) return;
     const { layout } = window;
     if (flags.has("T")) throw new Unsupported("resize-pane -T", "rows can't be moved out of the scrollback");
     // With no mouse event, tmux does nothing too.
     if (flags.has("M")) return;
     if (flags.has("Z")) {
-      if (!window.zoomed) selectPane(mux.state, window, pane);
+      if (!window.zoomed) selectPane(tx.state, window, pane);
       return setZoom(window, !window.zoomed);
     }
     window.zoomed = false;

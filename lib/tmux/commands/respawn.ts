@@ -1,4 +1,4 @@
-import { placesIn } from "../../mux/state.ts";
+import { placesIn } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { type Command, command, MANY } from "../queue/command.ts";
 import { showWindow } from "../targets/selection.ts";
@@ -12,7 +12,6 @@ export const respawnPane: Command = command({
   flags: "c:e:kt:",
   args: [0, MANY],
   target: "pane",
-  isLight: (flags) => flags.has("k") && !flags.get("c")?.includes("#"),
   note: "A program that outlasts SIGHUP by a second is killed. One of the user's own panes loses its scrollback.",
   async run(context) {
     const { flags, target, expand } = context;
@@ -32,13 +31,13 @@ export const respawnWindow: Command = command({
   target: "window",
   note: "Refuses to close the user's own panes, other than the first, which it respawns.",
   async run(context) {
-    const { call, mux, flags, target: { session, window }, expand } = context;
+    const { call, tx, flags, target: { session, window }, expand } = context;
     if (!flags.has("k") && window.panes.some((pane) => !pane.dead)) {
       throw new Failure(await expand("respawn window failed: window #S:#I still active"));
     }
     const [first, ...others] = placesIn(session, window);
     requireSweepable(others);
-    sweep(call, mux, others);
+    sweep(call, tx, others);
     await respawn(context, first);
     showWindow(context, session, window);
   },

@@ -1,14 +1,17 @@
-import { type Cell, isSound } from "../../layout/cell.ts";
+import { type Cell, copyOf, isSound } from "../../layout/cell.ts";
+import { nearest } from "../../layout/nearest.ts";
 import { formatLayout, parseLayout } from "../../layout/notation.ts";
+import { growsInPlace } from "../../layout/plan.ts";
 import { arrange, PRESETS } from "../../layout/presets.ts";
 import { fit, spreadAround } from "../../layout/resize.ts";
 import { Failure } from "../../os/failure.ts";
+import { textAt } from "../options/lookup.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { optional, readSize } from "../syntax/numbers.ts";
-import { textAt } from "../options/lookup.ts";
+import { arrangingLead } from "../targets/team.ts";
 
-function presetLayout({ mux, target: { window } }: Context, preset: number): Cell {
-  const option = (name: string): string => textAt(mux.state, { window }, name);
+function presetLayout({ tx, target: { window } }: Context, preset: number): Cell {
+  const option = (name: string): string => textAt(tx, { window }, name);
   const layout = arrange(PRESETS[preset], window.panes.map((pane) => pane.id), window.layout, {
     maxColumns: Number(option("tiled-layout-max-columns")),
     sizes: (axis, room) => ({
@@ -36,9 +39,10 @@ function presetNamed(name: string): number | undefined {
 }
 
 /** `step` is 1 for the next preset and -1 for the previous. */
-function select(context: Context, step: number): void {
-  const { flags, args: [name], target: { window, pane } } = context;
-  const before = formatLayout(window.layout);
+async function select(context: Context, step: number): Promise<void> {
+  const { tx, flags, args: [name], target: { window, pane } } = context;
+  if (window.team && arrangingLead(context)) return;
+  const present = copyOf(window.layout);
   window.zoomed = false;
   if (step !== 0) {
     const from = window.preset ?? (step > 0 ? -1 : 0);
@@ -50,7 +54,10 @@ function select(context: Context, step: number): void {
     if (preset !== undefined) window.layout = presetLayout(context, preset);
     else if (text !== undefined) window.layout = writtenLayout(context, text);
   }
-  window.oldLayout = before;
+  window.oldLayout = formatLayout(present);
+  if (!growsInPlace(present, window.layout) && !await tx.canMovePanes()) {
+    window.layout = nearest(present, window.layout);
+  }
 }
 
 export const selectLayout: Command = command({

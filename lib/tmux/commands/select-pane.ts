@@ -1,10 +1,12 @@
-import { paneBeside } from "../../mux/panes.ts";
-import type { Pane } from "../../mux/state.ts";
-import { setTitle } from "../../mux/terminal.ts";
+import { paneBeside } from "../../mux/model/panes.ts";
+import type { Pane } from "../../mux/model/state.ts";
+import { nameTeamWindow } from "../../mux/model/teams.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, type Context } from "../queue/command.ts";
 import { textAt } from "../options/lookup.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
+import { setTitle } from "../style/paint.ts";
 import { goToPane } from "../targets/selection.ts";
+import { noteStyle } from "../targets/team.ts";
 
 const DIRECTIONS = [["L", "left"], ["R", "right"], ["U", "up"], ["D", "down"]] as const;
 
@@ -29,10 +31,10 @@ export const selectPane: Command = command({
   usage: "[-DdeLlMmRUZ] [-T title] [-t target-pane]",
   flags: "DdegLlMmP:RT:t:UZ",
   target: "pane",
-  isLight: (flags) => flags.names().join("") === "Tt" && !flags.get("T")!.includes("#"),
   note: "`-d` stops input from tmux commands, but not from the keyboard.",
   async run(context) {
-    const { call, mux: { state }, flags, target, expand } = context;
+    const { call, tx, flags, target, expand } = context;
+    const { state } = tx;
     const { window } = target;
     if (flags.has("l")) return selectLast(context);
     if (flags.has("m") || flags.has("M")) {
@@ -43,14 +45,20 @@ export const selectPane: Command = command({
     const style = flags.get("P");
     if (style !== undefined) {
       Object.assign(target.pane.options, { "window-style": style, "window-active-style": style });
+      noteStyle(context, target.pane, style);
     }
-    if (flags.has("g")) return call.print(textAt(state, target, "window-style"));
+    if (flags.has("g")) return call.print(textAt(tx, target, "window-style"));
 
     const direction = DIRECTIONS.find(([flag]) => flags.has(flag))?.[1];
     const pane = direction ? paneBeside(window, target.pane, direction) : target.pane;
     if (!pane || switchInput(context, pane)) return;
-    if (flags.has("T")) await setTitle(pane, await expand(flags.get("T")!));
-    else if (!flags.has("P") || !call.isLead) goToPane(context, window, pane, flags.has("Z"));
+    if (flags.has("T")) {
+      setTitle(pane, await expand(flags.get("T")!));
+      if (call.isLead) nameTeamWindow(window);
+      return;
+    }
+    // Older versions of Claude Code select each teammate by styling it, which would take the keyboard from the user.
+    if (!flags.has("P") || !call.isLead) goToPane(context, window, pane, flags.has("Z"));
   },
 });
 

@@ -1,4 +1,4 @@
-import { currentWindow } from "../../mux/state.ts";
+import { currentWindow } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { goToWindow } from "../targets/selection.ts";

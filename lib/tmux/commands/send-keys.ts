@@ -1,16 +1,16 @@
 import { deleteBuffers, findBuffer, MAX_BUFFER, readBuffer } from "../../mux/buffers.ts";
-import { sendInput } from "../../mux/input.ts";
-import type { Pane } from "../../mux/state.ts";
-import { RESET, writeToPane } from "../../mux/terminal.ts";
+import { sendInput } from "../../mux/effects/input.ts";
+import { RESET, writeToPane } from "../../mux/effects/terminal.ts";
+import { addressOf, type Pane } from "../../mux/model/state.ts";
 import { decode, encode, rawByte } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { tooLarge } from "../../os/streams.ts";
+import { textAt } from "../options/lookup.ts";
 import { type Command, command, type Context, MANY } from "../queue/command.ts";
+import { Unsupported } from "../queue/missing.ts";
 import type { Flags } from "../syntax/flags.ts";
 import { encodeKey, parseKey } from "../syntax/keys.ts";
-import { Unsupported } from "../queue/missing.ts";
 import { readNumber, required } from "../syntax/numbers.ts";
-import { textAt } from "../options/lookup.ts";
 
 function bytesOf(flags: Flags, arg: string): string {
   if (flags.has("H")) return /^(0x)?0*[0-9a-f]{1,2}$/i.test(arg) ? rawByte(parseInt(arg, 16)) : "";
@@ -22,14 +22,16 @@ function takesInput(pane: Pane): boolean {
   return !pane.dead && !pane.inputOff;
 }
 
-/** Types into the target, and into the panes that are synchronized with it. */
-async function type({ call, mux, target }: Context, text: string): Promise<void> {
+/** Types into the target, and into the panes that are synchronized with it. `reset` clears the target's terminal first. */
+function type({ call, tx, target, afterwards }: Context, text: string, reset: boolean = false): void {
   const { window } = target;
-  const isSynchronized = (pane: Pane): boolean => textAt(mux.state, { window, pane }, "synchronize-panes") === "on";
+  const isSynchronized = (pane: Pane): boolean => textAt(tx, { window, pane }, "synchronize-panes") === "on";
   const panes = isSynchronized(target.pane) && !window.zoomed ? window.panes.filter(isSynchronized) : [target.pane];
-  if (!takesInput(target.pane)) return;
-  await call.unlocked(async () => {
-    for (const pane of panes.filter(takesInput)) await sendInput(mux.instance, call.client, pane, text, "type");
+  const receivers = takesInput(target.pane) ? panes.filter(takesInput).map(addressOf) : [];
+  const own = addressOf(target.pane);
+  afterwards(async () => {
+    if (reset) await writeToPane(own, RESET);
+    for (const pane of receivers) await sendInput(call.instance, call.wezterm, pane, text, "type");
   });
 }
 
@@ -44,18 +46,17 @@ export const sendKeys: Command = command({
     "Only UTF-8 can be sent. Cursor keys, Home and End are sent in xterm's application form, and keypad keys in the " +
     "plain one. `-K` is unsupported. `-F` changes nothing, as in tmux 3.6a.",
   async run(context) {
-    const { flags, args, target, expand } = context;
+    const { flags, args, expand } = context;
     const times = flags.has("N")
       ? required("repeat count", readNumber(await expand(flags.get("N")!), 1, 2 ** 32 - 1))
       : 1;
     if (flags.has("X")) throw new Failure("not in a mode");
     if (flags.has("M")) throw new Failure("no mouse target");
     if (flags.has("K")) throw new Unsupported("send-keys -K", "there are no key bindings");
-    if (flags.has("R")) await writeToPane(target.pane, RESET);
     // Bytes that were given one by one may together be UTF-8.
     const text = decode(encode(args.map((arg) => bytesOf(flags, arg)).join("")));
     if (text.length * times > MAX_BUFFER) throw tooLarge("the input", MAX_BUFFER);
-    await type(context, text.repeat(times));
+    type(context, text.repeat(times), flags.has("R"));
   },
 });
 
@@ -64,9 +65,9 @@ export const sendPrefix: Command = command({
   usage: "[-2] [-t target-pane]",
   flags: "2t:",
   target: "pane",
-  async run(context) {
-    const key = parseKey(textAt(context.mux.state, context.target, context.flags.has("2") ? "prefix2" : "prefix"));
-    await type(context, (key && encodeKey(key)) ?? "");
+  run(context) {
+    const key = parseKey(textAt(context.tx, context.target, context.flags.has("2") ? "prefix2" : "prefix"));
+    type(context, (key && encodeKey(key)) ?? "");
   },
 });
 
@@ -76,20 +77,20 @@ export const pasteBuffer: Command = command({
   usage: "[-dpr] [-s separator] [-b buffer-name] [-t target-pane]",
   flags: "db:prs:t:",
   target: "pane",
-  isLight: () => true,
   note: "Only UTF-8 can be pasted. With `-p`, WezTerm removes `ESC [201~`, and turns LF into CR for a program that " +
     "hasn't asked for bracketed pastes.",
-  async run({ call, mux, flags, target: { pane } }) {
+  run({ call, tx, flags, target: { pane }, afterwards }) {
     if (pane.dead) throw new Failure("target pane has exited");
-    const buffer = findBuffer(mux, flags.get("b"));
+    const buffer = findBuffer(tx, flags.get("b"));
     if (!buffer && flags.has("b")) throw new Failure(`no buffer ${flags.get("b")}`);
     if (!buffer) return;
-    const text = decode(readBuffer(mux, buffer)).split("\n").join(flags.get("s") ?? (flags.has("r") ? "\n" : "\r"));
-    if (!pane.inputOff) {
-      await call.unlocked(() => sendInput(mux.instance, call.client, pane, text, flags.has("p") ? "paste" : "type"));
-    }
-    if (!flags.has("d")) return;
-    const after = await call.open();
-    deleteBuffers(after, [after.state.buffers.find(({ file }) => file === buffer.file)]);
+    const text = decode(readBuffer(tx, buffer)).split("\n").join(flags.get("s") ?? (flags.has("r") ? "\n" : "\r"));
+    const receiver = pane.inputOff ? undefined : addressOf(pane);
+    const { file } = buffer;
+    afterwards(async () => {
+      if (receiver) await sendInput(call.instance, call.wezterm, receiver, text, flags.has("p") ? "paste" : "type");
+      if (!flags.has("d")) return;
+      await call.transact((tx) => deleteBuffers(tx, [tx.state.buffers.find((each) => each.file === file)]));
+    });
   },
 });

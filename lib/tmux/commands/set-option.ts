@@ -1,17 +1,20 @@
-import type { Place } from "../../mux/state.ts";
-import { attempt, Failure } from "../../os/failure.ts";
-import { type Command, command, type Context } from "../queue/command.ts";
-import type { Flags } from "../syntax/flags.ts";
-import { windowName } from "../targets/names.ts";
+import type { Place } from "../../mux/model/state.ts";
+import { Failure } from "../../os/failure.ts";
 import { assign, ownValue, unassign } from "../options/assign.ts";
-import { definitionOf, findOption, matchOption } from "../options/lookup.ts";
+import { definitionOf, findOption } from "../options/lookup.ts";
+import { findScope } from "../options/scope.ts";
+import { type Command, command, type Context } from "../queue/command.ts";
+import { windowName } from "../targets/names.ts";
+import { noteStyle } from "../targets/team.ts";
 
 async function set(context: Context<Partial<Place>>, windows: boolean): Promise<void> {
-  const { call, mux, flags, args, target, expand } = context;
+  const { call, tx, flags, args, expand } = context;
   const text = await expand(args[0]);
-  const found = findOption(mux.state, target, flags, windows, text);
-  if (!found) return;
-  const { named, scope } = found;
+  const named = findOption(flags, text);
+  const value = flags.has("F") && args.length > 1 ? await expand(args[1]) : args[1];
+  const scope = named && await findScope(context, windows, named.name);
+  if (!named || !scope) return;
+  const { target } = scope;
   const { name, index } = named;
   if (index !== undefined && definitionOf(name)?.separators === undefined) throw new Failure(`not an array: ${text}`);
   const old = ownValue(scope, name);
@@ -21,7 +24,7 @@ async function set(context: Context<Partial<Place>>, windows: boolean): Promise<
   }
   // A window whose name stops being automatic keeps the one that it has.
   if (name === "automatic-rename" && !flags.has("g") && target.window) {
-    target.window.name = await windowName(call, mux, target.session!, target.window);
+    target.window.name = await windowName(call, tx, target.session!, target.window);
   }
   if (flags.has("U") && scope.level === "window") {
     for (const pane of target.window?.panes ?? []) {
@@ -29,18 +32,14 @@ async function set(context: Context<Partial<Place>>, windows: boolean): Promise<
     }
   }
   if (flags.has("u") || flags.has("U")) unassign(scope, named);
-  else assign(scope, named, flags.has("F") && args.length > 1 ? await expand(args[1]) : args[1], flags.has("a"));
+  else assign(scope, named, value, flags.has("a"));
+  if (!/^window-(active-)?style$/.test(name)) return;
+  if (scope.level === "pane") noteStyle(context, target.pane!, value);
+  // Every pane that the style reaches has to be known, and known to be open, before it can be painted.
+  else await tx.list();
 }
 
-/** Colours and names that reach beyond one pane need WezTerm's listing. */
-function isLight(flags: Flags, [name]: readonly string[]): boolean {
-  if (flags.has("F") || name.includes("#")) return false;
-  return flags.has("p") && name !== "automatic-rename" ||
-    (flags.has("g") || flags.has("s")) &&
-      !/^(window-(active-)?style|automatic-rename)$/.test(attempt(() => matchOption(name).name) ?? "");
-}
-
-const SET = { args: [1, 2] as [number, number], takesBlock: (position: number): boolean => position === 1, isLight };
+const SET = { args: [1, 2] as [number, number], takesBlock: (position: number): boolean => position === 1 };
 
 export const setOption: Command = command({
   ...SET,
@@ -48,7 +47,6 @@ export const setOption: Command = command({
   alias: "set",
   usage: "[-aFgopqsuUw] [-t target-pane] option [value]",
   flags: "aFgopqst:uUw",
-  optionalTarget: "pane",
   note: "Every option is checked and kept, and those listed in compatibility.md act. The rest are cosmetic.",
   run: (context) => set(context, false),
 });
@@ -59,6 +57,5 @@ export const setWindowOption: Command = command({
   alias: "setw",
   usage: "[-aFgoqu] [-t target-window] option [value]",
   flags: "aFgoqt:u",
-  optionalTarget: "window",
   run: (context) => set(context, true),
 });

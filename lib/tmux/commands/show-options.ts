@@ -1,20 +1,12 @@
-import type { OptionValue, Place } from "../../mux/state.ts";
+import type { OptionValue, Place } from "../../mux/model/state.ts";
 import { compareText } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
+import { ownValue } from "../options/assign.ts";
+import { definitionOf, findOption, inherited, type Named, type Scope } from "../options/lookup.ts";
+import { findScope } from "../options/scope.ts";
+import { OPTIONS } from "../options/table.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { escapeWord } from "../syntax/escape.ts";
-import type { Flags } from "../syntax/flags.ts";
-import { ownValue } from "../options/assign.ts";
-import {
-  definitionOf,
-  findOption,
-  findScope,
-  inherited,
-  type Named,
-  type Scope,
-  unlessQuiet,
-} from "../options/lookup.ts";
-import { OPTIONS } from "../options/table.ts";
 
 /** Prints an option if the scope has it, or with `-A` inherits it, and says whether it did. */
 function print({ call, flags }: Context<unknown>, scope: Scope, { name, index }: Named): boolean {
@@ -37,16 +29,17 @@ function print({ call, flags }: Context<unknown>, scope: Scope, { name, index }:
 }
 
 async function show(context: Context<Partial<Place>>, windows: boolean): Promise<void> {
-  const { mux, flags, args, target, expand } = context;
+  const { flags, args, expand } = context;
   if (args.length > 0) {
     const text = await expand(args[0]);
-    const found = findOption(mux.state, target, flags, windows, text);
-    if (found && !print(context, found.scope, found.named) && text.startsWith("@") && !flags.has("q")) {
+    const named = findOption(flags, text);
+    const scope = named && await findScope(context, windows, named.name);
+    if (named && scope && !print(context, scope, named) && text.startsWith("@") && !flags.has("q")) {
       throw new Failure(`invalid option: ${text}`);
     }
     return;
   }
-  const scope = unlessQuiet(flags, () => findScope(mux.state, target, flags, windows));
+  const scope = await findScope(context, windows);
   if (!scope) return;
   const { level, own } = scope;
   const builtIn = Object.keys(OPTIONS[level === "pane" ? "window" : level]()).filter((name) =>
@@ -57,18 +50,12 @@ async function show(context: Context<Partial<Place>>, windows: boolean): Promise
   }
 }
 
-function isLight(flags: Flags, args: readonly string[]): boolean {
-  return ["g", "s", "p"].some((flag) => flags.has(flag)) && !args[0]?.includes("#");
-}
-
 export const showOptions: Command = command({
   name: "show-options",
   alias: "show",
   usage: "[-AgHpqsvw] [-t target-pane] [option]",
   flags: "AgHpqst:vw",
   args: [0, 1],
-  optionalTarget: "pane",
-  isLight,
   note: "`focus-events` is on by default. There are no hooks for `-H` to add.",
   run: (context) => show(context, false),
 });
@@ -79,7 +66,5 @@ export const showWindowOptions: Command = command({
   usage: "[-gv] [-t target-window] [option]",
   flags: "gvt:",
   args: [0, 1],
-  optionalTarget: "window",
-  isLight,
   run: (context) => show(context, true),
 });

@@ -1,5 +1,5 @@
 import { mapPanes } from "../../layout/cell.ts";
-import { selectPane, setZoom, swapPanes } from "../../mux/panes.ts";
+import { selectPane, setZoom, swapPanes } from "../../mux/model/panes.ts";
 import { type Command, command } from "../queue/command.ts";
 
 export const swapPane: Command = command({
@@ -10,7 +10,7 @@ export const swapPane: Command = command({
   source: "pane",
   prefersMarked: true,
   target: "pane",
-  run({ mux: { state }, flags, source: given, target }) {
+  run({ tx: { state }, flags, source: given, target }) {
     const { panes } = target.window;
     const step = flags.has("D") ? 1 : flags.has("U") ? -1 : 0;
     const source = step ? { ...target, pane: panes.at((panes.indexOf(target.pane) + step) % panes.length)! } : given;
@@ -34,14 +34,14 @@ export const rotateWindow: Command = command({
   usage: "[-DUZ] [-t target-window]",
   flags: "Dt:UZ",
   target: "window",
-  run({ call, mux, flags, target: { window } }) {
+  run({ call, tx, flags, target: { window } }) {
     const ids = window.panes.map((pane) => pane.id);
     const panes = window.panes.map((_, i) => window.panes.at((i + (flags.has("D") ? -1 : 1)) % ids.length)!);
     window.panes = panes;
     window.layout = mapPanes(window.layout, (id) => panes[ids.indexOf(id)].id);
     // The focus stays in its cell.
-    selectPane(mux.state, window, panes[ids.indexOf(window.active)]);
+    selectPane(tx.state, window, panes[ids.indexOf(window.active)]);
     setZoom(window, window.zoomed && flags.has("Z"));
-    call.current = window.active;
+    call.frame.current = window.active;
   },
 });

@@ -15,7 +15,7 @@ function unsupported(names: string, why: string, usage: string): Command {
   const run = (): never => {
     throw new Unsupported(name, why);
   };
-  return command({ name, alias, usage, flags: "", status: "unsupported", note: why, isLight: () => true, run });
+  return command({ name, alias, usage, flags: "", status: "unsupported", note: why, run });
 }
 
 function cosmetic(names: string, why: string, usage: string, flags: string, most: number): Command {
@@ -28,7 +28,6 @@ function cosmetic(names: string, why: string, usage: string, flags: string, most
     args: [0, most],
     status: "cosmetic",
     note: why,
-    isLight: () => true,
     run() {},
   });
 }

@@ -7,11 +7,10 @@ export const waitFor: Command = command({
   usage: "[-L|-S|-U] channel",
   flags: "LSU",
   args: [1, 1],
-  isLight: () => true,
-  async run({ call, mux, flags, args: [name] }) {
-    if (flags.has("S")) return signalChannel(mux, name);
-    if (flags.has("U") && !flags.has("L")) return unlockChannel(mux, name);
-    const waiter = flags.has("L") ? lockChannel(mux, name) : joinChannel(mux, name);
-    if (waiter) await call.unlocked(() => awaitTurn(mux.instance, waiter));
+  run({ call, tx, flags, args: [name], afterwards }) {
+    if (flags.has("S")) return signalChannel(tx, name);
+    if (flags.has("U") && !flags.has("L")) return unlockChannel(tx, name);
+    const waiter = flags.has("L") ? lockChannel(tx, name) : joinChannel(tx, name);
+    if (waiter) afterwards(() => awaitTurn(call.instance, waiter, call.client.signal));
   },
 });

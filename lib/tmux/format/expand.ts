@@ -1,6 +1,6 @@
 // tmux's formats.
 import { readRows } from "../../mux/screen.ts";
-import { now } from "../../mux/state.ts";
+import { now } from "../../mux/model/state.ts";
 import { compareText, encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { basename, dirname } from "../../os/paths.ts";
@@ -214,18 +214,18 @@ async function repeatOver(expansion: Expansion, { name, args }: Modifier, body: 
 
 /** Whether a name is in use (`N`), or the row of the screen that a text is on (`C`). */
 async function search(
-  { call, mux, session, pane }: Scope,
+  { call, tx, session, pane }: Scope,
   { name, args: [flags] }: Modifier,
   text: string,
 ): Promise<string | undefined> {
   if (name === "C") {
-    const rows = pane ? await readRows(mux.wezterm, pane, 0, Infinity) : [];
+    const rows = pane ? await readRows(tx.wezterm, pane, 0, Infinity) : [];
     return `${
       rows.findIndex((row) => matches(flags?.includes("r") ? text : `*${text}*`, row.trimEnd(), flags ?? "")) + 1
     }`;
   }
-  if (flags?.includes("s") && !flags.includes("w")) return bit(mux.state.sessions.some((each) => each.name === text));
-  return session && bit((await windowsNamed(call, mux, session, (each) => each === text)).length > 0);
+  if (flags?.includes("s") && !flags.includes("w")) return bit(tx.state.sessions.some((each) => each.name === text));
+  return session && bit((await windowsNamed(call, tx, session, (each) => each === text)).length > 0);
 }
 
 /** Some modifiers act only on a variable's own value, not on a nested format's. */

@@ -29,16 +29,16 @@ export async function turnsOf(scope: Scope, loop: string, order: string = ""): P
 }
 
 async function entriesOf(
-  { call, mux, session, window, pane }: Scope,
+  { call, tx, session, window, pane }: Scope,
   loop: string,
   named: boolean,
 ): Promise<Entry[] | undefined> {
   const plain = { name: "", activity: 0 };
-  if (loop === "L") return [{ ...plain, scope: { call, mux, session, window, pane }, isActive: false, index: 0 }];
+  if (loop === "L") return [{ ...plain, scope: { call, tx, session, window, pane }, isActive: false, index: 0 }];
   if (loop === "S") {
-    return mux.state.sessions.map((each) => ({
-      scope: { call, mux, session: each },
-      isActive: each === call.clientSession(mux),
+    return tx.state.sessions.map((each) => ({
+      scope: { call, tx, session: each },
+      isActive: each === call.clientSession(tx),
       index: each.id,
       name: each.name,
       activity: each.activity,
@@ -47,16 +47,16 @@ async function entriesOf(
   if (loop === "P") {
     return window?.panes.map((pane) => ({
       ...plain,
-      scope: { call, mux, session, window, pane },
+      scope: { call, tx, session, window, pane },
       isActive: pane.id === window.active,
       index: pane.id,
     }));
   }
   return session && await Promise.all(session.windows.map(async (each) => ({
-    scope: { call, mux, session, window: each },
+    scope: { call, tx, session, window: each },
     isActive: each.id === session.current,
     index: each.index,
-    name: named ? await windowName(call, mux, session, each) : "",
+    name: named ? await windowName(call, tx, session, each) : "",
     activity: each.activity,
   })));
 }

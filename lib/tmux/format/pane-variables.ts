@@ -1,13 +1,13 @@
 import type { Rectangle } from "../../layout/cell.ts";
-import { rectangleOf } from "../../mux/panes.ts";
-import { historySize, readRows } from "../../mux/screen.ts";
-import type { Place } from "../../mux/state.ts";
+import { rectangleOf } from "../../mux/model/panes.ts";
+import type { Place } from "../../mux/model/state.ts";
+import { readRows } from "../../mux/screen.ts";
 import { basename } from "../../os/paths.ts";
 import { characterWidth } from "../../os/text.ts";
 import { pathOfUrl, type WezPane } from "../../wezterm/listing.ts";
-import { escapeWord } from "../syntax/escape.ts";
 import { textAt } from "../options/lookup.ts";
 import { styleOf } from "../style/paint.ts";
+import { escapeWord } from "../syntax/escape.ts";
 import type { Scope } from "./scope.ts";
 import type { Variables } from "./variables.ts";
 
@@ -24,23 +24,25 @@ function fromRectangle(
 
 function fromRow<T>(read: (row: WezPane, about: About) => T): (about: About) => Promise<Awaited<T> | undefined> {
   return async (about): Promise<Awaited<T> | undefined> => {
-    const row = await about.mux.freshRowOf(about.pane);
+    const row = await about.tx.rowOf(about.pane);
     return row && await read(row, about);
   };
 }
 
 /** With no title, tmux gives the host's name, and WezTerm the name of the program in front, or of a recent one. */
 function titleOf({ title }: WezPane, { call, pane }: About): string {
-  if (pane.title && (pane.title.text === title || Date.now() - pane.title.time < TITLE_DELAY)) return pane.title.text;
+  if (pane.title && (pane.title.text === title || pane.title.unsent || Date.now() - pane.title.time < TITLE_DELAY)) {
+    return pane.title.text;
+  }
   const keeperOwn = pane.ours ? ["bash", "sh", "dash", "sleep", "rm", "stty"] : [];
-  const isDefault = ["wezterm", basename(Deno.env.get("SHELL") ?? ""), ...keeperOwn].includes(title) ||
+  const isDefault = ["wezterm", basename(call.client.env.SHELL ?? ""), ...keeperOwn].includes(title) ||
     title === call.programs.executable(pane);
   return isDefault ? pane.title?.text ?? Deno.hostname() : title;
 }
 
-async function characterAtCursor({ cursor_x, cursor_y }: WezPane, { mux, pane }: About): Promise<string> {
+async function characterAtCursor({ cursor_x, cursor_y }: WezPane, { tx, pane }: About): Promise<string> {
   let column = 0;
-  for (const character of (await readRows(mux.wezterm, pane, cursor_y, cursor_y))[0] ?? "") {
+  for (const character of (await readRows(tx.wezterm, pane, cursor_y, cursor_y))[0] ?? "") {
     if ((column += characterWidth(character)) > cursor_x) return character;
   }
   return " ";
@@ -55,14 +57,14 @@ export const PANE_VARIABLES: Variables<About> = {
   cursor_x: fromRow((row) => row.cursor_x),
   cursor_y: fromRow((row) => row.cursor_y),
   history_bytes: () => 0,
-  history_limit: ({ mux, session }) => textAt(mux.state, { session }, "history-limit"),
-  history_size: ({ mux, window, pane }) => historySize(mux.wezterm, pane, rectangleOf(window, pane).height),
+  history_limit: ({ tx, session }) => textAt(tx, { session }, "history-limit"),
+  history_size: async ({ tx, pane }) => (await tx.wezterm.measure(pane.wez!)).history,
   pane_active: ({ window, pane }) => window.active === pane.id,
   pane_at_bottom: fromRectangle(({ top, height }, { window }) => top + height === window.layout.height),
   pane_at_left: fromRectangle(({ left }) => left === 0),
   pane_at_right: fromRectangle(({ left, width }, { window }) => left + width === window.layout.width),
   pane_at_top: fromRectangle(({ top }) => top === 0),
-  pane_bg: async (about) => (await styleOf(about.call, about.mux, about)).bg ?? "default",
+  pane_bg: async (about) => (await styleOf(about.call, about.tx, about)).bg ?? "default",
   pane_bottom: fromRectangle(({ top, height }) => top + height - 1),
   pane_current_command: ({ call, pane }) => call.programs.command(pane),
   pane_current_path: (about) =>
@@ -73,17 +75,16 @@ export const PANE_VARIABLES: Variables<About> = {
   pane_dead_signal: ({ pane }) => pane.dead?.signal,
   pane_dead_status: ({ pane }) => pane.dead?.status,
   pane_dead_time: ({ pane }) => pane.dead?.time,
-  pane_fg: async (about) => (await styleOf(about.call, about.mux, about)).fg ?? "default",
+  pane_fg: async (about) => (await styleOf(about.call, about.tx, about)).fg ?? "default",
   pane_height: fromRectangle(({ height }) => height),
   pane_id: ({ pane }) => `%${pane.id}`,
   pane_in_mode: () => false,
-  pane_index: ({ mux, window, pane }) =>
-    window.panes.indexOf(pane) + Number(textAt(mux.state, { window }, "pane-base-index")),
+  pane_index: ({ tx, window, pane }) => window.panes.indexOf(pane) + Number(textAt(tx, { window }, "pane-base-index")),
   pane_input_off: ({ pane }) => pane.inputOff === true,
   pane_last: ({ window, pane }) => window.lastPanes[0] === pane.id,
   pane_left: fromRectangle(({ left }) => left),
-  pane_marked: ({ mux, pane }) => mux.state.marked === pane.id,
-  pane_marked_set: ({ mux }) => mux.state.marked !== undefined,
+  pane_marked: ({ tx, pane }) => tx.state.marked === pane.id,
+  pane_marked_set: ({ tx }) => tx.state.marked !== undefined,
   pane_path: () => "",
   pane_pid: ({ call, pane }) => call.programs.pid(pane),
   pane_pipe: () => false,
@@ -91,7 +92,7 @@ export const PANE_VARIABLES: Variables<About> = {
   pane_search_string: () => "",
   pane_start_command: ({ pane }) => pane.command?.map(escapeWord).join(" ") ?? "",
   pane_start_path: ({ pane }) => pane.cwd ?? "",
-  pane_synchronized: (about) => textAt(about.mux.state, about, "synchronize-panes") === "on",
+  pane_synchronized: (about) => textAt(about.tx, about, "synchronize-panes") === "on",
   pane_title: fromRow(titleOf),
   pane_top: fromRectangle(({ top }) => top),
   pane_tty: ({ pane }) => pane.tty,

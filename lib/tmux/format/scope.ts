@@ -1,11 +1,11 @@
-import type { Mux } from "../../mux/mux.ts";
-import { activePlace, type Buffer, type Place } from "../../mux/state.ts";
+import type { Transaction } from "../../mux/transaction.ts";
+import { activePlace, type Buffer, type Place } from "../../mux/model/state.ts";
 import type { Call } from "../queue/call.ts";
 
 /** What a format is about. */
 export interface Scope extends Partial<Place> {
   call: Call;
-  mux: Mux;
+  tx: Transaction;
   buffer?: Buffer;
   /** Variables that only this command has, such as `line`. */
   extra?: Record<string, string>;

@@ -1,21 +1,21 @@
 // The format variables of windows, sessions and the one client, which is WezTerm.
 import { formatLayout } from "../../layout/notation.ts";
-import { activePlace, currentWindow, type Place, type Session } from "../../mux/state.ts";
+import { activePlace, currentWindow, type Place, type Session } from "../../mux/model/state.ts";
 import { userName } from "../../os/users.ts";
 import { windowName } from "../targets/names.ts";
 import type { Scope } from "./scope.ts";
 import type { Variables } from "./variables.ts";
 
-function isAttached({ call, mux, session }: Scope): boolean {
-  return call.clientSession(mux) === session;
+function isAttached({ call, tx, session }: Scope): boolean {
+  return call.clientSession(tx) === session;
 }
 
 function isShown(scope: Scope & Place): boolean {
   return isAttached(scope) && scope.session.current === scope.window.id;
 }
 
-function hasMark({ mux, window }: Scope & Place): boolean {
-  return window.panes.some((pane) => pane.id === mux.state.marked);
+function hasMark({ tx, window }: Scope & Place): boolean {
+  return window.panes.some((pane) => pane.id === tx.state.marked);
 }
 
 function windowFlags(scope: Scope & Place): string {
@@ -24,16 +24,16 @@ function windowFlags(scope: Scope & Place): string {
     (hasMark(scope) ? "M" : "") + (window.zoomed ? "Z" : "");
 }
 
-function clientPlace({ call, mux }: Scope): Place {
-  return activePlace(call.clientSession(mux)!);
+function clientPlace({ call, tx }: Scope): Place {
+  return activePlace(call.clientSession(tx)!);
 }
 
 export function clientName(scope: Scope): string {
-  return (scope.mux.callerPlace ?? clientPlace(scope)).pane.tty ?? "wezterm";
+  return (scope.tx.callerPlace ?? clientPlace(scope)).pane.tty ?? "wezterm";
 }
 
-async function cellSize({ mux }: Scope, { pane }: Place, axis: "width" | "height"): Promise<number | undefined> {
-  const size = (await mux.freshRowOf(pane))?.size;
+async function cellSize({ tx }: Scope, { pane }: Place, axis: "width" | "height"): Promise<number | undefined> {
+  const size = (await tx.rowOf(pane))?.size;
   return size && Math.round(axis === "width" ? size.pixel_width / size.cols : size.pixel_height / size.rows);
 }
 
@@ -65,7 +65,7 @@ export const WINDOW_VARIABLES: Variables<Scope & Place> = {
   window_linked_sessions: () => 1,
   window_linked_sessions_list: ({ session }) => session.name,
   window_marked_flag: hasMark,
-  window_name: ({ call, mux, session, window }) => windowName(call, mux, session, window),
+  window_name: ({ call, tx, session, window }) => windowName(call, tx, session, window),
   window_panes: ({ window }) => window.panes.length,
   window_raw_flags: windowFlags,
   window_silence_flag: () => false,
@@ -106,18 +106,18 @@ export const CLIENT_VARIABLES: Variables<Scope> = {
   client_cell_height: (scope) => cellSize(scope, clientPlace(scope), "height"),
   client_cell_width: (scope) => cellSize(scope, clientPlace(scope), "width"),
   client_control_mode: () => false,
-  client_created: ({ mux }) => mux.state.started,
+  client_created: ({ tx }) => tx.state.started,
   client_flags: () => "attached,focused,UTF-8",
   client_height: (scope) => clientPlace(scope).window.layout.height,
   client_key_table: () => "root",
-  client_last_session: ({ mux: { state } }) => state.sessions.find(({ id }) => id === state.client.last)?.name,
+  client_last_session: ({ tx: { state } }) => state.sessions.find(({ id }) => id === state.client.last)?.name,
   client_name: clientName,
-  client_pid: ({ call, mux }) => call.serverPid(mux),
+  client_pid: ({ call, tx }) => call.serverPid(tx),
   client_prefix: () => false,
   client_readonly: () => false,
   client_session: (scope) => clientPlace(scope).session.name,
-  client_termname: () => Deno.env.get("TERM") ?? "xterm-256color",
-  client_termtype: () => `WezTerm ${Deno.env.get("TERM_PROGRAM_VERSION") ?? ""}`.trim(),
+  client_termname: ({ call }) => call.client.env.TERM ?? "xterm-256color",
+  client_termtype: ({ call }) => `WezTerm ${call.client.env.TERM_PROGRAM_VERSION ?? ""}`.trim(),
   client_tty: clientName,
   client_uid: () => Deno.uid()!,
   client_user: userName,

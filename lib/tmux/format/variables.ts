@@ -1,6 +1,6 @@
 // A name in a format: an option, a variable, or else a variable of the environment. Each is computed when asked for.
 import { readBuffer } from "../../mux/buffers.ts";
-import type { Buffer } from "../../mux/state.ts";
+import type { Buffer } from "../../mux/model/state.ts";
 import { decode, encode } from "../../os/bytes.ts";
 import { userName } from "../../os/users.ts";
 import { lookUpVariable } from "../programs/environment.ts";
@@ -21,14 +21,14 @@ const SERVER_VARIABLES: Variables<Scope> = {
   host: () => Deno.hostname(),
   host_short: () => Deno.hostname().split(".")[0],
   loop_last_flag: () => 0,
-  next_session_id: ({ mux }) => `$${mux.state.next.session}`,
+  next_session_id: ({ tx }) => `$${tx.state.next.session}`,
   pane_format: ({ subject }) => subject === "pane",
-  pid: ({ call, mux }) => call.serverPid(mux),
-  server_sessions: ({ mux }) => mux.state.sessions.length,
+  pid: ({ call, tx }) => call.serverPid(tx),
+  server_sessions: ({ tx }) => tx.state.sessions.length,
   session_format: ({ subject }) => subject === "session",
   sixel_support: () => true,
-  socket_path: ({ mux }) => mux.instance.path,
-  start_time: ({ mux }) => mux.state.started,
+  socket_path: ({ tx }) => tx.instance.path,
+  start_time: ({ tx }) => tx.state.started,
   uid: () => Deno.uid()!,
   user: userName,
   version: () => VERSION,
@@ -37,10 +37,10 @@ const SERVER_VARIABLES: Variables<Scope> = {
 
 const BUFFER_VARIABLES: Variables<Scope & { buffer: Buffer }> = {
   buffer_created: ({ buffer }) => buffer.created,
-  buffer_full: ({ mux, buffer }) => decode(readBuffer(mux, buffer)),
+  buffer_full: ({ tx, buffer }) => decode(readBuffer(tx, buffer)),
   buffer_name: ({ buffer }) => buffer.name,
-  buffer_sample: ({ mux, buffer }) => {
-    const sample = encode(visible(decode(readBuffer(mux, buffer).subarray(0, SAMPLE_LENGTH))));
+  buffer_sample: ({ tx, buffer }) => {
+    const sample = encode(visible(decode(readBuffer(tx, buffer).subarray(0, SAMPLE_LENGTH))));
     const isCut = Math.max(buffer.size, sample.length) > SAMPLE_LENGTH;
     return decode(sample.subarray(0, SAMPLE_LENGTH)) + (isCut ? "..." : "");
   },
@@ -52,13 +52,13 @@ function tablesFor(scope: Scope): Variables<never>[] {
   return [
     ...scope.pane ? [PANE_VARIABLES, WINDOW_VARIABLES, SESSION_VARIABLES] : [],
     ...scope.buffer ? [BUFFER_VARIABLES] : [],
-    ...scope.mux.state.sessions.length > 0 ? [CLIENT_VARIABLES] : [],
+    ...scope.tx.state.sessions.length > 0 ? [CLIENT_VARIABLES] : [],
     SERVER_VARIABLES,
   ];
 }
 
 function withBuffer(scope: Scope): Scope {
-  return scope.buffer ? scope : { ...scope, buffer: scope.mux.state.buffers.find((buffer) => buffer.automatic) };
+  return scope.buffer ? scope : { ...scope, buffer: scope.tx.state.buffers.find((buffer) => buffer.automatic) };
 }
 
 export function variableNames(scope: Scope): string[] {
@@ -66,8 +66,9 @@ export function variableNames(scope: Scope): string[] {
 }
 
 export async function lookUp(given: Scope, name: string): Promise<string | undefined> {
+  await given.tx.list();
   const scope = withBuffer(given);
-  const { mux: { state }, extra } = scope;
+  const { tx, extra } = scope;
   if (extra && Object.hasOwn(extra, name)) return extra[name];
   const table = tablesFor(scope).find((each) => Object.hasOwn(each, name));
   if (table) {
@@ -75,8 +76,8 @@ export async function lookUp(given: Scope, name: string): Promise<string | undef
     return typeof value === "boolean" ? `${Number(value)}` : value?.toString();
   }
   const option = splitIndex(name);
-  const value = valueAt(state, scope, option.name);
-  if (value === undefined) return lookUpVariable(state, scope.session, name);
+  const value = valueAt(tx, scope, option.name);
+  if (value === undefined) return lookUpVariable(tx, scope.session, name);
   if (typeof value !== "string") {
     return option.index === undefined ? Object.values(value).join(" ") : value[option.index] ?? "";
   }

@@ -1,5 +1,5 @@
 // Checking a new value against its option's type.
-import type { OptionValue } from "../../mux/state.ts";
+import type { OptionValue } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { matchesGlob } from "../../os/text.ts";
 import { parseColour } from "../style/colours.ts";
@@ -10,8 +10,8 @@ import { defaultOf, definitionOf, inherited, isUsableShell, type Named, type Sco
 import type { Option } from "./table.ts";
 
 /** What a scope itself has for an option. At the global level that includes the default. */
-export function ownValue({ own, parents }: Scope, name: string): OptionValue | undefined {
-  return own[name] ?? (parents.length === 0 ? defaultOf(name) : undefined);
+export function ownValue({ own, parents, env }: Scope, name: string): OptionValue | undefined {
+  return own[name] ?? (parents.length === 0 ? defaultOf(env, name) : undefined);
 }
 
 export function assign(scope: Scope, { name, index }: Named, value: string | undefined, append: boolean): void {

@@ -1,6 +1,6 @@
 // The names, types and defaults of tmux 3.6a's options, in the order that `show-options` prints them.
 // One default differs: focus-events is on, since WezTerm reports focus.
-import type { OptionValue } from "../../mux/state.ts";
+import type { OptionValue } from "../../mux/model/state.ts";
 import { once } from "../../os/once.ts";
 import { INT_MAX } from "../syntax/numbers.ts";
 

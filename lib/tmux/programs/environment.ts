@@ -1,12 +1,14 @@
 // tmux's global and session environments. Only what was set is stored: the rest is the caller's own environment, so
 // that inherited values, API keys among them, never reach the disk.
-import type { Session, State, Variable } from "../../mux/state.ts";
+import type { Session, State, Variable } from "../../mux/model/state.ts";
 import { compareText } from "../../os/bytes.ts";
-import { valueAt } from "../options/lookup.ts";
+import { withVariables } from "../../os/client.ts";
+import { type Settings, valueAt } from "../options/lookup.ts";
 
 export function setVariable(environment: Variable[], variable: Variable): void {
   const at = environment.findIndex((each) => each.name === variable.name);
-  environment.splice(at < 0 ? environment.length : at, 1, variable);
+  if (at < 0) environment.push(variable);
+  else environment[at] = variable;
 }
 
 /** The variables of `-e NAME=VALUE` flags. */
@@ -16,19 +18,24 @@ export function parseAssignments(texts: readonly string[]): Variable[] {
 }
 
 /** A session's environment, or with no session the global one, in order of name. */
-export function listEnvironment(state: State, session?: Session): Variable[] {
-  const own = new Map(Object.entries(Deno.env.toObject()));
-  const names = session ? Object.values(valueAt(state, {}, "update-environment")!) : [...own.keys()];
+export function listEnvironment(settings: Settings, session?: Session): Variable[] {
+  const { state, client } = settings;
+  const own = new Map(Object.entries(withVariables(client.env)));
+  const names = session ? Object.values(valueAt(settings, {}, "update-environment")!) : [...own.keys()];
   const all: Variable[] = names.map((name) => ({ name, value: own.get(name) ?? null }));
   for (const variable of (session ?? state).environment) setVariable(all, variable);
   return all.filter((variable) => !variable.unset).sort((a, b) => compareText(a.name, b.name));
 }
 
-export function lookUpVariable(state: State, session: Session | undefined, name: string): string | undefined {
+export function lookUpVariable(
+  { state, client }: Settings,
+  session: Session | undefined,
+  name: string,
+): string | undefined {
   const stored = session?.environment.find((each) => each.name === name && !each.unset) ??
     state.environment.find((each) => each.name === name);
   if (stored) return stored.value ?? undefined;
-  return /^[^=\0]+$/.test(name) ? Deno.env.get(name) : undefined;
+  return Object.hasOwn(client.env, name) ? client.env[name] : undefined;
 }
 
 /** What a program that tmux starts gets on top of its creator's environment. */

@@ -1,59 +1,56 @@
+import type { Caller } from "../../mux/caller.ts";
 import { type Instance, tmuxVariable } from "../../mux/instance.ts";
-import { type Caller, Mux } from "../../mux/mux.ts";
+import { activePlace, type Place, placeOfPane, placeOfWindow, type Session } from "../../mux/model/state.ts";
 import { Programs } from "../../mux/programs.ts";
-import { activePlace, type Place, placeOfPane, placeOfWindow, type Session } from "../../mux/state.ts";
+import { type Access, Transaction } from "../../mux/transaction.ts";
 import { concat, encode } from "../../os/bytes.ts";
 import type { Client } from "../../os/client.ts";
+import type { Failure } from "../../os/failure.ts";
+import { WezTerm } from "../../wezterm/cli.ts";
 
-/** One run of `tmux`: its commands share the lock, the output and the exit status. */
-export class Call {
-  status = 0;
-  /** The pane that an earlier command of this call made the current one. */
+/** What a list of commands shares. One that another command runs gets a frame of its own, or that command's. */
+export interface Frame {
+  /** The pane that an earlier command made the current one. */
   current?: number;
-  /** How many lists of commands the running one is inside, and how many of those are files. */
-  depth = 0;
-  files = 0;
+  /** The current pane was named with `-t`, so if it closes, nothing takes its place. */
+  isPinned?: boolean;
+}
+
+/** One run of `tmux`: its commands share the output and the exit status. */
+export class Call implements Access {
+  status = 0;
+  /** What went wrong, in order, for a caller in this process that tells errors apart. */
+  readonly failures: Failure[] = [];
+  /** The running command's. */
+  frame: Frame = {};
+  /** What is running in the panes. It is read afresh for each command. */
   programs: Programs;
-  #mux?: Mux;
+  /** For effects, which have no transaction. */
+  readonly wezterm: WezTerm;
   #output: { stream: "out" | "err"; parts: Uint8Array[] }[] = [];
 
   constructor(readonly instance: Instance, readonly caller: Caller, readonly client: Client) {
-    this.programs = new Programs(instance);
+    this.programs = new Programs(instance, client.env);
+    this.wezterm = new WezTerm(instance.socket, client);
   }
 
-  /** Takes the lock, unless this call holds it. */
-  async open(willRefresh: boolean = false): Promise<Mux> {
-    if (this.#mux) return this.#mux;
-    this.#mux = await Mux.open(this.instance, this.client, this.caller, willRefresh);
-    const { damaged } = this.#mux.storage;
-    if (damaged) {
-      this.warn(`the state was damaged and has been rebuilt from WezTerm's panes; the old file is ${damaged}`);
-    }
-    return this.#mux;
+  transact<T>(body: (tx: Transaction) => T | Promise<T>): Promise<T> {
+    return Transaction.run(this, (tx) => {
+      if (tx.damaged) {
+        this.warn(`the state was damaged and has been rebuilt from WezTerm's panes; the old file is ${tx.damaged}`);
+      }
+      return body(tx);
+    });
   }
 
-  /** The model, if this call holds the lock. */
-  get held(): Mux | undefined {
-    return this.#mux;
-  }
-
-  /** Gives up the lock and whatever wasn't applied, and then writes the output, whose reader may be slow. */
-  release(): void {
-    this.#mux?.[Symbol.dispose]();
-    this.#mux = undefined;
-    for (const { stream, parts } of this.#output.splice(0)) this.client.streams[stream](concat(parts));
-  }
-
-  /** Waits for something outside, without the lock. The model has to be opened again afterwards. */
-  async unlocked<T>(action: () => T | Promise<T>): Promise<T> {
-    await this.#mux?.apply();
-    this.release();
-    return await action();
-  }
-
+  /** Output waits here until `flush`, which is never called under the lock, since its reader may be slow. */
   write(data: string | Uint8Array, stream: "out" | "err" = "out"): void {
     if (this.#output.at(-1)?.stream !== stream) this.#output.push({ stream, parts: [] });
     this.#output.at(-1)!.parts.push(typeof data === "string" ? encode(data) : data);
+  }
+
+  flush(): void {
+    for (const { stream, parts } of this.#output.splice(0)) this.client.streams[stream](concat(parts));
   }
 
   print(line: string): void {
@@ -64,22 +61,24 @@ export class Call {
     this.write(`${line}\n`, "err");
   }
 
-  fail(line: string): void {
-    this.warn(line);
+  fail(failure: Failure): void {
+    this.failures.push(failure);
+    this.warn(failure.message);
     this.status = 1;
   }
 
   /** The calling pane. A script that unsets both variables is outside tmux, and means the session that it made last. */
-  ownPlace(mux: Mux): Place | undefined {
-    return Deno.env.get("TMUX") || Deno.env.get("TMUX_PANE") ? mux.callerPlace : undefined;
+  ownPlace(tx: Transaction): Place | undefined {
+    const { TMUX, TMUX_PANE } = this.client.env;
+    return TMUX || TMUX_PANE ? tx.callerPlace : undefined;
   }
 
   /** What a command with no target acts on. The user's switching tabs never changes it. */
-  currentPlace(mux: Mux): Place | undefined {
-    const { state } = mux;
-    const callerPlace = this.ownPlace(mux);
-    const chosen = placeOfPane(state, this.current);
-    if (chosen) return chosen;
+  currentPlace(tx: Transaction): Place | undefined {
+    const { state } = tx;
+    const callerPlace = this.ownPlace(tx);
+    const chosen = placeOfPane(state, this.frame.current);
+    if (chosen || this.frame.isPinned) return chosen;
     if (callerPlace) return placeOfWindow(state, callerPlace.window.follows ?? callerPlace.window.id);
     const session = state.sessions.find(({ id }) => id === tmuxVariable(this.client.env)?.session) ??
       state.sessions.toSorted((a, b) => b.activity - a.activity || b.id - a.id).at(0);
@@ -87,23 +86,20 @@ export class Call {
   }
 
   /** WezTerm is the one client. It is attached to the session that was last switched to, or else the caller's. */
-  clientSession(mux: Mux): Session | undefined {
-    const { sessions, client } = mux.state;
-    return sessions.find(({ id }) => id === client.session) ?? mux.callerPlace?.session ??
+  clientSession(tx: Transaction): Session | undefined {
+    const { sessions, client } = tx.state;
+    return sessions.find(({ id }) => id === client.session) ?? tx.callerPlace?.session ??
       sessions.toSorted((a, b) => a.id - b.id).at(0);
   }
 
-  /**
-   * Whether the caller is the very Claude Code that the launcher started, not a command that it runs. Its older versions
-   * open and style teammates' panes in ways that select them, which would take the keyboard from a user who is typing.
-   */
+  /** Whether the caller is the very Claude Code that the launcher started, not a command that it runs. */
   get isLead(): boolean {
-    return Deno.env.get("CLAUDE_WEZ_LEAD") === `${Deno.ppid}`;
+    return this.client.env.CLAUDE_WEZ_LEAD === `${this.client.parent}`;
   }
 
-  /** Never WezTerm's, since scripts kill it. */
-  serverPid(mux: Mux): number {
+  /** The pid that stands for tmux's server. Scripts kill it, so it is never WezTerm's. */
+  serverPid(tx: Transaction): number {
     const own = tmuxVariable(this.client.env);
-    return (own?.path === this.instance.path ? own.pid : undefined) ?? mux.state.pid ?? Deno.pid;
+    return (own?.path === this.instance.path ? own.pid : undefined) ?? tx.state.pid ?? this.client.pid;
   }
 }

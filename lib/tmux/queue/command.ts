@@ -1,14 +1,33 @@
 // A command is one record. The queue parses its flags and finds its target, so `run` is only the command itself.
-import type { Mux } from "../../mux/mux.ts";
-import type { Place } from "../../mux/state.ts";
-import type { Call } from "./call.ts";
+import type { Place } from "../../mux/model/state.ts";
+import type { Effect, Transaction } from "../../mux/transaction.ts";
 import type { Flags } from "../syntax/flags.ts";
 import type { Statement } from "../syntax/parser.ts";
 import type { TargetKind } from "../targets/targets.ts";
+import type { Call, Frame } from "./call.ts";
+
+/** A command with its flags, ready to run. */
+export interface Invocation {
+  command: Command;
+  flags: Flags;
+  args: string[];
+  words: Statement["words"];
+  line: number;
+  group: number;
+}
+
+export interface Nesting {
+  /** By default, the frame of the command that runs them. */
+  frame?: Frame;
+  /** They come from a file. */
+  isFile?: boolean;
+  /** Called once they have all run. */
+  then?(): void;
+}
 
 export interface Context<Target = Place> {
   call: Call;
-  mux: Mux;
+  tx: Transaction;
   flags: Flags;
   /** A block in braces is here as its text. */
   args: string[];
@@ -17,8 +36,14 @@ export interface Context<Target = Place> {
   target: Target;
   /** From `-s`, for a command that has a source. */
   source: Place;
+  /** As much of `-t` as exists, for a command whose record names no target because it often needs none. */
+  locate(kind: TargetKind): Promise<Partial<Place>>;
   /** Expands a format for the target, or for another place. */
   expand(format: string, place?: Partial<Place>): Promise<string>;
+  /** Ends the transaction after this command, and does the rest of its work then. The next command waits for that. */
+  afterwards(effect: Effect): void;
+  /** Runs commands before those that follow this one. */
+  runNext(invocations: Invocation[], nesting?: Nesting): void;
 }
 
 interface Basics {
@@ -36,8 +61,6 @@ interface Basics {
   prefersMarked?: boolean;
   /** With no `-t`, the target is the calling pane, not its window's active one. */
   prefersCaller?: boolean;
-  /** Whether this use can be answered from the stored state alone, given a target that is known to exist. */
-  isLight?: (flags: Flags, args: readonly string[]) => boolean;
   /** Implemented, if not given. A cosmetic command is accepted and has no effect. */
   status?: "cosmetic" | "unsupported";
   /** For the table in the docs: how it differs from tmux, or why it can't be had. */

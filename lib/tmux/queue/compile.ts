@@ -1,43 +1,34 @@
 // From statements to commands with their flags. A whole list is checked before any of it runs.
-import type { Mux } from "../../mux/mux.ts";
+import type { Transaction } from "../../mux/transaction.ts";
 import { Failure } from "../../os/failure.ts";
-import type { Call } from "./call.ts";
-import type { Command } from "./command.ts";
 import { findCommand } from "../commands/all.ts";
+import { expandFormat } from "../format/expand.ts";
+import { isTrue } from "../format/text.ts";
+import { valueAt } from "../options/lookup.ts";
 import { lookUpVariable, setVariable } from "../programs/environment.ts";
 import { escapeWord } from "../syntax/escape.ts";
 import { Flags, parseFlags } from "../syntax/flags.ts";
-import { expandFormat } from "../format/expand.ts";
-import { isTrue } from "../format/text.ts";
-import { remember } from "./missing.ts";
-import { valueAt } from "../options/lookup.ts";
 import { SyntaxFailure } from "../syntax/lexer.ts";
 import { parseText, type Statement } from "../syntax/parser.ts";
-
-export interface Invocation {
-  command: Command;
-  flags: Flags;
-  args: string[];
-  words: Statement["words"];
-  line: number;
-  group: number;
-}
+import type { Call } from "./call.ts";
+import type { Command, Invocation } from "./command.ts";
+import { remember } from "./missing.ts";
 
 /** Parses text in tmux's language. `dry` leaves the environment as it is. */
-export function parse(call: Call, mux: Mux, text: string, dry: boolean = false): Promise<Statement[]> {
+export function parse(call: Call, tx: Transaction, text: string, dry: boolean = false): Promise<Statement[]> {
   return parseText(text, {
-    variable: (name) => lookUpVariable(mux.state, undefined, name),
-    assign: (name, value, hidden) => dry || setVariable(mux.state.environment, { name, value, hidden }),
+    variable: (name) => lookUpVariable(tx, undefined, name),
+    assign: (name, value, hidden) => dry || setVariable(tx.state.environment, { name, value, hidden }),
     isTrue: async (format) => {
-      await mux.refresh();
-      return isTrue(await expandFormat({ call, mux, ...call.currentPlace(mux) }, format));
+      await tx.list();
+      return isTrue(await expandFormat({ call, tx, ...call.currentPlace(tx) }, format));
     },
   });
 }
 
 export async function compile(
   call: Call,
-  mux: Mux,
+  tx: Transaction,
   statements: Statement[],
   aliases: boolean = true,
 ): Promise<Invocation[]> {
@@ -45,24 +36,24 @@ export async function compile(
   for (const statement of statements) {
     const [name, ...rest] = statement.words;
     const alias = aliases &&
-      Object.values(valueAt(mux.state, {}, "command-alias")!).find((each) => each.startsWith(`${name}=`));
+      Object.values(valueAt(tx, {}, "command-alias")!).find((each) => each.startsWith(`${name}=`));
     if (!alias) {
-      invocations.push(await compileOne(call, mux, statement));
+      invocations.push(await compileOne(call, tx, statement));
       continue;
     }
-    const expanded = (await parse(call, mux, alias.slice(name.length + 1))).map(({ words }) => ({
+    const expanded = (await parse(call, tx, alias.slice(name.length + 1))).map(({ words }) => ({
       ...statement,
       words,
     }));
     expanded.at(-1)?.words.push(...rest);
-    invocations.push(...await compile(call, mux, expanded, false));
+    invocations.push(...await compile(call, tx, expanded, false));
   }
   return invocations;
 }
 
 async function compileOne(
   call: Call,
-  mux: Mux,
+  tx: Transaction,
   { words: [name, ...rest], line, group }: Statement,
 ): Promise<Invocation> {
   let command: Command | undefined;
@@ -80,7 +71,7 @@ async function compileOne(
     if (words.length > most) throw new Failure(`too many arguments (need at most ${most})`);
     const args: string[] = [];
     for (const word of words) {
-      args.push(typeof word === "string" ? word : (await compile(call, mux, word)).map(describe).join(" ; "));
+      args.push(typeof word === "string" ? word : (await compile(call, tx, word)).map(describe).join(" ; "));
     }
     return { command, flags, args, words, line, group };
   } catch (error) {
@@ -107,4 +98,11 @@ export function describe({ command, flags, args, words }: Invocation): string {
     ),
     ...args.map((arg, i) => typeof words[i] === "string" ? escapeWord(arg) : `{ ${arg} }`),
   ].join(" ");
+}
+
+/** The commands that are one argument of another. Those in a string are all of one line. */
+export async function compileArgument(call: Call, tx: Transaction, word: string | Statement[]): Promise<Invocation[]> {
+  if (typeof word !== "string") return await compile(call, tx, word);
+  const statements = await parse(call, tx, word);
+  return await compile(call, tx, statements.map((each) => ({ ...each, group: 0 })));
 }

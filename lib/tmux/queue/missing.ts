@@ -3,9 +3,9 @@
 import type { Instance } from "../../mux/instance.ts";
 import type { Environment } from "../../os/client.ts";
 import { attempt, Failure } from "../../os/failure.ts";
+import { withoutEnvironment } from "../../os/inherited.ts";
 import { dirname, readText } from "../../os/paths.ts";
 import { writeAtomically } from "../../store/files.ts";
-import { withoutEnvironment } from "../../store/trace.ts";
 
 /** The latest of this many different messages are kept. */
 const KEPT = 50;

@@ -1,112 +1,160 @@
-// Runs commands: finds each one's targets, calls it, and applies what it did to the model.
+// Runs commands in order. As many as can share one transaction do, so no other caller comes between them. A command that
+// has something slow to do ends the transaction, and the next command starts another.
+import type { Caller } from "../../mux/caller.ts";
 import type { Instance } from "../../mux/instance.ts";
-import { hasKeeper } from "../../mux/keeper.ts";
-import type { Caller, Mux } from "../../mux/mux.ts";
+import { type Place, placeOfPane } from "../../mux/model/state.ts";
 import { Programs } from "../../mux/programs.ts";
-import { type Place, placeOfPane } from "../../mux/state.ts";
+import type { Effect, Transaction } from "../../mux/transaction.ts";
 import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
-import { Unreachable } from "../../wezterm/cli.ts";
+import { Unreachable } from "../../wezterm/errors.ts";
 import { expandFormat } from "../format/expand.ts";
 import { paint } from "../style/paint.ts";
-import { splitArguments, type Statement } from "../syntax/parser.ts";
-import { findTarget, searchTarget } from "../targets/targets.ts";
-import { Call } from "./call.ts";
-import { compile, type Invocation, parse } from "./compile.ts";
+import { splitArguments } from "../syntax/parser.ts";
+import { findTarget, searchTarget, type TargetKind } from "../targets/targets.ts";
+import { Call, type Frame } from "./call.ts";
+import type { Context, Invocation, Nesting } from "./command.ts";
+import { compile } from "./compile.ts";
 import { remember, Unsupported } from "./missing.ts";
 
 /** How deep commands may run commands. An alias can call itself through `if-shell`. */
 const MAX_DEPTH = 200;
-
-/** The usual calls that always start with WezTerm's listing. */
-const ALWAYS_LISTING = ("list-panes lsp list-windows lsw list-sessions ls display-message display has-session " +
-  "capture-pane send-keys split-window select-layout resize-pane kill-pane").split(" ");
+/** How deep files may source files. This is tmux's own limit. */
+const MAX_FILES = 50;
 
 /** An error that ends the whole call, not just its line. */
-export class Fatal extends Failure {}
+class Fatal extends Failure {}
 
-/** Runs a tmux command line on WezTerm, and gives its exit status. */
-export async function runArguments(
-  instance: Instance,
-  caller: Caller,
-  args: string[],
-  client: Client,
-): Promise<number> {
+/** Commands that came together: a command line, a file, or another command's argument. */
+interface List {
+  /** Those that are yet to run. */
+  invocations: Invocation[];
+  frame: Frame;
+  isFile?: boolean;
+  then?(): void;
+}
+
+/** Runs a tmux command line on WezTerm. The call that it gives has the exit status. */
+export async function runArguments(instance: Instance, caller: Caller, args: string[], client: Client): Promise<Call> {
   const call = new Call(instance, caller, client);
-  try {
-    await runAll(call, await compile(call, await call.open(ALWAYS_LISTING.includes(args[0])), splitArguments(args)));
-  } catch (error) {
-    report(call, error);
-  } finally {
-    call.release();
-  }
-  return call.status;
+  await new Queue(call).run((tx) => compile(call, tx, splitArguments(args)));
+  return call;
 }
 
-/** Runs the commands that are one argument of another. */
-export async function runArgument(call: Call, word: string | Statement[]): Promise<void> {
-  const mux = await call.open();
-  const statements = typeof word === "string"
-    ? (await parse(call, mux, word)).map((each) => ({ ...each, group: 0 }))
-    : word;
-  await runAll(call, await compile(call, mux, statements));
-}
+export class Queue {
+  /** The innermost is last. */
+  readonly #lists: List[] = [];
+  /** The slow part of the last command, and what that command was. */
+  #waiting?: { effect: Effect; list: List; group: number };
 
-export async function runAll(call: Call, invocations: Invocation[]): Promise<void> {
-  if (call.depth >= MAX_DEPTH) throw new Fatal(`commands are nested more than ${MAX_DEPTH} deep`);
-  call.depth++;
-  let failedGroup: number | undefined;
-  try {
-    for (const invocation of invocations) {
-      if (invocation.group === failedGroup) continue;
-      await runOne(call, invocation).catch(async (error) => {
-        if (error instanceof Unreachable || error instanceof Fatal) throw error;
-        report(call, error);
-        failedGroup = invocation.group;
-        // What a command did before it failed stands, as in tmux. If that can't be applied, it is dropped.
-        await call.held?.apply().catch(() => call.release());
+  constructor(readonly call: Call) {}
+
+  /** Runs the commands that `prepare` gives, and whatever they run. Failures go to the call. */
+  async run(prepare: (tx: Transaction) => Promise<Invocation[]>): Promise<void> {
+    const { call } = this;
+    try {
+      await call.transact(async (tx) => {
+        this.#push(await prepare(tx), {}, call.frame);
+        await this.#runUntilEffect(tx);
       });
+      while (this.#waiting) {
+        const { effect, list, group } = this.#waiting;
+        this.#waiting = undefined;
+        call.flush();
+        await this.#attempt(list, group, effect);
+        if (this.#nextList()) await call.transact((tx) => this.#runUntilEffect(tx));
+      }
+    } catch (error) {
+      this.#report(error);
+    } finally {
+      call.flush();
     }
-  } finally {
-    call.depth--;
   }
-}
 
-function report(call: Call, error: unknown): void {
-  if (!(error instanceof Failure)) throw error;
-  if (error instanceof Unsupported) remember(call.instance, call.client.env, error.message);
-  call.fail(error.message);
-}
+  #push(invocations: Invocation[], { frame, isFile, then }: Nesting, outer: Frame): void {
+    if (this.#lists.length >= MAX_DEPTH) throw new Fatal(`commands are nested more than ${MAX_DEPTH} deep`);
+    // Ending the whole call keeps a file that sources itself twice from taking 2^50 steps.
+    if (isFile && this.#lists.filter((list) => list.isFile).length >= MAX_FILES) {
+      throw new Fatal("too many nested files");
+    }
+    this.#lists.push({ invocations: [...invocations], frame: frame ?? outer, isFile, then });
+  }
 
-async function runOne(call: Call, invocation: Invocation): Promise<void> {
-  const { command, flags, args, words } = invocation;
-  const mux = await call.open();
-  const isLight = canSkipListing(mux, invocation);
-  if (!isLight) await mux.refresh();
-  call.programs = new Programs(call.instance);
+  #nextList(): List | undefined {
+    while (this.#lists.at(-1)?.invocations.length === 0) this.#lists.pop()!.then?.();
+    return this.#lists.at(-1);
+  }
 
-  const marked = command.prefersMarked ? placeOfPane(mux.state, mux.state.marked) : undefined;
-  const source = command.source && await findTarget(call, mux, flags.get("s"), command.source, marked);
-  const own = command.prefersCaller && !flags.get("t") && call.current === undefined ? call.ownPlace(mux) : undefined;
-  const target = command.target
-    ? await findTarget(call, mux, flags.get("t"), command.target, own)
-    : (await searchTarget(call, mux, command.optionalTarget && flags.get("t"), command.optionalTarget ?? "pane", own))
-      .found;
-  const expand = (format: string, place: Partial<Place> = target): Promise<string> =>
-    expandFormat({ call, mux, ...place, extra: { command: command.name } }, format);
+  async #runUntilEffect(tx: Transaction): Promise<void> {
+    for (let list = this.#nextList(); list; list = this.#nextList()) {
+      const invocation = list.invocations.shift()!;
+      await this.#attempt(list, invocation.group, () => this.#runOne(tx, list, invocation));
+      // What a command did before it failed stands, as in tmux.
+      await this.#attempt(list, invocation.group, () => tx.apply());
+      if (this.#waiting) break;
+    }
+    await paint(this.call, tx);
+  }
 
-  await command.run({ call, mux, flags, args, words, target: target as Place, source: source as Place, expand });
-  if (call.held !== mux) return await call.held?.apply();
-  await mux.apply();
-  await paint(call, mux, isLight ? [target] : undefined);
-}
+  /** A failure is reported, and skips the rest of its command's line. */
+  async #attempt(list: List, group: number, action: Effect): Promise<void> {
+    try {
+      await action();
+    } catch (error) {
+      if (error instanceof Unreachable || error instanceof Fatal) throw error;
+      this.#report(error);
+      list.invocations = list.invocations.filter((each) => each.group !== group);
+    }
+  }
 
-/** Most of a team's calls set an option on a pane of ours, which its live keeper vouches for. */
-function canSkipListing(mux: Mux, { command, flags, args }: Invocation): boolean {
-  if (!command.isLight?.(flags, args)) return false;
-  if (!command.target && !command.optionalTarget) return true;
-  const target = flags.get("t");
-  if (target === undefined) return flags.has("g") || flags.has("s");
-  const place = /^%\d+$/.test(target) && placeOfPane(mux.state, Number(target.slice(1)));
-  return !!place && place.pane.tty !== undefined && hasKeeper(mux.instance, place.pane);
+  #report(error: unknown): void {
+    if (!(error instanceof Failure)) throw error;
+    if (error instanceof Unsupported) remember(this.call.instance, this.call.client.env, error.message);
+    this.call.fail(error);
+  }
+
+  async #runOne(tx: Transaction, list: List, { command, flags, args, words, group }: Invocation): Promise<void> {
+    const { call } = this;
+    call.frame = list.frame;
+    call.programs = new Programs(call.instance, call.client.env);
+    const own = async (): Promise<Place | undefined> => {
+      await tx.list();
+      return command.prefersCaller && !flags.get("t") && call.frame.current === undefined
+        ? call.ownPlace(tx)
+        : undefined;
+    };
+    const locate = async (kind: TargetKind): Promise<Partial<Place>> =>
+      (await searchTarget(call, tx, flags.get("t"), kind, await own())).found;
+
+    let source: Place | undefined;
+    if (command.source) {
+      await tx.list();
+      const marked = command.prefersMarked ? placeOfPane(tx.state, tx.state.marked) : undefined;
+      source = await findTarget(call, tx, flags.get("s"), command.source, marked);
+    }
+    const target = command.target
+      ? await findTarget(call, tx, flags.get("t"), command.target, await own())
+      : command.optionalTarget && await locate(command.optionalTarget);
+
+    const context: Context = {
+      call,
+      tx,
+      flags,
+      args,
+      words,
+      target: (target ?? {}) as Place,
+      source: source as Place,
+      locate,
+      async expand(format, place = target) {
+        if (!format.includes("#")) return format;
+        return await expandFormat(
+          { call, tx, ...place ?? await locate("pane"), extra: { command: command.name } },
+          format,
+        );
+      },
+      afterwards: (effect) => this.#waiting = { effect, list, group },
+      runNext: (invocations, nesting = {}) => this.#push(invocations, nesting, list.frame),
+    };
+    await command.run(context);
+  }
 }

@@ -1,6 +1,6 @@
 // The program, when it is tmux.
+import { callerFromEnvironment } from "../../mux/caller.ts";
 import { instanceAt } from "../../mux/instance.ts";
-import { callerFromEnvironment } from "../../mux/mux.ts";
 import type { Client } from "../../os/client.ts";
 import { exec } from "../../os/exec.ts";
 import { attempt, Failure } from "../../os/failure.ts";
@@ -45,7 +45,7 @@ async function answer(client: Client, args: string[]): Promise<number> {
     return 0;
   }
   if (flags.has("c")) {
-    const shell = defaultOf("default-shell") as string;
+    const shell = defaultOf(env, "default-shell") as string;
     if (words.length > 0) throw new Failure(USAGE);
     exec(shell, [shell, "-c", flags.get("c")!], env);
   }
@@ -55,5 +55,11 @@ async function answer(client: Client, args: string[]): Promise<number> {
     remember(instance, env, refusal.message);
     throw refusal;
   }
-  return await runArguments(instance, callerFromEnvironment(env), words.length > 0 ? words : ["new-session"], client);
+  const call = await runArguments(
+    instance,
+    callerFromEnvironment(env),
+    words.length > 0 ? words : ["new-session"],
+    client,
+  );
+  return call.status;
 }

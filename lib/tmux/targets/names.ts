@@ -1,6 +1,6 @@
-import type { Mux } from "../../mux/mux.ts";
+import type { Transaction } from "../../mux/transaction.ts";
 import { programName } from "../../mux/programs.ts";
-import { activePlace, type Session, type Window } from "../../mux/state.ts";
+import { activePlace, type Session, type Window } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import type { Call } from "../queue/call.ts";
 import { visible } from "../syntax/escape.ts";
@@ -11,14 +11,14 @@ import { textAt } from "../options/lookup.ts";
 const naming = new WeakSet<Window>();
 
 /** An automatic name is worked out when asked for, as there is no server to keep it current. */
-export async function windowName(call: Call, mux: Mux, session: Session, window: Window): Promise<string> {
+export async function windowName(call: Call, tx: Transaction, session: Session, window: Window): Promise<string> {
   const place = activePlace(session, window);
-  if (naming.has(window) || textAt(mux.state, place, "automatic-rename") === "off") {
+  if (naming.has(window) || textAt(tx, place, "automatic-rename") === "off") {
     return window.name || (window.options["automatic-rename"] ? "" : programName(call.programs.command(place.pane)));
   }
   naming.add(window);
   try {
-    return visible(await expandFormat({ call, mux, ...place }, textAt(mux.state, place, "automatic-rename-format")));
+    return visible(await expandFormat({ call, tx, ...place }, textAt(tx, place, "automatic-rename-format")));
   } finally {
     naming.delete(window);
   }
@@ -27,12 +27,12 @@ export async function windowName(call: Call, mux: Mux, session: Session, window:
 /** The windows of a session that have a name. */
 export async function windowsNamed(
   call: Call,
-  mux: Mux,
+  tx: Transaction,
   session: Session,
   test: (name: string) => boolean,
 ): Promise<Window[]> {
   const found: Window[] = [];
-  for (const window of session.windows) if (test(await windowName(call, mux, session, window))) found.push(window);
+  for (const window of session.windows) if (test(await windowName(call, tx, session, window))) found.push(window);
   return found;
 }
 

@@ -1,8 +1,8 @@
 // Where a new or moved pane or window goes, from the flags that several commands share.
 import type { Placement } from "../../layout/split.ts";
-import { attachWindow, detachWindow, freeIndex, makeRoomAt, swapWindows, windowAt } from "../../mux/sessions.ts";
-import { rectangleOf } from "../../mux/panes.ts";
-import { type Place, placesIn, type Session } from "../../mux/state.ts";
+import { attachWindow, detachWindow, freeIndex, makeRoomAt, swapWindows, windowAt } from "../../mux/model/sessions.ts";
+import { rectangleOf } from "../../mux/model/panes.ts";
+import { type Place, placesIn, type Session } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import type { Context } from "../queue/command.ts";
 import { INT_MAX, readNumber, readSize, required } from "../syntax/numbers.ts";
@@ -23,10 +23,10 @@ export async function placementOf({ flags, expand, target: { window, pane } }: C
 }
 
 /** The index that the target names, or a free one; or with `-a` or `-b`, one freed beside the target. */
-export function indexFor({ mux, flags }: Pick<Context, "mux" | "flags">, target: Place & Found): number {
+export function indexFor({ tx, flags }: Pick<Context, "tx" | "flags">, target: Place & Found): number {
   const { session, index } = target;
-  if (!flags.has("a") && !flags.has("b")) return index ?? freeIndex(mux.state, session);
-  return makeRoomAt(mux.state, session, target.window.index + Number(!flags.has("b")));
+  if (!flags.has("a") && !flags.has("b")) return index ?? freeIndex(tx.state, session);
+  return makeRoomAt(tx.state, session, target.window.index + Number(!flags.has("b")));
 }
 
 /** Moves a window to an index of a session, and selects it there unless `-d`. `replace` closes a window in the way. */
@@ -37,7 +37,7 @@ export function moveWindowTo(
   index: number,
   replace: boolean,
 ): void {
-  const { mux, flags } = context;
+  const { tx, flags } = context;
   const { window } = source;
   const followed = source.session.current === window.id ? undefined : window.follows ?? window.id;
   const old = windowAt(session, index);
@@ -45,12 +45,13 @@ export function moveWindowTo(
   if (old && !replace) throw new Failure(`index in use: ${index}`);
   if (old) requireSweepable(placesIn(session, old));
   // tmux links the window at its new index and then unlinks the old one, which decides what is current afterwards.
-  const stale = { ...window, id: -1 };
+  // A copy under an id that no window has holds the old index meanwhile.
+  const stale = { ...window, id: tx.state.next.window };
   swapWindows(source.session, window, source.session, stale);
   attachWindow(session, window, index);
   window.follows = undefined;
   if (!flags.has("d") || old?.id === session.current) showWindow(context, session, window);
-  if (old) displace(mux, session, old);
-  detachWindow(mux.state, source.session, stale);
+  if (old) displace(tx, session, old);
+  detachWindow(tx.state, source.session, stale);
   if (session === source.session && flags.has("d")) window.follows = followed ?? session.current;
 }

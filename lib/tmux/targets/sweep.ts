@@ -1,7 +1,7 @@
 // Kills of many panes at once. These are the user's real terminals, so only panes that we opened are closed.
-import type { Mux } from "../../mux/mux.ts";
-import { killPane } from "../../mux/panes.ts";
-import { type Place, placesIn, type Session, type Window } from "../../mux/state.ts";
+import type { Transaction } from "../../mux/transaction.ts";
+import { killPane } from "../../mux/model/panes.ts";
+import { type Place, placesIn, type Session, type Window } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import type { Call } from "../queue/call.ts";
 
@@ -12,8 +12,8 @@ function sparedMessage(places: Place[]): string | undefined {
     : undefined;
 }
 
-export function sweep(call: Call, mux: Mux, places: Place[]): void {
-  for (const place of places) if (place.pane.ours) killPane(mux.state, place);
+export function sweep(call: Call, tx: Transaction, places: Place[]): void {
+  for (const place of places) if (place.pane.ours) killPane(tx.state, place);
   const spared = sparedMessage(places);
   if (spared) call.warn(spared);
 }
@@ -25,9 +25,9 @@ export function requireSweepable(places: Place[]): void {
 }
 
 /** Closes a window that another has taken the index of. */
-export function displace(mux: Mux, session: Session, window: Window): void {
+export function displace(tx: Transaction, session: Session, window: Window): void {
   session.windows = session.windows.filter((each) => each !== window);
   session.lastWindows = session.lastWindows.filter((id) => id !== window.id);
   for (const each of session.windows) if (each.follows === window.id) delete each.follows;
-  mux.state.closing.push(...placesIn(session, window).map(({ pane }) => pane.wez!));
+  tx.state.closing.push(...placesIn(session, window).map(({ pane }) => pane.wez!));
 }

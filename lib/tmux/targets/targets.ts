@@ -1,8 +1,8 @@
 // What `-t` and `-s` name. A target that isn't found never falls back to the current pane.
 import { atPlace, type Direction } from "../../layout/neighbours.ts";
-import type { Mux } from "../../mux/mux.ts";
-import { paneBeside, rectangleOf } from "../../mux/panes.ts";
-import { windowAt } from "../../mux/sessions.ts";
+import type { Transaction } from "../../mux/transaction.ts";
+import { paneBeside, rectangleOf } from "../../mux/model/panes.ts";
+import { windowAt } from "../../mux/model/sessions.ts";
 import {
   activePlace,
   currentWindow,
@@ -12,7 +12,7 @@ import {
   placeOfWindow,
   type Session,
   type Window,
-} from "../../mux/state.ts";
+} from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { matchesGlob } from "../../os/text.ts";
 import { textAt } from "../options/lookup.ts";
@@ -29,39 +29,42 @@ export type Found = Partial<Place> & {
   isOffset?: boolean;
 };
 
+export class NoSuchTarget extends Failure {}
+
 const WINDOW_WORDS = new Map(
   Object.entries({ "{start}": "^", "{last}": "!", "{end}": "$", "{next}": "+", "{previous}": "-" }),
 );
 
 export async function findTarget(
   call: Call,
-  mux: Mux,
+  tx: Transaction,
   text: string | undefined,
   kind: TargetKind,
   from?: Place,
 ): Promise<Place & Found> {
-  const { found, error } = await searchTarget(call, mux, text, kind, from);
-  if (error) throw new Failure(error);
+  const { found, error } = await searchTarget(call, tx, text, kind, from);
+  if (error) throw new NoSuchTarget(error);
   return found as Place;
 }
 
 /** As much of a target as exists, and tmux's words for the rest. `from` stands in for the current pane. */
 export async function searchTarget(
   call: Call,
-  mux: Mux,
+  tx: Transaction,
   text: string | undefined,
   kind: TargetKind,
   from?: Place,
 ): Promise<{ found: Found; error?: string }> {
-  const current = from ?? call.currentPlace(mux);
+  await tx.list();
+  const current = from ?? call.currentPlace(tx);
   if (!current) return { found: {}, error: "no current target" };
   if (!text) return { found: current };
   if (text === "=" || text === "{mouse}") return { found: {}, error: "no mouse target" };
   if (text === "~" || text === "{marked}") {
-    const marked = placeOfPane(mux.state, mux.state.marked);
+    const marked = placeOfPane(tx.state, tx.state.marked);
     return marked ? { found: { ...marked, index: marked.window.index } } : { found: {}, error: "no marked target" };
   }
-  const search = new Search(call, mux, current, kind === "index");
+  const search = new Search(call, tx, current, kind === "index");
   const error = await search.run(splitTarget(text, kind));
   return { found: search.found, error };
 }
@@ -108,7 +111,7 @@ function nameTests(text: string, exact: boolean): ((name: string) => boolean)[] 
 class Search {
   found: Found = {};
 
-  constructor(readonly call: Call, readonly mux: Mux, readonly current: Place, readonly wantsIndex: boolean) {}
+  constructor(readonly call: Call, readonly tx: Transaction, readonly current: Place, readonly wantsIndex: boolean) {}
 
   /** Gives the error, if there is one. */
   async run(parts: Parts): Promise<string | undefined> {
@@ -141,20 +144,19 @@ class Search {
   }
 
   #session(text: string, exact: boolean): boolean {
-    const { sessions } = this.mux.state;
+    const { sessions } = this.tx.state;
     const matches = text.startsWith("$")
       ? sessions.filter((session) => session.id === idOf(text))
       : nameTests(text, exact).map((test) => sessions.filter(({ name }) => test(name))).find((found) =>
         found.length > 0
       );
-    if (matches?.length !== 1) return false;
-    this.found = { session: matches[0] };
-    return true;
+    this.found = matches?.length === 1 ? { session: matches[0] } : {};
+    return matches?.length === 1;
   }
 
   async #window(text: string, exact: boolean, only: boolean): Promise<boolean> {
     if (text.startsWith("@")) {
-      const place = placeOfWindow(this.mux.state, idOf(text));
+      const place = placeOfWindow(this.tx.state, idOf(text));
       if (place) this.found = { session: place.session, window: place.window, index: place.window.index };
       return place !== undefined;
     }
@@ -189,7 +191,7 @@ class Search {
     const index = offset === undefined ? optional(readNumber(text, 0, INT_MAX)) : undefined;
     if (index !== undefined && (this.wantsIndex || windowAt(session, index))) return index;
     for (const test of nameTests(text, exact)) {
-      const matches = await windowsNamed(this.call, this.mux, session, test);
+      const matches = await windowsNamed(this.call, this.tx, session, test);
       if (matches.length === 1) return matches[0];
       if (matches.length === 0) continue;
       // An ambiguous name is an error, but a command that can do without its target gets the first match.
@@ -201,7 +203,7 @@ class Search {
 
   async #pane(text: string, inSession: boolean, only: boolean): Promise<boolean> {
     if (text.startsWith("%")) {
-      const place = placeOfPane(this.mux.state, idOf(text));
+      const place = placeOfPane(this.tx.state, idOf(text));
       if (!place || (inSession && place.session !== this.found.session)) return false;
       this.found = place;
       return true;
@@ -229,7 +231,7 @@ class Search {
     const offset = offsetOf(text);
     if (offset !== undefined) return rotate(panes, active, offset);
     const index = optional(readNumber(text, 0, INT_MAX));
-    if (index !== undefined) return panes[index - Number(textAt(this.mux.state, { window }, "pane-base-index"))];
+    if (index !== undefined) return panes[index - Number(textAt(this.tx, { window }, "pane-base-index"))];
     const shown = (window.zoomed ? [active] : panes).map((pane) => rectangleOf(window, pane));
     return withId(atPlace(shown, window.layout, text.toLowerCase())?.pane);
   }

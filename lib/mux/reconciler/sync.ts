@@ -1,9 +1,9 @@
 // Brings the model into line with WezTerm, which is the truth about what exists.
-import { panesOf } from "../layout/cell.ts";
-import type { WezPane } from "../wezterm/listing.ts";
-import { forgetPane, hasKeeper } from "./keeper.ts";
-import type { Mux } from "./mux.ts";
-import { createPane, detachPane, selectPane } from "./panes.ts";
+import { panesOf } from "../../layout/cell.ts";
+import { madeSound } from "../../layout/nearest.ts";
+import type { WezPane } from "../../wezterm/listing.ts";
+import { forgetPane, hasKeeper } from "../keeper/records.ts";
+import { createPane, detachPane, selectPane } from "../model/panes.ts";
 import {
   attachWindow,
   createSession,
@@ -12,15 +12,16 @@ import {
   freeIndex,
   nameWindow,
   windowAt,
-} from "./sessions.ts";
-import { allPlaces, type Pane, type Session, type Window } from "./state.ts";
+} from "../model/sessions.ts";
+import { allPlaces, type Pane, type Session, type Window } from "../model/state.ts";
+import type { Site } from "./site.ts";
 import { isParked, layoutOf, shows, sizeOf } from "./tabs.ts";
 
-export function sync(mux: Mux): void {
-  const { state } = mux;
-  state.closing = state.closing.filter((id) => mux.rows.some((row) => row.pane_id === id));
-  const rows = mux.rows.filter((row) => !isParked(row) && !state.closing.includes(row.pane_id));
-  const home = rows.find((row) => row.pane_id === mux.caller.wez)?.window_id;
+export function sync(site: Site): void {
+  const { state } = site;
+  state.closing = state.closing.filter((id) => site.listing.rows.some((row) => row.pane_id === id));
+  const rows = site.listing.rows.filter((row) => !isParked(row) && !state.closing.includes(row.pane_id));
+  const home = rows.find((row) => row.pane_id === site.caller)?.window_id;
   // The caller's own window is adopted first, so that it gets the first ids and the plain name.
   rows.sort((a, b) => Number(b.window_id === home) - Number(a.window_id === home) || a.window_id - b.window_id);
   const tabs = Map.groupBy(rows, (row) => row.tab_id);
@@ -28,47 +29,47 @@ export function sync(mux: Mux): void {
   const before = allPlaces(state);
   const known = new Map(before.map(({ pane }) => [pane.wez, pane]));
   const paneOf = (row: WezPane): Pane => {
-    if (!known.has(row.pane_id)) known.set(row.pane_id, adoptPane(mux, row));
+    if (!known.has(row.pane_id)) known.set(row.pane_id, adoptPane(site, row));
     return known.get(row.pane_id)!;
   };
   // Tabs are added before any are removed, so that a session outlives the loss of all the tabs that we knew.
-  const windows = [...tabs.values()].map((tab) => ({ tab, window: windowOf(mux, tab[0], paneOf) }));
+  const windows = [...tabs.values()].map((tab) => ({ tab, window: windowOf(site, tab[0], paneOf) }));
   for (const { tab, window } of windows) {
     window.panes.push(...tab.map(paneOf).filter((pane) => !window.panes.includes(pane)));
   }
   for (const { window, pane } of before) {
     if (tabs.get(window.tab!)?.some((row) => row.pane_id === pane.wez)) continue;
     detachPane(state, { session: state.sessions.find((each) => each.windows.includes(window))!, window, pane });
-    if (!rows.some((row) => row.pane_id === pane.wez)) forgetPane(mux.instance, pane);
+    if (!rows.some((row) => row.pane_id === pane.wez)) forgetPane(site.instance, pane);
   }
-  for (const { tab, window } of windows) readTab(mux, tab, window, paneOf);
+  for (const { tab, window } of windows) readTab(site, tab, window, paneOf);
 }
 
-export function adoptPane(mux: Mux, row: WezPane): Pane {
-  const pane = createPane(mux.state, false, mux.storage.formerId("%", row.pane_id));
+export function adoptPane(site: Site, row: WezPane): Pane {
+  const pane = createPane(site.state, false, site.ids.formerId("%", row.pane_id));
   pane.wez = row.pane_id;
-  pane.ours = mux.storage.isNew && hasKeeper(mux.instance, pane);
+  pane.ours = site.ids.isNew && hasKeeper(site.instance, pane);
   return pane;
 }
 
-function sessionOf(mux: Mux, row: WezPane): Session {
-  const { sessions, next } = mux.state;
+function sessionOf(site: Site, row: WezPane): Session {
+  const { sessions, next } = site.state;
   const found = sessions.find((session) => session.wez === row.window_id);
   if (found) return found;
   let name = sessions.length === 0 ? "wezterm" : `wezterm-${row.window_id}`;
   while (sessions.some((session) => session.name === name)) name += `-${next.session}`;
-  const session = createSession(mux.state, name, mux.storage.formerId("$", row.window_id));
+  const session = createSession(site.state, name, site.ids.formerId("$", row.window_id));
   session.wez = row.window_id;
   return session;
 }
 
-function windowOf(mux: Mux, row: WezPane, paneOf: (row: WezPane) => Pane): Window {
-  const { state } = mux;
-  const session = sessionOf(mux, row);
+function windowOf(site: Site, row: WezPane, paneOf: (row: WezPane) => Pane): Window {
+  const { state } = site;
+  const session = sessionOf(site, row);
   const isTab = (window: Window): boolean => window.tab === row.tab_id;
   const owner = state.sessions.find((each) => each.windows.some(isTab));
   const window = owner?.windows.find(isTab) ??
-    createWindow(state, paneOf(row), sizeOf(row), mux.storage.formerId("@", row.tab_id));
+    createWindow(state, paneOf(row), sizeOf(row), site.ids.formerId("@", row.tab_id));
   if (owner === session) return window;
   if (owner) detachWindow(state, owner, window);
   window.tab = row.tab_id;
@@ -76,12 +77,12 @@ function windowOf(mux: Mux, row: WezPane, paneOf: (row: WezPane) => Pane): Windo
   return window;
 }
 
-function readTab({ state }: Mux, tab: WezPane[], window: Window, paneOf: (row: WezPane) => Pane): void {
+function readTab({ state }: Site, tab: WezPane[], window: Window, paneOf: (row: WezPane) => Pane): void {
   // Many trees have the same rectangles, and tmux treats them differently, so ours is kept while it fits.
   if (!shows(tab, window)) {
     const placed = panesOf(window.layout);
     if (window.panes.some((pane) => !placed.includes(pane.id))) window.panes = tab.map(paneOf);
-    window.layout = layoutOf(tab, (row) => paneOf(row).id);
+    window.layout = madeSound(layoutOf(tab, (row) => paneOf(row).id));
   }
   for (const row of tab) paneOf(row).tty = row.tty_name ?? undefined;
   const active = tab.find((row) => row.is_zoomed) ?? tab.find((row) => row.is_active);

@@ -1,6 +1,8 @@
-// What WezTerm can't remember for us, as it is stored. A change to these types is a new format version.
-import { type Cell, panesOf } from "../layout/cell.ts";
-import type { WezPaneId, WezTabId, WezWindowId } from "../wezterm/listing.ts";
+// What WezTerm can't remember for us, as it is stored. An optional field can be added to this format version,
+// since an older program keeps what it doesn't know. Any other change is a new version.
+import { type Cell, panesOf } from "../../layout/cell.ts";
+import type { TeamSettings } from "../../layout/team.ts";
+import type { WezPaneId, WezTabId, WezWindowId } from "../../wezterm/listing.ts";
 
 export const STATE_VERSION = 1;
 
@@ -34,12 +36,27 @@ export interface Pane {
   selected: number;
   command?: string[];
   cwd?: string;
-  /** The title last set, and whether WezTerm has shown it yet. */
-  title?: { text: string; time: number };
+  /** The title last set. It is `unsent` until it has been written to the pane, whose output may be stopped. */
+  title?: { text: string; time: number; unsent?: boolean };
   /** The escape sequence that gave it its present colours. */
   colours?: string;
+  /** A style that is kept as the pane's option, but doesn't colour it. */
+  unpainted?: string;
+  /** For a pane in which the launcher started Claude Code: how the user wants its team. */
+  team?: TeamSettings;
+  /** For a teammate: the pane of its lead. */
+  lead?: number;
   inputOff?: boolean;
   dead?: { status?: number; signal?: number; time: number };
+}
+
+/** A window that holds some of a team, and is kept even. */
+export interface TeamWindow {
+  lead: number;
+  settings: TeamSettings;
+  /** The layout when it was last seen. Another of the same size means that the user has dragged a divider. */
+  seen?: Cell;
+  dragged?: boolean;
 }
 
 export interface Window {
@@ -56,6 +73,9 @@ export interface Window {
   active: number;
   lastPanes: number[];
   zoomed: boolean;
+  /** The layout's size is to be given to the tab. Otherwise the layout takes the tab's size. */
+  resizing?: boolean;
+  team?: TeamWindow;
   preset?: number;
   oldLayout?: string;
   /** The window that commands run in this one act on, since a tmux command selected it. */
@@ -87,6 +107,8 @@ export interface Buffer {
   /** Names the file that holds its bytes. */
   file: number;
   size: number;
+  /** Its file has markers in place of inherited values. */
+  hasSecrets?: boolean;
   automatic: boolean;
   created: number;
 }
@@ -207,4 +229,16 @@ export function currentWindow(session: Session): Window {
 
 export function activePlace(session: Session, window: Window = currentWindow(session)): Place {
   return { session, window, pane: window.panes.find((pane) => pane.id === window.active)! };
+}
+
+/** What it takes to reach a pane's terminal. Effects are given this, since the model is gone by the time that they run. */
+export interface PaneAddress {
+  readonly id: number;
+  readonly wez: WezPaneId;
+  /** Missing for a pane on another machine. */
+  readonly tty?: string;
+}
+
+export function addressOf({ id, wez, tty }: Pane): PaneAddress {
+  return { id, wez: wez!, tty };
 }

@@ -1,7 +1,7 @@
 // Changes to the model's panes. WezTerm hears of them when the change is applied.
-import { mapPanes, type Rectangle, rectangles } from "../layout/cell.ts";
-import { type Direction, neighbours } from "../layout/neighbours.ts";
-import { removePane } from "../layout/split.ts";
+import { mapPanes, type Rectangle, rectangles } from "../../layout/cell.ts";
+import { type Direction, neighbours } from "../../layout/neighbours.ts";
+import { removePane } from "../../layout/split.ts";
 import { detachWindow, renumberIfAsked } from "./sessions.ts";
 import type { Pane, Place, State, Window } from "./state.ts";
 

@@ -1,6 +1,6 @@
 // Changes to the model's sessions, and to the windows in them. WezTerm hears of them when the change is applied.
-import type { Size } from "../layout/cell.ts";
-import { compareText } from "../os/bytes.ts";
+import type { Size } from "../../layout/cell.ts";
+import { compareText } from "../../os/bytes.ts";
 import { now, type Pane, type Session, type State, type Window } from "./state.ts";
 
 /** The session has no window yet. The caller gives it one. */

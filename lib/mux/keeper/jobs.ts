@@ -1,0 +1,121 @@
+// Handing a program to a pane's keeper. It goes through a named pipe, since its text may hold a secret.
+import { encode } from "../../os/bytes.ts";
+import type { Environment } from "../../os/client.ts";
+import { Descriptor, isFifo, makeFifo } from "../../os/descriptor.ts";
+import { Failure } from "../../os/failure.ts";
+import { isExecutable, readText, searchPath, which } from "../../os/paths.ts";
+import { quote } from "../../os/quote.ts";
+import { poll } from "../../os/wait.ts";
+import { privateFolder, writeAtomically } from "../../store/files.ts";
+import { type Instance, shimFolder } from "../instance.ts";
+import script from "./keeper.sh" with { type: "text" };
+import { baseOf, type KeeperRecord, type Kept, leadsGroup, recordsOf } from "./records.ts";
+
+/** A machine that is very busy can take seconds to start a shell. */
+const START_TIMEOUT = 20_000;
+/** The keeper passes a job on in a variable, and Linux allows one 128 KB. tmux itself allows a command 16 KB. */
+const MAX_JOB = 120 * 1024;
+/** Names that a shell can export. bash keeps some for itself. */
+const EXPORTABLE = /^(?!(?:E?UID|PPID|SHELLOPTS|BASHOPTS|BASH_VERSINFO)$)[A-Za-z_]\w*$/;
+
+export interface Job {
+  argv: string[];
+  cwd: string;
+  /** Changes to the environment that the pane inherited from its creator. */
+  variables: Environment;
+}
+
+/** A job as one line of shell. Fails if it is too long, so make it before changing anything. */
+export function jobLine(instance: Instance, pane: Kept, { argv, cwd, variables }: Job): string {
+  const entries = Object.entries(variables);
+  const settings = entries.filter(([name]) => EXPORTABLE.test(name))
+    .map(([name, value]) => value === undefined ? `unset ${name}` : `export ${name}=${quote(value)}`);
+  const odd = entries.filter(([name]) => !EXPORTABLE.test(name))
+    .sort(([, a], [, b]) => Number(a !== undefined) - Number(b !== undefined))
+    .flatMap(([name, value]) => value === undefined ? ["-u", name] : [`${name}=${value}`]);
+  // A shell's exec would take a name that starts with a dash for a flag.
+  const viaEnv = odd.length > 0 ? ["/usr/bin/env", ...odd] : argv[0].startsWith("-") ? ["/usr/bin/env", "--"] : [];
+  const steps = [
+    `cd ${quote(cwd)} 2>/dev/null || cd 2>/dev/null || cd /`,
+    "unset OLDPWD CLAUDE_WEZ_JOB",
+    `echo "$PPID $WEZTERM_PANE $$ run" >>${quote(`${baseOf(instance, pane)}.pids`)}`,
+    ...settings,
+    `exec ${quote(...viaEnv, ...argv)}`,
+  ];
+  return asLine(steps.join("; "));
+}
+
+/** A line with which a new keeper takes on those of its creator's variables that aren't UTF-8, and so couldn't be passed. */
+export function inheritanceLine(env: Environment): string {
+  const unpassed = Object.entries(env).filter(([name, value]) =>
+    EXPORTABLE.test(name) && value?.isWellFormed() === false
+  );
+  if (unpassed.length === 0) return "";
+  return `keep ${asLine(unpassed.map(([name, value]) => `export ${name}=${quote(value!)}`).join("; "))}`;
+}
+
+/** A line break is always inside single quotes here. The shell makes one for itself, so the script stays on one line. */
+function asLine(script: string): string {
+  const makeBreak = "cw_break=$(printf '\\n.'); cw_break=${cw_break%.}; ";
+  const line = script.includes("\n") ? makeBreak + script.replaceAll("\n", `'"$cw_break"'`) : script;
+  if (encode(line).length > MAX_JOB) throw new Failure(`command too long: the limit is ${MAX_JOB / 1024} KB`);
+  return `${line}\n`;
+}
+
+/** The command line that opens a pane. One that `catches` keeps the keys that land in it exactly as they were typed. */
+export function keeperCommand(instance: Instance, env: Environment, pane: Kept, catches: boolean): string[] {
+  // The keepers of an earlier release still exec the file that is named plain `keeper`.
+  const path = `${instance.path}/keeper-2`;
+  if (readText(path) !== script) writeAtomically(path, script);
+  // dash would drop exported functions and dotted variables, so it is only for a machine with no bash.
+  const bash = isExecutable("/bin/bash") ? "/bin/bash" : which("bash", searchPath(env));
+  const start = bash ? [bash, "--norc", "--noediting", "-p", "-i", "-c", '. "$0"'] : ["/bin/sh"];
+  const shim = `${shimFolder(instance, env)}/tmux`;
+  return [...start, path, baseOf(instance, pane), catches ? "catch" : "new", shim, start[0]];
+}
+
+/** False for a pane whose keeper is of an earlier release. */
+export function takesJobs(instance: Instance, pane: Kept): boolean {
+  return isFifo(`${baseOf(instance, pane)}.jobs`);
+}
+
+/** The pipe to a keeper. While it is open the keeper waits for a job. If it closes first, a new pane closes too. */
+export class JobPipe implements Disposable {
+  readonly #pipe: Descriptor;
+
+  constructor(readonly instance: Instance, readonly pane: Kept) {
+    const path = `${baseOf(instance, pane)}.jobs`;
+    privateFolder(`${instance.path}/panes`);
+    makeFifo(path);
+    const pipe = Descriptor.open(path, "both");
+    if (!pipe) throw new Failure(`can't open ${path}`);
+    this.#pipe = pipe;
+  }
+
+  /** Waits until the keeper's records pass a test. False if the keeper ends first, or takes too long. */
+  async #until(test: (records: KeeperRecord[]) => boolean): Promise<boolean> {
+    const outcome = await poll(() => {
+      const records = recordsOf(this.instance, this.pane);
+      if (test(records)) return "passed";
+      const isGone = records.length > 0 ? !leadsGroup(records[0].keeper) : !takesJobs(this.instance, this.pane);
+      return isGone && "gone";
+    }, { timeout: START_TIMEOUT, interval: 2 });
+    return outcome === "passed";
+  }
+
+  /** Whether the keeper has come to wait for a job. */
+  untilIdle(): Promise<boolean> {
+    return this.#until((records) => records.at(-1)?.running === false);
+  }
+
+  /** Has an idle keeper run a job, and says whether the job started. */
+  async start(line: string): Promise<boolean> {
+    const runs = (records: KeeperRecord[]): number => records.filter(({ running }) => running).length;
+    const before = runs(recordsOf(this.instance, this.pane));
+    return await this.#pipe.write(line, START_TIMEOUT) && await this.#until((records) => runs(records) > before);
+  }
+
+  [Symbol.dispose](): void {
+    this.#pipe[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,134 @@
+// Puts one pane into a tab without taking the keyboard from the user.
+//
+// A tab remembers its active pane by position. A pane that is put before a later one leaves the focus alone, and every other
+// split or move hands it to some other pane. That is harmless only if the other pane has no program yet, so where it would
+// have one, a scratch pane is opened to take the focus instead.
+import type { Axis } from "../../layout/cell.ts";
+import type { Side } from "../../wezterm/cli.ts";
+import type { WezPane, WezPaneId } from "../../wezterm/listing.ts";
+import type { Kept } from "../keeper/records.ts";
+import type { Pane, Window } from "../model/state.ts";
+import { activate, activateInPlace } from "./focus.ts";
+import type { Site } from "./site.ts";
+import { sizeOf } from "./tabs.ts";
+
+/** A pane needs this many cells to be split: one for each side, and the divider. */
+export const SPLITTABLE = 3;
+
+export interface Slot {
+  target: WezPaneId;
+  axis: Axis;
+  before: boolean;
+  size: number;
+}
+
+/** Who has the focus once a slot is filled. */
+export type FocusGoes = "nowhere" | "to the new pane" | "to a neighbour";
+
+export function focusGoes(tab: readonly WezPane[], { target, before }: Pick<Slot, "target" | "before">): FocusGoes {
+  const at = tab.findIndex((row) => row.pane_id === target);
+  const active = tab.findIndex((row) => row.is_active);
+  if (!before || at === active) return "to the new pane";
+  return at > active ? "nowhere" : "to a neighbour";
+}
+
+/** An axis along which a pane can be split without WezTerm orphaning the new one. */
+export function roomyAxis(row: WezPane): Axis | undefined {
+  return (["height", "width"] as const).find((axis) => sizeOf(row)[axis] >= SPLITTABLE);
+}
+
+function sideOf({ axis, before }: Slot): Side {
+  if (axis === "width") return before ? "left" : "right";
+  return before ? "top" : "bottom";
+}
+
+/** The slot's size, cut down to what its target has room for. */
+function cellsOf({ listing }: Site, { target, axis, size }: Slot): number {
+  return Math.max(1, Math.min(size, sizeOf(listing.row(target)!)[axis] - 2));
+}
+
+function activeIn({ listing }: Site, window: Window): WezPane {
+  const tab = listing.tabOf(window);
+  return tab.find((row) => row.is_active) ?? tab[0];
+}
+
+/** Opens a pane. If it takes the focus and isn't meant to have it, the focus goes back, with the keys that it got. */
+async function open(site: Site, window: Window, pane: Kept, slot: Slot): Promise<WezPaneId> {
+  const { wezterm, listing, openings } = site;
+  const owner = activeIn(site, window).pane_id;
+  const goes = focusGoes(listing.tabOf(window), slot);
+  const keepsFocus = pane.id === window.active && goes === "to the new pane";
+  const catches = goes !== "nowhere" && !keepsFocus;
+  // Asked beforehand, so that nothing holds up the focus's return.
+  const isInFront = catches && await listing.isInFront(window);
+  const id = await wezterm.split(slot.target, sideOf(slot), cellsOf(site, slot), openings.command(pane, catches));
+  if (isInFront && goes === "to a neighbour") await activate(site, owner);
+  await listing.renew();
+  const tty = listing.row(id)?.tty_name;
+  if (catches && tty) await openings.catchIn({ pane, tty, owner });
+  if (isInFront && goes === "to the new pane") await refocus(site, window, owner);
+  return id;
+}
+
+/** Gives the focus back, and brings the listing into line without asking WezTerm again. */
+async function refocus(site: Site, window: Window, owner: WezPaneId): Promise<void> {
+  if (!site.listing.row(owner) || !await activateInPlace(site, window, owner)) return;
+  for (const row of site.listing.tabOf(window)) row.is_active = row.pane_id === owner;
+}
+
+/** Lends a pane that has no program, and closes it afterwards. */
+export async function withScratch(
+  site: Site,
+  window: Window,
+  slot: Slot,
+  use: (scratch: WezPaneId) => Promise<void>,
+): Promise<void> {
+  const scratch = { id: `scratch-${site.state.next.serial++}` };
+  try {
+    const id = await open(site, window, scratch, slot);
+    site.state.closing.push(id);
+    await use(id);
+    await site.openings.passOnStrays();
+    await site.wezterm.kill(id);
+  } finally {
+    site.openings.abandon(scratch);
+  }
+}
+
+async function move(site: Site, window: Window, pane: WezPaneId, slot: Slot): Promise<void> {
+  const owner = activeIn(site, window).pane_id;
+  const goes = focusGoes(site.listing.tabOf(window), slot);
+  await site.wezterm.moveBeside(slot.target, sideOf(slot), cellsOf(site, slot), pane);
+  if (goes !== "nowhere") await activateInPlace(site, window, owner);
+}
+
+/** The slot's target has room to be split. The listing is stale afterwards, unless this says that it is fresh. */
+export async function insert(site: Site, window: Window, pane: Pane, slot: Slot): Promise<boolean> {
+  const { listing } = site;
+  const goes = focusGoes(listing.tabOf(window), slot);
+  const isNew = pane.wez === undefined;
+  const isHarmless = goes === "nowhere" || (goes === "to the new pane" && isNew);
+  const place = async (slot: Slot): Promise<void> => {
+    if (isNew) pane.wez = await open(site, window, pane, slot);
+    else await move(site, window, pane.wez!, slot);
+  };
+  const active = activeIn(site, window);
+  const lengthOf = (id: WezPaneId, axis: Axis): number => sizeOf(listing.row(id)!)[axis];
+
+  if (isHarmless || !await listing.hasKeyboard(window)) {
+    await place(slot);
+    return isNew;
+  }
+  if (goes === "to the new pane" && lengthOf(slot.target, slot.axis) >= SPLITTABLE + 2) {
+    // The scratch pane takes the slot, the pane goes in before it, and the scratch pane leaves it all the room.
+    await withScratch(site, window, { ...slot, size: Math.max(slot.size, SPLITTABLE) }, async (scratch) => {
+      const inner = { ...slot, target: scratch, before: true };
+      await (slot.before ? place(inner) : insert(site, window, pane, inner));
+    });
+  } else if (goes === "to a neighbour" && roomyAxis(active)) {
+    // The neighbour is whichever pane is just before the active one.
+    const guard = { target: active.pane_id, axis: roomyAxis(active)!, before: true, size: 1 };
+    await withScratch(site, window, guard, () => place(slot));
+  } else await place(slot);
+  return false;
+}

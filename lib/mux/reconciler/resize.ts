@@ -1,0 +1,58 @@
+// Gives a tab's panes their sizes, by the one request that needs no focus.
+import { type Cell, isSplit, join, leaves, type Size } from "../../layout/cell.ts";
+import { fit } from "../../layout/resize.ts";
+import { Refused } from "../../wezterm/errors.ts";
+import type { WezPane } from "../../wezterm/listing.ts";
+import { measure, readMeasures, resize } from "../../wezterm/protocol.ts";
+import { placeOfPane, type Window } from "../model/state.ts";
+import type { Site } from "./site.ts";
+import { sizeOf } from "./tabs.ts";
+
+function isSameSize(a: Size, b: Size): boolean {
+  return a.width === b.width && a.height === b.height;
+}
+
+function withSizes(cell: Cell, sizeOfPane: (pane: number) => Size): Cell {
+  if (isSplit(cell)) return join(cell.axis, cell.children.map((child) => withSizes(child, sizeOfPane)));
+  const { width, height } = sizeOfPane(cell.pane);
+  return { width, height, pane: cell.pane };
+}
+
+/** `present` is the tab as it was listed, and `wanted` has the same panes in the same tree. */
+export async function resizeTab(site: Site, window: Window, present: Cell, wanted: Cell): Promise<void> {
+  const { listing, wezterm, state } = site;
+  const cells = leaves(wanted);
+  const rows: WezPane[] = cells.map(({ pane }) => listing.rowOf(placeOfPane(state, pane)!.pane)!);
+  const isAttached = await listing.hasAttachedGui();
+  // An attached GUI hears of a new split only with the next resize, so there even an unchanged pane gets one.
+  const changes = rows.flatMap((row, i) =>
+    isAttached || !isSameSize(sizeOf(row), cells[i]) ? [resize(row, cells[i].width, cells[i].height)] : []
+  );
+  const probes = rows.map((row) => measure(row.pane_id));
+
+  // Half of these requests would leave the tab the wrong size. If this call is killed, the next one sends them again.
+  const wasImposed = window.resizing;
+  window.resizing = true;
+  site.save();
+  const answers = await wezterm.ask([...probes, ...changes, ...probes]).catch(async (error) => {
+    if (!(error instanceof Refused)) throw error;
+    await listing.renew();
+    // Unless one of the panes has just closed, this WezTerm doesn't know the request.
+    if (rows.every((row) => listing.row(row.pane_id))) site.unresizable.add(window.id);
+  });
+  if (!answers) return;
+  const before = answers.slice(0, rows.length).map(readMeasures);
+  const after = answers.slice(-rows.length).map(readMeasures);
+  const wantsChange = cells.some((cell, i) => !isSameSize(cell, before[i]));
+  if (wantsChange && after.every((size, i) => isSameSize(size, before[i])) && !isAttached) {
+    site.unresizable.add(window.id);
+  }
+
+  // If the user resized the window after it was listed, the tab has just been given its old size back.
+  const real = withSizes(present, (pane) => before[cells.findIndex((cell) => cell.pane === pane)]);
+  const wasResized = !wasImposed &&
+    !isSameSize(real, withSizes(present, (pane) => sizeOf(rows[cells.findIndex((cell) => cell.pane === pane)])));
+  if (wasResized && fit(window.layout, real)) return;
+  // An attached GUI can answer with sizes that are out of date, so there the size is held until it has settled.
+  if (!isAttached && !wasImposed) delete window.resizing;
+}

@@ -1,0 +1,214 @@
+// The only way to the model. A transaction takes the instance's lock, lends the model to a function, makes WezTerm match
+// it, saves it and releases the lock. Nothing that it lent works afterwards.
+import type { Client } from "../os/client.ts";
+import { lock } from "../store/lock.ts";
+import { WezTerm } from "../wezterm/cli.ts";
+import type { WezPane, WezPaneId } from "../wezterm/listing.ts";
+import { type Caller, placeOfCaller } from "./caller.ts";
+import { clearDeadInstances, type Instance } from "./instance.ts";
+import { inheritanceLine, type Job, jobLine } from "./keeper/jobs.ts";
+import { hasKeeper } from "./keeper/records.ts";
+import { allPlaces, type Pane, type Place, placeOfWindow, type State } from "./model/state.ts";
+import { keepTeamsEven } from "./model/teams.ts";
+import { Listing } from "./reconciler/listing.ts";
+import { Immovable, needsMove } from "./reconciler/moves.ts";
+import { Openings } from "./reconciler/openings.ts";
+import { carryOut, observe } from "./reconciler/reconcile.ts";
+import type { Site } from "./reconciler/site.ts";
+import { tabTitleOf } from "./reconciler/tabs.ts";
+import type { Secrets } from "./secrets.ts";
+import { Storage } from "./storage.ts";
+
+/** Who wants which WezTerm's model. */
+export interface Access {
+  readonly instance: Instance;
+  readonly client: Client;
+  readonly caller: Caller;
+}
+
+/** Work that may be slow, such as writing to a pane. It runs once the lock is released, and can't use the model. */
+export type Effect = () => void | Promise<void>;
+
+/** All of a window that WezTerm has to be told of. */
+function signature({ session, window }: Omit<Place, "pane">): string {
+  const { layout, active, zoomed, panes } = window;
+  return JSON.stringify([session.id, layout, active, zoomed, tabTitleOf(window), panes.map((pane) => pane.wez)]);
+}
+
+function freeze(value: unknown): void {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(freeze);
+}
+
+export class Transaction implements Access {
+  readonly instance: Instance;
+  readonly client: Client;
+  readonly caller: Caller;
+  readonly wezterm: WezTerm;
+  readonly #storage: Storage;
+  readonly #listing: Listing;
+  readonly #openings: Openings;
+  readonly #effects: Effect[] = [];
+  #isOpen = true;
+  #isListed = false;
+  #showing?: number;
+  /** Each window's signature, and each pane's id, when WezTerm last matched the model. */
+  #applied = new Map<number, string>();
+  #known = new Map<WezPaneId, number>();
+
+  private constructor({ instance, client, caller }: Access) {
+    this.instance = instance;
+    this.client = client;
+    this.caller = caller;
+    this.wezterm = new WezTerm(instance.socket, client);
+    this.#storage = new Storage(instance, client.env);
+    this.#listing = new Listing(this.wezterm);
+    this.#openings = new Openings(instance, this.wezterm);
+    this.#markApplied();
+  }
+
+  /** If `body` throws, what it has not applied yet is dropped. */
+  static async run<T>(access: Access, body: (tx: Transaction) => T | Promise<T>): Promise<T> {
+    const held = await lock(`${access.instance.path}/lock`);
+    let tx: Transaction | undefined;
+    try {
+      tx = new Transaction(access);
+      if (tx.#storage.isNew) await clearDeadInstances(access.instance);
+      if (tx.#storage.isNew || tx.state.pending) await tx.list();
+      const result = await body(tx);
+      await tx.apply();
+      return result;
+    } finally {
+      if (tx) tx.#close();
+      held[Symbol.dispose]();
+      for (const effect of tx ? tx.#effects : []) await effect();
+    }
+  }
+
+  #close(): void {
+    freeze(this.state);
+    this.#isOpen = false;
+    this.#openings[Symbol.dispose]();
+  }
+
+  /** The model. Which panes and windows it has, and their sizes and focus, may be out of date until `list`. */
+  get state(): State {
+    if (!this.#isOpen) throw new Error("the model was used after its transaction had ended");
+    return this.#storage.state;
+  }
+
+  get secrets(): Secrets {
+    return this.#storage.secrets;
+  }
+
+  /** Where a damaged state was put, if this transaction had to rebuild it. */
+  get damaged(): string | undefined {
+    return this.#storage.damaged;
+  }
+
+  get callerPlace(): Place | undefined {
+    return placeOfCaller(this.state, this.caller);
+  }
+
+  /** Learns what the user has opened, closed and moved. WezTerm is asked only the first time. */
+  async list(): Promise<void> {
+    if (this.#isListed) return;
+    await observe(this.#site());
+    this.#isListed = true;
+    this.#markApplied();
+    await this.apply();
+  }
+
+  /** A pane as WezTerm lists it. */
+  async rowOf(pane: Pane): Promise<WezPane | undefined> {
+    await this.list();
+    return this.#listing.rowOf(pane);
+  }
+
+  /** Whether a pane is sure to be open without asking WezTerm: it has just been listed, or its keeper is alive. */
+  isKnownOpen(pane: Pane): boolean {
+    return this.#listing.rowOf(pane) !== undefined || (pane.ours && hasKeeper(this.instance, pane));
+  }
+
+  /** Whether panes can change places. If not, `apply` refuses a change that needs them to. */
+  async canMovePanes(): Promise<boolean> {
+    return !await this.#listing.hasAttachedGui();
+  }
+
+  /** Has the next `apply` bring a window's tab forward. */
+  show(window: number): void {
+    this.#showing = window;
+  }
+
+  /** Gives a new pane its program, which starts once the pane has opened at its final size. */
+  start(pane: Pane, job: Job): void {
+    this.#openings.add(pane, inheritanceLine(this.client.env) + jobLine(this.instance, pane, job));
+    pane.waiting = true;
+  }
+
+  afterwards(effect: Effect): void {
+    this.#effects.push(effect);
+  }
+
+  save(): void {
+    if (this.#isOpen) this.#storage.save();
+    else throw new Error("the model was saved after its transaction had ended");
+  }
+
+  /** Makes WezTerm match the model, and saves it. */
+  async apply(): Promise<void> {
+    const { state } = this;
+    if (this.#isListed) keepTeamsEven(state);
+    const changed = state.sessions.flatMap((session) =>
+      session.windows.filter((window) =>
+        window.id === this.#showing || this.#applied.get(window.id) !== signature({ session, window })
+      )
+    ).map((window) => window.id);
+    if (changed.length === 0 && state.closing.every((id) => !this.#known.has(id))) return this.save();
+
+    try {
+      if (!this.#isListed) await this.#listing.renew();
+      const movesPanes = changed.some((id) => needsMove(this.#listing, placeOfWindow(state, id)!));
+      if (movesPanes && !await this.canMovePanes()) throw new Immovable();
+      state.pending = changed;
+      this.save();
+    } catch (error) {
+      this.#storage.revert();
+      this.#markApplied();
+      throw error;
+    }
+    try {
+      await carryOut(this.#site());
+    } catch (error) {
+      this.#isListed = false;
+      throw error;
+    } finally {
+      this.#markApplied();
+    }
+  }
+
+  #markApplied(): void {
+    const places = allPlaces(this.state);
+    this.#showing = undefined;
+    this.#known = new Map(places.map(({ pane }) => [pane.wez!, pane.id]));
+    const firsts = places.filter(({ window, pane }) => window.panes[0] === pane);
+    this.#applied = new Map(firsts.map((place) => [place.window.id, signature(place)]));
+  }
+
+  #site(): Site {
+    // A respawned pane keeps its id, and the files under that id are its new keeper's.
+    const present = new Set(allPlaces(this.state).map(({ pane }) => pane.id));
+    return {
+      instance: this.instance,
+      wezterm: this.wezterm,
+      listing: this.#listing,
+      state: this.state,
+      ids: this.#storage,
+      openings: this.#openings,
+      caller: this.caller.wez,
+      showing: this.#showing,
+      closed: new Map([...this.#known].filter(([, id]) => !present.has(id))),
+      unresizable: new Set(),
+      save: () => this.save(),
+    };
+  }
+}

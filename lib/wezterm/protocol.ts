@@ -1,0 +1,142 @@
+// What `wezterm cli` can't do, or can't do quickly enough, is asked of WezTerm on its socket. These few messages have the
+// same numbers and fields in every version of the protocol from 42, which is WezTerm 20240203's.
+import { concat } from "../os/bytes.ts";
+import type { Client } from "../os/client.ts";
+import { attempt } from "../os/failure.ts";
+import { within } from "../os/wait.ts";
+import { trace } from "../store/trace.ts";
+import { PATIENCE, Refused, Silent, Unreachable } from "./errors.ts";
+import { decodeFields, decodeFrame, encodeFrame, type Frame } from "./frames.ts";
+import type { WezPane, WezPaneId, WezWindowId } from "./listing.ts";
+
+const MESSAGES = { error: 0, key: 11, resize: 14, workspace: 43, focus: 45, measure: 51 } as const;
+/** The first kind of key, which is a character. */
+const CHARACTER = 0;
+const CONTROL = 8;
+
+export interface Request {
+  name: keyof typeof MESSAGES;
+  fields: number[];
+  bytes?: Uint8Array;
+}
+
+/** A pane's size, and where its screen is among all the rows that it has ever had. */
+export interface Measures {
+  width: number;
+  height: number;
+  /** How many rows of scrollback it has. */
+  history: number;
+  /** The number of the screen's first row. It goes on counting when the scrollback is full. */
+  top: number;
+  /** The cursor's row, counted in the same way. */
+  cursorRow: number;
+}
+
+/** Sets any pane's size. WezTerm then works out the tab's splits, and the tab's own size, from its panes'. */
+export function resize({ tab_id, pane_id, size }: WezPane, width: number, height: number): Request {
+  const cellWidth = Math.round(size.pixel_width / size.cols) || 0;
+  const cellHeight = Math.round(size.pixel_height / size.rows) || 0;
+  return {
+    name: "resize",
+    fields: [tab_id, pane_id, height, width, width * cellWidth, height * cellHeight, size.dpi ?? 0],
+  };
+}
+
+/** Focuses a pane, and makes its tab the visible one of its window. */
+export function focus(pane: WezPaneId): Request {
+  return { name: "focus", fields: [pane] };
+}
+
+/** Types text as the keyboard would. WezTerm queues keys on a thread of their own, so a full tty can't freeze it. */
+export function keys(pane: WezPaneId, text: string): Request[] {
+  return Array.from(text, (character) => {
+    // WezTerm takes DEL for the Delete key, and sends DEL for a backspace character.
+    const [key, modifiers] = character === "\x7f" ? ["\b", 0] : character === "\b" ? ["h", CONTROL] : [character, 0];
+    return { name: "key", fields: [pane, CHARACTER, key.codePointAt(0)!, modifiers, 0] };
+  });
+}
+
+export function measure(pane: WezPaneId): Request {
+  return { name: "measure", fields: [pane] };
+}
+
+export function readMeasures({ body }: Frame): Measures {
+  if (!body) throw new Refused("WezTerm's answer about a pane's size can't be read");
+  const [, , cursorRow, , , width, height, rows, top] = decodeFields(body);
+  return { width, height, history: rows - height, top, cursorRow };
+}
+
+/** Moves a window to a workspace. The GUI shows only the windows of its current workspace. */
+export function setWorkspace(window: WezWindowId, workspace: string): Request {
+  const name = new TextEncoder().encode(workspace);
+  return { name: "workspace", fields: [window, name.length], bytes: name };
+}
+
+/** An open connection. Opening it ahead of time lets a request follow an event at once. */
+export class Protocol implements Disposable {
+  readonly #socket: string;
+  readonly #client: Client;
+  readonly #connection: Deno.Conn;
+  #serial = 0;
+  #received: Uint8Array = new Uint8Array();
+
+  private constructor(socket: string, client: Client, connection: Deno.Conn) {
+    this.#socket = socket;
+    this.#client = client;
+    this.#connection = connection;
+  }
+
+  static async open(socket: string, client: Client): Promise<Protocol> {
+    try {
+      return new Protocol(socket, client, await Deno.connect({ transport: "unix", path: socket }));
+    } catch {
+      throw new Unreachable(`no server running on ${socket}`);
+    }
+  }
+
+  /** Sends requests in one write, and gives their answers in the same order. */
+  async ask(requests: Request[]): Promise<Frame[]> {
+    const names = [...new Set(requests.map(({ name }) => name))];
+    const record = trace(this.#client, "wezterm-socket", names);
+    const first = this.#serial + 1;
+    const frames = requests.map(({ name, fields, bytes }) =>
+      encodeFrame(++this.#serial, MESSAGES[name], fields, bytes)
+    );
+    const exchange = Promise.all([this.#receive(first, requests.length), this.#send(concat(frames))]).catch(() => {
+      throw new Unreachable(`no server running on ${this.#socket}`);
+    });
+    const [answers] = await within(PATIENCE, exchange) ?? [];
+    const refusal = answers?.findIndex(({ message }) => message === MESSAGES.error);
+    record(refusal === -1 ? 0 : 1);
+    if (!answers) throw new Silent(names.join(" and "), PATIENCE);
+    if (refusal !== -1) throw new Refused(`wezterm refused a ${requests[refusal!].name} request`);
+    return answers;
+  }
+
+  async #send(bytes: Uint8Array): Promise<void> {
+    for (let at = 0; at < bytes.length;) at += await this.#connection.write(bytes.subarray(at));
+  }
+
+  async #receive(first: number, count: number): Promise<Frame[]> {
+    const answers: Frame[] = [];
+    const buffer = new Uint8Array(16_384);
+    for (let missing = count; missing > 0;) {
+      const decoded = decodeFrame(this.#received);
+      if (!decoded) {
+        const length = await this.#connection.read(buffer);
+        if (length === null) throw new Deno.errors.UnexpectedEof();
+        this.#received = concat([this.#received, buffer.subarray(0, length)]);
+        continue;
+      }
+      this.#received = decoded.rest;
+      if (decoded.frame.serial < first) continue;
+      answers[decoded.frame.serial - first] = decoded.frame;
+      missing--;
+    }
+    return answers;
+  }
+
+  [Symbol.dispose](): void {
+    attempt(() => this.#connection.close());
+  }
+}
