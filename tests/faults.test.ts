@@ -2,6 +2,7 @@
 import { assert, eventually, seeded } from "./support/assert.ts";
 import { need, test } from "./support/needs.ts";
 import { sabotage } from "./support/sabotage.ts";
+import { serverOf } from "./support/server.ts";
 import { geometry, openPanes } from "./support/team.ts";
 import { startWezTerm, testOnWezTerm } from "./support/terminal.ts";
 import { toolsBin } from "./support/tools.ts";
@@ -13,11 +14,12 @@ testOnWezTerm("a call that is killed in the middle of a layout is finished by th
   await openPanes(wez, 4);
   for (const [i, [subcommand, nth]] of [["move-pane-to-new-tab", 2], ["split-pane", 1], ["split-pane", 3]].entries()) {
     await wez.tmux("select-layout", "even-vertical");
+    await serverOf(wez);
     const killed = await wez.run(
       ["tmux", "select-layout", PRESETS[i]],
       sabotage(wez, subcommand, nth, "kill -9 $PPID"),
     );
-    assert.equal(killed.code, 137);
+    assert.equal(killed.stderr, "server exited unexpectedly\n");
     assert.equal(await wez.tmux("list-panes", "-a", "-F", "#{window_id}#D"), "@0%0\n@0%4\n@0%3\n@0%2\n@0%1");
     assert.equal((await geometry(wez)).length, 5);
   }
@@ -32,6 +34,7 @@ testOnWezTerm("a pane that the user closes in the middle of a layout takes no ot
 
 testOnWezTerm("100 calls killed at random moments, among 8 callers, lose no pane", async (wez) => {
   await openPanes(wez, 3);
+  wez.env.CLAUDE_WEZ_DIRECT = "1";
   const { pick, between } = seeded(7);
   const start = performance.now();
   await wez.tmux("select-layout", "tiled");

@@ -30,7 +30,7 @@ testOnWezTerm("teams, pane mode and true colour are on, unless the user chose ot
 testOnWezTerm("the exit status, the pid and the signals are the program's own", async (wez) => {
   assert.equal((await launch(wez, [], { script: "exit 42" })).code, 42);
   assert.equal((await launch(wez, [], { script: "kill -PIPE $$" })).code, 141);
-  assert.equal((await launch(wez, [], { script: `test "$(tmux display -p '#{pid}')" = $$` })).code, 0);
+  assert.equal((await launch(wez, [], { script: 'test "$CLAUDE_WEZ_LEAD" = $$' })).code, 0);
   assert.equal((await wez.run(["claude-wez", "exec", "--", "no-such-program"])).code, 127);
 });
 

@@ -100,7 +100,6 @@ testOnWezTerm("a team keeps to the lead's part of the tab", async (wez) => {
 testOnWezTerm("a team is evened after its window is resized, unless a divider has been dragged", async (wez) => {
   await team(wez, 2);
   await resizeTab(wez, [[60, 40], [99, 34], [99, 5]]);
-  await wez.tmux("list-panes");
   await eventually(async () => `${await geometry(wez)}` === "48x40+0+0 *,111x20+49+0,111x19+49+21");
   await resizeTab(wez, [[70, 40], [89, 20], [89, 19]]);
   await wez.tmux("list-panes");

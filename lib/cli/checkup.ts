@@ -8,6 +8,7 @@ import { parseArguments } from "./arguments.ts";
 import { checkClaude, checkSettings } from "./checks/claude.ts";
 import { type Finding, problem } from "./checks/finding.ts";
 import { checkPanePath, checkTmux } from "./checks/path.ts";
+import { checkServer } from "./checks/server.ts";
 import { checkConfig, checkRegistry, checkState, checkUnsupported } from "./checks/stored.ts";
 import { checkWezTerm } from "./checks/wezterm.ts";
 import { json } from "./table.ts";
@@ -20,6 +21,7 @@ were not supported. Each problem comes with its mend. The exit status is 1 if th
 
 const CHECKS: Record<string, (client: Client) => Finding[] | Promise<Finding[]>> = {
   "wezterm": checkWezTerm,
+  "server": checkServer,
   "claude": checkClaude,
   "settings": checkSettings,
   "tmux": checkTmux,

@@ -1,16 +1,10 @@
 // The environment that puts a program under our tmux.
 import type { TeamSettings } from "../layout/team.ts";
 import { callerFromEnvironment } from "../mux/caller.ts";
-import {
-  clearDeadInstances,
-  instanceAt,
-  instanceFor,
-  isInstancePath,
-  routingVariables,
-  shimFolder,
-  tmuxVariable,
-} from "../mux/instance.ts";
+import { clearDeadInstances, instanceAt, instanceFor, isInstancePath, tmuxVariable } from "../mux/instance.ts";
 import { enterWindow } from "../mux/model/sessions.ts";
+import { ensureServer } from "../mux/server-process.ts";
+import { routingVariables, shimFolder } from "../mux/shim-folder.ts";
 import { Transaction } from "../mux/transaction.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { attempt, Failure } from "../os/failure.ts";
@@ -30,7 +24,7 @@ export function claudeVariables(env: Environment): Environment {
 }
 
 /**
- * `pid` is the program that is to run, which `$TMUX` names as the server. `team` is for Claude Code. Fails with the
+ * `pid` is the program that is to run, which keeps the server from ending. `team` is for Claude Code. Fails with the
  * reason if this isn't WezTerm.
  */
 export async function wezTermVariables(
@@ -50,6 +44,7 @@ export async function wezTermVariables(
   const instance = outer?.socket === socket ? outer : instanceFor(socket, env);
   const { pane, wez } = callerFromEnvironment(env);
   const caller = wez === undefined && instance === outer ? { pane } : { wez };
+  shimFolder(instance, env, true);
   const ids = await Transaction.run({ instance, client, caller }, async (tx) => {
     await tx.list();
     const place = tx.callerPlace;
@@ -64,7 +59,6 @@ export async function wezTermVariables(
     tx.state.client = {};
     return { session: place.session.id, pane: place.pane.id };
   });
-  shimFolder(instance, env, true);
   await clearDeadInstances(instance);
-  return routingVariables(instance, env, pid, ids.session, ids.pane);
+  return routingVariables(instance, env, ensureServer(instance, env) ?? pid, ids.session, ids.pane);
 }

@@ -12,6 +12,7 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["relay", async () => (await import("./relay.ts")).relay],
   ["serve-mcp", async () => (await import("./serve-mcp.ts")).serveMcp],
   ["checkup", async () => (await import("./checkup.ts")).checkup],
+  ["--server", async () => (await import("./server.ts")).runServer],
   ["link", async () => (await import("./link.ts")).link],
   ["unlink", async () => (await import("./link.ts")).unlink],
 ]);

@@ -29,13 +29,10 @@ export async function shellenv(client: Client, args: string[]): Promise<number> 
   if (!SHELLS.includes(shell)) throw usageFailure(`unknown shell '${shell}'`, HELP);
   if (isInsideRealTmux(env) || !env.WEZTERM_UNIX_SOCKET) return 0;
   try {
-    const { PATH, TMUX, ...rest } = await wezTermVariables(client, client.parent);
+    const { PATH, ...rest } = await wezTermVariables(client, client.parent);
     const isFish = shell === "fish";
-    // The parent may be a subshell that ends at once. Only the shell knows its own pid.
-    const [, path, session] = TMUX.match(/^(.*),\d+,(\d+)$/s)!;
     const values = [
       ["PATH", isFish ? quote(...PATH.split(":")) : quote(PATH)],
-      ["TMUX", `${quote(path)}",${isFish ? "$fish_pid" : "$$"},${session}"`],
       ...Object.entries({ ...rest, ...claudeVariables(env) }).map(([name, value]) => [name, quote(value!)]),
     ];
     out(values.map(([name, value]) => isFish ? `set -gx ${name} ${value};\n` : `export ${name}=${value};\n`).join(""));

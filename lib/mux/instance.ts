@@ -2,11 +2,9 @@
 import { shortHash } from "../os/bytes.ts";
 import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
-import { basename, dirname, isExecutable, namesIn, readText, remove, searchPath, stat } from "../os/paths.ts";
-import { quote } from "../os/quote.ts";
-import { MARK, ownCommand, ownExecutable } from "../os/self.ts";
+import { basename, dirname, namesIn, readText, remove, stat } from "../os/paths.ts";
 import { xdgFolder } from "../os/users.ts";
-import { draftOf, privateFolder, writeAtomically } from "../store/files.ts";
+import { privateFolder, writeAtomically } from "../store/files.ts";
 import { Unreachable } from "../wezterm/errors.ts";
 import { isListening } from "../wezterm/sockets.ts";
 import { forgetSecrets } from "./secrets.ts";
@@ -48,18 +46,23 @@ export function instanceAt(path: string, env: Environment = {}): Instance {
   return create(path, socket);
 }
 
+/** Where the instance of the WezTerm at a socket is, or will be. */
+export function instancePathFor(socket: string, env: Environment): string | undefined {
+  const name = nameFor(socket);
+  return name && `${stateRoot(env)}/${name}`;
+}
+
 /** The instance of the WezTerm at a socket. It is made if this is its first use. */
 export function instanceFor(socket: string, env: Environment): Instance {
-  const name = nameFor(socket);
-  if (!name) throw new Unreachable(`no server running on ${socket}`);
-  const path = `${stateRoot(env)}/${name}`;
+  const path = instancePathFor(socket, env);
+  if (!path) throw new Unreachable(`no server running on ${socket}`);
   // A program with a bare environment doesn't know XDG_STATE_HOME. A note beside the socket leads it to the same ids.
   const note = `${dirname(socket)}/claude-wez-${shortHash(socket)}`;
   if (env.XDG_STATE_HOME) {
     if (readText(note) !== path) attempt(() => writeAtomically(note, path));
   } else if (!stat(path) && stat(note)?.uid === Deno.uid()) {
     const noted = readText(note) ?? "";
-    if (basename(noted) === name && stat(noted)) return create(noted, socket);
+    if (basename(noted) === basename(path) && stat(noted)) return create(noted, socket);
   }
   return create(path, socket);
 }
@@ -81,42 +84,6 @@ export async function clearDeadInstances(live: Instance): Promise<void> {
     forgetSecrets(path);
     remove(path);
   }
-}
-
-/** A folder for the front of PATH, whose `tmux` is this program. `renew` points it at this copy if it has another. */
-export function shimFolder({ path }: Instance, env: Environment, renew: boolean = false): string {
-  const shim = `${path}/bin/tmux`;
-  if (!renew && isExecutable(shim)) return dirname(shim);
-  privateFolder(dirname(shim));
-  const program = ownExecutable();
-  if (program) {
-    // A link costs a call nothing, where a script costs it a shell's start.
-    const draft = draftOf(shim);
-    Deno.symlinkSync(ownCommand()[0], draft);
-    Deno.renameSync(draft, shim);
-  } else {
-    const cache = env.DENO_DIR;
-    const keepCache = cache ? `export DENO_DIR=${quote(cache)}\n` : "";
-    writeAtomically(shim, `#!/bin/sh\n# ${MARK}\n${keepCache}exec ${quote(...ownCommand())} tmux "$@"\n`, 0o700);
-  }
-  return dirname(shim);
-}
-
-/** What makes a program's `tmux` calls come to this instance. */
-export function routingVariables(
-  instance: Instance,
-  env: Environment,
-  pid: number | string,
-  session: number,
-  pane: number,
-): Record<string, string> {
-  const others = searchPath(env).filter((folder) => !isInstancePath(dirname(folder)));
-  return {
-    TMUX: `${instance.path},${pid},${session}`,
-    TMUX_PANE: `%${pane}`,
-    CLAUDE_WEZ_INSTANCE: instance.path,
-    PATH: [shimFolder(instance, env), ...others].join(":"),
-  };
 }
 
 /** The parts of `$TMUX`. */

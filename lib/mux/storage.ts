@@ -32,6 +32,8 @@ export class Storage {
   readonly isNew: boolean;
   /** Where a damaged state was put. */
   readonly damaged?: string;
+  /** Something has been saved. */
+  hasChanged = false;
   readonly #document: Document<State>;
   readonly #ledger: string;
   readonly #former = new Map<string, number>();
@@ -78,7 +80,8 @@ export class Storage {
   }
 
   save(): void {
-    this.#document.write(this.state);
+    if (!this.#document.write(this.state)) return;
+    this.hasChanged = true;
     const all = entries(this.state);
     const added = all.filter((line) => !this.#recorded.has(line)).join("\n");
     if (added) attempt(() => Deno.writeTextFileSync(this.#ledger, `${added}\n`, { append: true, mode: 0o600 }));

@@ -1,7 +1,7 @@
 // The only way to the model. A transaction takes the instance's lock, lends the model to a function, makes WezTerm match
 // it, saves it and releases the lock. Nothing that it lent works afterwards.
 import type { Client } from "../os/client.ts";
-import { lock } from "../store/lock.ts";
+import { lock, tryLock } from "../store/lock.ts";
 import { WezTerm } from "../wezterm/cli.ts";
 import type { WezPane, WezPaneId } from "../wezterm/listing.ts";
 import { type Caller, placeOfCaller } from "./caller.ts";
@@ -17,6 +17,7 @@ import { carryOut, observe } from "./reconciler/reconcile.ts";
 import type { Site } from "./reconciler/site.ts";
 import { tabTitleOf } from "./reconciler/tabs.ts";
 import type { Secrets } from "./secrets.ts";
+import { continueServer, ensureServer, wakeServer } from "./server-process.ts";
 import { Storage } from "./storage.ts";
 
 /** Who wants which WezTerm's model. */
@@ -33,6 +34,14 @@ export type Effect = () => void | Promise<void>;
 function signature({ session, window }: Omit<Place, "pane">): string {
   const { layout, active, zoomed, panes } = window;
   return JSON.stringify([session.id, layout, active, zoomed, tabTitleOf(window), panes.map((pane) => pane.wez)]);
+}
+
+async function takeLock(instance: Instance): Promise<Disposable> {
+  const path = `${instance.path}/lock`;
+  const free = tryLock(path);
+  if (free) return free;
+  continueServer(instance);
+  return await lock(path);
 }
 
 function freeze(value: unknown): void {
@@ -68,7 +77,7 @@ export class Transaction implements Access {
 
   /** If `body` throws, what it has not applied yet is dropped. */
   static async run<T>(access: Access, body: (tx: Transaction) => T | Promise<T>): Promise<T> {
-    const held = await lock(`${access.instance.path}/lock`);
+    const held = await takeLock(access.instance);
     let tx: Transaction | undefined;
     try {
       tx = new Transaction(access);
@@ -80,6 +89,8 @@ export class Transaction implements Access {
     } finally {
       if (tx) tx.#close();
       held[Symbol.dispose]();
+      if (tx && tx.#storage.hasChanged) wakeServer(access.instance, access.client.env);
+      else if (tx) ensureServer(access.instance, access.client.env);
       for (const effect of tx ? tx.#effects : []) await effect();
     }
   }

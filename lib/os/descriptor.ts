@@ -5,6 +5,9 @@ import { cString, isMac, libc } from "./libc.ts";
 import { stat } from "./paths.ts";
 import { poll } from "./wait.ts";
 
+const POLLOUT = 0x4;
+const POLLERR = 0x8;
+const POLLHUP = 0x10;
 const MODES = { read: 0, write: 1, both: 2 };
 const DETACHED = isMac ? 0x20000 | 0x4 | 0x1000000 : 0x100 | 0x800 | 0x80000; // O_NOCTTY | O_NONBLOCK | O_CLOEXEC
 
@@ -40,6 +43,13 @@ export class Descriptor implements Disposable {
     const buffer = new Uint8Array(16_384);
     const count = Number(libc("read")(this.#fd, buffer, BigInt(buffer.length)));
     return buffer.subarray(0, Math.max(0, count));
+  }
+
+  /** For a pipe that is open only for writing: whether anyone still has it open for reading. */
+  hasReader(): boolean {
+    const request = Int32Array.of(this.#fd, POLLOUT);
+    libc("poll")(request, 1n, 0);
+    return ((request[1] >> 16) & (POLLERR | POLLHUP)) === 0;
   }
 
   /** Writes as much as there is room for, and says how much that was. */

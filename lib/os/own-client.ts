@@ -11,7 +11,11 @@ function ownEnvironment(): Environment {
   const entries = isMac
     ? stringsAt(libc("_NSGetEnviron")())
     : decode(Deno.readFileSync("/proc/self/environ")).split("\0");
-  const env = parseEnvironment(entries);
+  const given = parseEnvironment(entries);
+  // client.sh passes its own variables on in this one, since its shell may drop some of them.
+  const kept = given.CLAUDE_WEZ_ENVIRON;
+  const env = kept ? parseEnvironment(decode(Uint8Array.fromBase64(kept)).split("\0")) : given;
+  delete env.CLAUDE_WEZ_ENVIRON;
   if (env.DENO_NODE_SHIM_ACTIVE === undefined) return env;
   // Where it finds no `node`, Deno puts a folder with a stand-in on PATH. That is no part of the caller's environment.
   delete env.DENO_NODE_SHIM_ACTIVE;

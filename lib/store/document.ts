@@ -44,9 +44,12 @@ export class Document<T extends { version: number }> {
     return value;
   }
 
-  write(value: T): void {
+  /** Says whether the file has changed. */
+  write(value: T): boolean {
     const text = this.spelling.stringify(value);
-    if (text !== this.#text) writeAtomically(this.path, text);
+    if (text === this.#text) return false;
+    writeAtomically(this.path, text);
     this.#text = text;
+    return true;
   }
 }

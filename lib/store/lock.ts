@@ -24,6 +24,13 @@ export function tryLock(path: string): Disposable | undefined {
   return undefined;
 }
 
+/** Blocks until it has the lock. It is for a lock that is only ever held for a moment. */
+export function lockAtOnce(path: string): Disposable {
+  const file = open(path);
+  file.lockSync(true);
+  return file;
+}
+
 /** Waits its turn for the lock on a file. */
 export async function lock(path: string): Promise<Disposable> {
   const file = open(path);

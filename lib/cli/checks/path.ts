@@ -1,5 +1,5 @@
 // Which `tmux` wins: here, and in a shell whose start-up files may reorder PATH.
-import { shimFolder } from "../../mux/instance.ts";
+import { shimFolder } from "../../mux/shim-folder.ts";
 import { isShell } from "../../os/argv.ts";
 import { decode } from "../../os/bytes.ts";
 import type { Client, Environment } from "../../os/client.ts";

@@ -7,9 +7,10 @@ import { isExecutable, readText, searchPath, which } from "../../os/paths.ts";
 import { quote } from "../../os/quote.ts";
 import { poll } from "../../os/wait.ts";
 import { privateFolder, writeAtomically } from "../../store/files.ts";
-import { type Instance, shimFolder } from "../instance.ts";
-import script from "./keeper.sh" with { type: "text" };
+import type { Instance } from "../instance.ts";
+import { shimFolder } from "../shim-folder.ts";
 import { baseOf, type KeeperRecord, type Kept, leadsGroup, recordsOf } from "./records.ts";
+import script from "./keeper.sh" with { type: "text" };
 
 /** A machine that is very busy can take seconds to start a shell. */
 const START_TIMEOUT = 20_000;

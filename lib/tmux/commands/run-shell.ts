@@ -1,4 +1,4 @@
-import { shimFolder } from "../../mux/instance.ts";
+import { shimFolder } from "../../mux/shim-folder.ts";
 import { Transaction } from "../../mux/transaction.ts";
 import { Failure } from "../../os/failure.ts";
 import { absolute } from "../../os/paths.ts";
@@ -21,6 +21,7 @@ export const runShell: Command = command({
   alias: "run",
   usage: "[-bCE] [-c start-directory] [-d delay] [-t target-pane] [shell-command]",
   flags: "bd:Ct:Es:c:",
+  needsProcess: () => true,
   args: [0, 1],
   takesBlock: () => true,
   optionalTarget: "pane",
@@ -57,6 +58,7 @@ export const ifShell: Command = command({
   alias: "if",
   usage: "[-bF] [-t target-pane] shell-command command [command]",
   flags: "bFt:",
+  needsProcess: () => true,
   args: [2, 3],
   takesBlock: (position) => position > 0,
   optionalTarget: "pane",

@@ -36,6 +36,7 @@ export const sourceFile: Command = command({
   alias: "source",
   usage: "[-Fnqv] [-t target-pane] path ...",
   flags: "t:Fnqv",
+  needsProcess: () => true,
   args: [1, MANY],
   note:
     "CRLF and a BOM are ignored. A `-t` that names nothing is an error. A file that sources itself ends the whole call. `-v` prints a block once, and numbers a command by the line that it ends on.",

@@ -112,7 +112,7 @@ export const CLIENT_VARIABLES: Variables<Scope> = {
   client_key_table: () => "root",
   client_last_session: ({ tx: { state } }) => state.sessions.find(({ id }) => id === state.client.last)?.name,
   client_name: clientName,
-  client_pid: ({ call, tx }) => call.serverPid(tx),
+  client_pid: ({ call }) => call.serverPid,
   client_prefix: () => false,
   client_readonly: () => false,
   client_session: (scope) => clientPlace(scope).session.name,

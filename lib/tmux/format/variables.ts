@@ -23,7 +23,7 @@ const SERVER_VARIABLES: Variables<Scope> = {
   loop_last_flag: () => 0,
   next_session_id: ({ tx }) => `$${tx.state.next.session}`,
   pane_format: ({ subject }) => subject === "pane",
-  pid: ({ call, tx }) => call.serverPid(tx),
+  pid: ({ call }) => call.serverPid,
   server_sessions: ({ tx }) => tx.state.sessions.length,
   session_format: ({ subject }) => subject === "session",
   sixel_support: () => true,

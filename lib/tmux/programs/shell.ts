@@ -1,7 +1,7 @@
 // Shell commands that tmux runs outside any pane.
 import { MAX_BUFFER } from "../../mux/buffers.ts";
-import { routingVariables } from "../../mux/instance.ts";
 import type { Place } from "../../mux/model/state.ts";
+import { routingVariables } from "../../mux/shim-folder.ts";
 import { withVariables } from "../../os/client.ts";
 import { onlyEnvironment } from "../../os/exec.ts";
 import { Failure, systemReason } from "../../os/failure.ts";
@@ -26,7 +26,7 @@ export class Shell {
     const { TMUX_PANE: _, ...routing } = routingVariables(
       tx.instance,
       call.client.env,
-      call.serverPid(tx),
+      call.serverPid,
       target.session?.id ?? -1,
       0,
     );

@@ -1,7 +1,6 @@
 // Starting programs in panes. A command is never typed into a shell.
 import type { Size } from "../../layout/cell.ts";
 import { restart } from "../../mux/effects/respawn.ts";
-import { routingVariables } from "../../mux/instance.ts";
 import { hangUp } from "../../mux/keeper/hangup.ts";
 import { type Job, jobLine, takesJobs } from "../../mux/keeper/jobs.ts";
 import { hasKeeper } from "../../mux/keeper/records.ts";
@@ -9,6 +8,7 @@ import { createPane } from "../../mux/model/panes.ts";
 import { createWindow, nameWindow } from "../../mux/model/sessions.ts";
 import { addressOf, type Pane, type Place, placeOfPane, type Session, type Window } from "../../mux/model/state.ts";
 import { programName } from "../../mux/programs.ts";
+import { routingVariables } from "../../mux/shim-folder.ts";
 import { absolute, basename } from "../../os/paths.ts";
 import { textAt } from "../options/lookup.ts";
 import type { Context } from "../queue/command.ts";
@@ -40,7 +40,7 @@ export function jobFor({ call, tx, flags }: Asker, session: Session, pane: Pane)
     ...storedVariables(state, session),
     ...terminal ? [["TERM", terminal] as const] : [],
     ...parseAssignments(flags.all("e")).map(({ name, value }) => [name, value!] as const),
-    ...Object.entries(routingVariables(instance, call.client.env, call.serverPid(tx), session.id, pane.id)),
+    ...Object.entries(routingVariables(instance, call.client.env, call.serverPid, session.id, pane.id)),
     ["SHELL", shell],
   ]);
   const argv = isEmptyPane(pane) ? NOTHING : argvOf(pane.command ?? [], shell);

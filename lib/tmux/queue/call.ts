@@ -2,6 +2,7 @@ import type { Caller } from "../../mux/caller.ts";
 import { type Instance, tmuxVariable } from "../../mux/instance.ts";
 import { activePlace, type Place, placeOfPane, placeOfWindow, type Session } from "../../mux/model/state.ts";
 import { Programs } from "../../mux/programs.ts";
+import { ensureServer } from "../../mux/server-process.ts";
 import { type Access, Transaction } from "../../mux/transaction.ts";
 import { concat, encode } from "../../os/bytes.ts";
 import type { Client } from "../../os/client.ts";
@@ -97,9 +98,8 @@ export class Call implements Access {
     return this.client.env.CLAUDE_WEZ_LEAD === `${this.client.parent}`;
   }
 
-  /** The pid that stands for tmux's server. Scripts kill it, so it is never WezTerm's. */
-  serverPid(tx: Transaction): number {
-    const own = tmuxVariable(this.client.env);
-    return (own?.path === this.instance.path ? own.pid : undefined) ?? tx.state.pid ?? this.client.pid;
+  /** Where no server can run, the caller stands in for it. */
+  get serverPid(): number {
+    return ensureServer(this.instance, this.client.env) ?? this.client.pid;
   }
 }

@@ -61,6 +61,8 @@ interface Basics {
   prefersMarked?: boolean;
   /** With no `-t`, the target is the calling pane, not its window's active one. */
   prefersCaller?: boolean;
+  /** Whether this use needs the caller's own process, for its files or its signals. The server then leaves the call to it. */
+  needsProcess?: (flags: Flags) => boolean;
   /** Implemented, if not given. A cosmetic command is accepted and has no effect. */
   status?: "cosmetic" | "unsupported";
   /** For the table in the docs: how it differs from tmux, or why it can't be had. */

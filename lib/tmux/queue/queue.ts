@@ -34,10 +34,23 @@ interface List {
   then?(): void;
 }
 
-/** Runs a tmux command line on WezTerm. The call that it gives has the exit status. */
-export async function runArguments(instance: Instance, caller: Caller, args: string[], client: Client): Promise<Call> {
+/**
+ * Runs a tmux command line on WezTerm. The call that it gives has the exit status. `admit` sees the commands before any has
+ * run, and can throw to keep them from running.
+ */
+export async function runArguments(
+  instance: Instance,
+  caller: Caller,
+  args: string[],
+  client: Client,
+  admit?: (invocations: Invocation[]) => void,
+): Promise<Call> {
   const call = new Call(instance, caller, client);
-  await new Queue(call).run((tx) => compile(call, tx, splitArguments(args)));
+  await new Queue(call).run(async (tx) => {
+    const invocations = await compile(call, tx, splitArguments(args));
+    admit?.(invocations);
+    return invocations;
+  });
   return call;
 }
 

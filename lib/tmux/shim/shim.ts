@@ -8,13 +8,18 @@ import { trace } from "../../store/trace.ts";
 import { defaultOf } from "../options/lookup.ts";
 import { remember, Unsupported } from "../queue/missing.ts";
 import { runArguments } from "../queue/queue.ts";
-import { parseFlags } from "../syntax/flags.ts";
+import { Flags, parseFlags } from "../syntax/flags.ts";
 import { VERSION } from "../version.ts";
 import { paneExited } from "./exited.ts";
 import { becomeRealTmux, findRealTmux, route } from "./routing.ts";
 
 const USAGE = `usage: tmux [-2CDhlNuVv] [-c shell-command] [-f file] [-L socket-name]
             [-S socket-path] [-T features] [command [flags]]`;
+
+/** The flags that come before the commands. Undefined if they are wrong. */
+export function parseOwnFlags(args: string[]): { flags: Flags; args: string[] } | undefined {
+  return attempt(() => parseFlags<never>("2c:CDdf:hlL:NqS:T:uUvV", args));
+}
 
 /** Gives the exit status, unless the call is real tmux's, which this process then becomes. */
 export async function runShim(client: Client, args: string[]): Promise<number> {
@@ -34,7 +39,7 @@ async function answer(client: Client, args: string[]): Promise<number> {
     await paneExited(args[1], Number(args[2]), Number(args[3]), client);
     return 0;
   }
-  const parsed = attempt(() => parseFlags<never>("2c:CDdf:hlL:NqS:T:uUvV", args));
+  const parsed = parseOwnFlags(args);
   const path = route(env, parsed?.flags);
   // With no real tmux to ask, the version is still worth knowing.
   if (path === undefined && !(parsed?.flags.has("V") && !findRealTmux(env))) becomeRealTmux(env, args);

@@ -1,0 +1,20 @@
+// `claude-wez --server INSTANCE`, which the program runs for itself when an instance has no server.
+import { instanceAt } from "../mux/instance.ts";
+import type { Client } from "../os/client.ts";
+import { Server } from "../server/server.ts";
+
+export async function runServer(own: Client, [path]: string[]): Promise<number> {
+  // Hooks get this environment. It is the first caller's, less what made it that caller.
+  const env = {
+    ...own.env,
+    DENO_V8_FLAGS: undefined,
+    CLAUDE_WEZ_LEAD: undefined,
+    TMUX: undefined,
+    TMUX_PANE: undefined,
+    WEZTERM_PANE: undefined,
+  };
+  // One task's fault must not end the others, and there is nobody to tell.
+  addEventListener("unhandledrejection", (event) => event.preventDefault());
+  await new Server(instanceAt(path ?? "", env), { ...own, env }, []).run();
+  return 0;
+}

@@ -1,0 +1,55 @@
+# Hands a tmux call to the server, which answers far sooner than a new Deno can start. If the server doesn't take the
+# call, the program answers it by itself. The lines above this one set:
+#
+#   cw_server    the server's folder
+#   cw_cat       where cat is
+#   environment  a function that prints this process's variables, each ended by a NUL
+#   direct       a function that becomes the program
+#
+# Each slot of the server is three named pipes. lib/server/slot.ts describes what goes through them.
+
+# A caller that can't make a file here, as in a read-only sandbox, must not have commands run for it outside.
+claim() {
+  set -C
+  for cw_slot in "$cw_server/$cw_pid"/*.request; do
+    cw_slot=${cw_slot%.request}
+    echo $$ >"$cw_slot.claim" && return 0
+  done
+  return 1
+}
+
+# Opening a pipe both ways first keeps the opening that follows from blocking. If the server dies, reading then ends.
+request() {
+  set +C
+  command exec 9<>"$cw_slot.reply" 8<"$cw_slot.reply" &&
+    command exec 9<>"$cw_slot.bulk" 7<"$cw_slot.bulk" &&
+    command exec 9<>"$cw_slot.request" 6>"$cw_slot.request" &&
+    command exec 9>&- &&
+    printf '%s\0' $$ "$PPID" "$PWD" $# "$@" >&6 && environment >&6 && printf '\0' >&6
+}
+
+# Exits with the call's status. Returns only if the server has not started on the call.
+reply() {
+  cw_started=
+  while IFS= read -r cw_line <&8; do
+    case $cw_line in
+      started) cw_started=1 ;;
+      "out "*) printf %b "${cw_line#out }" 2>/dev/null ;;
+      "err "*) printf %b "${cw_line#err }" >&2 ;;
+      "bulk out") "$cw_cat" <&7 2>/dev/null ;;
+      "bulk err") "$cw_cat" <&7 >&2 ;;
+      "exit "*) exit "${cw_line#exit }" ;;
+    esac
+  done
+  [ -n "$cw_started" ] || return 0
+  echo "server exited unexpectedly" >&2
+  exit 1
+}
+
+# SIGCONT shows that the server is there, and undoes a stop.
+if [ -z "$CLAUDE_WEZ_DIRECT" ] && { read -r cw_pid <"$cw_server/pid" && kill -s CONT "$cw_pid" && claim; } 2>/dev/null; then
+  # A call may close its own pane, and its reader may stop early.
+  trap : HUP PIPE
+  { request "$@" 2>/dev/null && reply; } 6</dev/null 7</dev/null 8</dev/null 9</dev/null
+fi
+direct "$@"

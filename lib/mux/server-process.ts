@@ -1,0 +1,77 @@
+// An instance's server, as other processes see it: they start it when there is none, and tell it of what they have changed.
+import type { Environment } from "../os/client.ts";
+import { Descriptor } from "../os/descriptor.ts";
+import { onlyEnvironment } from "../os/exec.ts";
+import { attempt } from "../os/failure.ts";
+import { readText, stat } from "../os/paths.ts";
+import { signal } from "../os/processes.ts";
+import { ownCommand } from "../os/self.ts";
+import { privateFolder, writeAtomically } from "../store/files.ts";
+import { lockAtOnce } from "../store/lock.ts";
+import type { Instance } from "./instance.ts";
+import { leadsGroup } from "./keeper/records.ts";
+
+/** A server that has just been started counts as running for this long before it has to be listening. */
+const START_TIMEOUT = 20_000;
+/** V8 would otherwise let its young generation grow to 16 MB twice over. */
+export const SERVER_V8_FLAGS = "--max-semi-space-size=1";
+
+export function serverFolder({ path }: Pick<Instance, "path">): string {
+  return `${path}/server`;
+}
+
+/** The named pipe that a server keeps open for as long as it runs. */
+export function wakePath(instance: Instance, pid: number): string {
+  return `${serverFolder(instance)}/${pid}/wake`;
+}
+
+/** The pid of the server, if one is running or starting. */
+export function findServer(instance: Instance): number | undefined {
+  const path = `${serverFolder(instance)}/pid`;
+  const pid = Number(readText(path));
+  if (!pid) return undefined;
+  using pipe = Descriptor.open(wakePath(instance, pid), "write");
+  if (pipe) return pid;
+  const isStarting = !stat(wakePath(instance, pid)) && Date.now() - (stat(path)?.mtime?.getTime() ?? 0) < START_TIMEOUT;
+  return isStarting && leadsGroup(pid) ? pid : undefined;
+}
+
+function startServer(instance: Instance, env: Environment): number {
+  const folder = privateFolder(serverFolder(instance));
+  using _turn = lockAtOnce(`${folder}/starting`);
+  const started = findServer(instance);
+  if (started !== undefined) return started;
+  // A caller that can't write here finds that out before it has started anything.
+  writeAtomically(`${folder}/pid`, "");
+  const [program, ...args] = ownCommand();
+  const server = new Deno.Command(program, {
+    args: [...args, "--server", instance.path],
+    ...onlyEnvironment({ ...env, DENO_V8_FLAGS: SERVER_V8_FLAGS }),
+    cwd: "/",
+    detached: true,
+    stdin: "null",
+    stdout: "null",
+    stderr: "null",
+  }).spawn();
+  server.unref();
+  writeAtomically(`${folder}/pid`, `${server.pid}\n`);
+  return server.pid;
+}
+
+/** The pid of the server, which is started if there is none. Undefined if it can't be, and calls then do without. */
+export function ensureServer(instance: Instance, env: Environment): number | undefined {
+  return findServer(instance) ?? attempt(() => startServer(instance, env));
+}
+
+/** A server that was stopped in the middle of a call still has the lock. */
+export function continueServer(instance: Instance): void {
+  const pid = findServer(instance);
+  if (pid !== undefined) signal(pid, "SIGCONT");
+}
+
+/** Has the server look at the state, which a call has changed. */
+export function wakeServer(instance: Instance, env: Environment): void {
+  const pid = ensureServer(instance, env);
+  using pipe = pid === undefined ? undefined : Descriptor.open(wakePath(instance, pid), "write");
+  pipe?.writeSome(Uint8Array.of(0));
+}

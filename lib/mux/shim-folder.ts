@@ -1,0 +1,65 @@
+// The folder that goes first on PATH, and the variables that bring a program's `tmux` calls to an instance.
+import type { Environment } from "../os/client.ts";
+import { dirname, isExecutable, searchPath, which } from "../os/paths.ts";
+import { quote } from "../os/quote.ts";
+import { MARK, ownCommand } from "../os/self.ts";
+import { worksAsMac } from "../os/system.ts";
+import { privateFolder, writeAtomically } from "../store/files.ts";
+import body from "./client.sh" with { type: "text" };
+import { type Instance, isInstancePath } from "./instance.ts";
+import { serverFolder } from "./server-process.ts";
+
+/** A caller's PATH may have none of the programs that the script needs, so it names them in full. */
+function tool(name: string, env: Environment): string {
+  return quote(which(name, ["/usr/bin", "/bin", ...searchPath(env)]) ?? name);
+}
+
+function script(instance: Instance, env: Environment): string {
+  const command = ownCommand();
+  // Run from its source, the program needs the cache that has its packages.
+  const cache = command.length > 1 && env.DENO_DIR ? `export DENO_DIR=${quote(env.DENO_DIR)}; ` : "";
+  // Linux's sh is often dash, which drops exported functions and dotted variables. They are still in /proc.
+  const keepAll = `CLAUDE_WEZ_ENVIRON=$(${tool("base64", env)} 2>/dev/null </proc/$$/environ); ` +
+    "[ ${#CLAUDE_WEZ_ENVIRON} -gt 120000 ] || export CLAUDE_WEZ_ENVIRON; ";
+  return [
+    "#!/bin/sh",
+    `# ${MARK}`,
+    `cw_server=${quote(serverFolder(instance))}`,
+    `cw_cat=${tool("cat", env)}`,
+    `environment() { ${worksAsMac() ? `${tool("env", env)} -0` : '"$cw_cat" /proc/$$/environ'}; }`,
+    `direct() { ${worksAsMac() ? "" : keepAll}${cache}exec ${quote(...command)} tmux "$@"; }`,
+    "",
+    body,
+  ].join("\n");
+}
+
+export function shimPath({ path }: Instance): string {
+  return `${path}/bin/tmux`;
+}
+
+/** A folder whose `tmux` is this program. `renew` points it at this copy if it has another. */
+export function shimFolder(instance: Instance, env: Environment, renew: boolean = false): string {
+  const shim = shimPath(instance);
+  if (renew || !isExecutable(shim)) {
+    privateFolder(dirname(shim));
+    writeAtomically(shim, script(instance, env), 0o700);
+  }
+  return dirname(shim);
+}
+
+/** `pid` is the server's. */
+export function routingVariables(
+  instance: Instance,
+  env: Environment,
+  pid: number,
+  session: number,
+  pane: number,
+): Record<string, string> {
+  const others = searchPath(env).filter((folder) => !isInstancePath(dirname(folder)));
+  return {
+    TMUX: `${instance.path},${pid},${session}`,
+    TMUX_PANE: `%${pane}`,
+    CLAUDE_WEZ_INSTANCE: instance.path,
+    PATH: [shimFolder(instance, env), ...others].join(":"),
+  };
+}
