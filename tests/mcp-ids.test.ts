@@ -47,7 +47,7 @@ testOnWezTerm("a server with a bare environment stays with its WezTerm when a se
   // A GUI's socket, which a search prefers to the first one's.
   await using second = await startWezTerm();
   await second.open("cat");
-  Deno.symlinkSync(second.plain.WEZTERM_UNIX_SOCKET, `${first.plain.XDG_RUNTIME_DIR}/wezterm/gui-sock-1`);
+  Deno.linkSync(second.plain.WEZTERM_UNIX_SOCKET, `${first.plain.XDG_RUNTIME_DIR}/wezterm/gui-sock-1`);
   await mcp.ok("kill-pane", { paneId: "%1" });
   assert.deepEqual([await first.paneIds(), await second.paneIds()], [["%0"], ["%0", "%1"]]);
 
