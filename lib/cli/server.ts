@@ -1,6 +1,7 @@
 // `claude-wez --server INSTANCE`, which the program runs for itself when an instance has no server.
 import { instanceAt } from "../mux/instance.ts";
 import type { Client } from "../os/client.ts";
+import { Hooks } from "../server/hooks.ts";
 import { Server } from "../server/server.ts";
 
 export async function runServer(own: Client, [path]: string[]): Promise<number> {
@@ -8,6 +9,7 @@ export async function runServer(own: Client, [path]: string[]): Promise<number> 
   const env = {
     ...own.env,
     DENO_V8_FLAGS: undefined,
+    CLAUDE_WEZ_HOOK_DEPTH: undefined,
     CLAUDE_WEZ_LEAD: undefined,
     TMUX: undefined,
     TMUX_PANE: undefined,
@@ -15,6 +17,6 @@ export async function runServer(own: Client, [path]: string[]): Promise<number> 
   };
   // One task's fault must not end the others, and there is nobody to tell.
   addEventListener("unhandledrejection", (event) => event.preventDefault());
-  await new Server(instanceAt(path ?? "", env), { ...own, env }, []).run();
+  await new Server(instanceAt(path ?? "", env), { ...own, env }, [new Hooks()]).run();
   return 0;
 }

@@ -1,14 +1,16 @@
 // The only way to the model. A transaction takes the instance's lock, lends the model to a function, makes WezTerm match
 // it, saves it and releases the lock. Nothing that it lent works afterwards.
-import type { Client } from "../os/client.ts";
+import { type Client, withVariables } from "../os/client.ts";
 import { lock, tryLock } from "../store/lock.ts";
 import { WezTerm } from "../wezterm/cli.ts";
-import type { WezPane, WezPaneId } from "../wezterm/listing.ts";
+import type { WezClient, WezPane, WezPaneId } from "../wezterm/listing.ts";
 import { type Caller, placeOfCaller } from "./caller.ts";
+import { eventsBetween, summarize, type Summary } from "./events/changes.ts";
+import { announce, hasListeners, MAX_HOOK_DEPTH } from "./events/listeners.ts";
 import { clearDeadInstances, type Instance } from "./instance.ts";
 import { inheritanceLine, type Job, jobLine } from "./keeper/jobs.ts";
 import { hasKeeper } from "./keeper/records.ts";
-import { allPlaces, type Pane, type Place, placeOfWindow, type State } from "./model/state.ts";
+import { allPlaces, type Event, type Pane, type Place, placeOfWindow, type State } from "./model/state.ts";
 import { keepTeamsEven } from "./model/teams.ts";
 import { Listing } from "./reconciler/listing.ts";
 import { Immovable, needsMove } from "./reconciler/moves.ts";
@@ -25,6 +27,10 @@ export interface Access {
   readonly instance: Instance;
   readonly client: Client;
   readonly caller: Caller;
+  /** How many hooks led to this call. */
+  readonly hookDepth?: number;
+  /** It is an event's hook, so what it does fires no hooks. */
+  readonly isHook?: boolean;
 }
 
 /** Work that may be slow, such as writing to a pane. It runs once the lock is released, and can't use the model. */
@@ -53,6 +59,8 @@ export class Transaction implements Access {
   readonly client: Client;
   readonly caller: Caller;
   readonly wezterm: WezTerm;
+  hookDepth: number;
+  isHook: boolean;
   readonly #storage: Storage;
   readonly #listing: Listing;
   readonly #openings: Openings;
@@ -63,8 +71,12 @@ export class Transaction implements Access {
   /** Each window's signature, and each pane's id, when WezTerm last matched the model. */
   #applied = new Map<number, string>();
   #known = new Map<WezPaneId, number>();
+  /** The model when events were last looked for. Undefined while nothing listens. */
+  #summary?: Summary;
 
-  private constructor({ instance, client, caller }: Access) {
+  private constructor({ instance, client, caller, hookDepth = 0, isHook = false }: Access) {
+    this.hookDepth = hookDepth;
+    this.isHook = isHook;
     this.instance = instance;
     this.client = client;
     this.caller = caller;
@@ -73,6 +85,7 @@ export class Transaction implements Access {
     this.#listing = new Listing(this.wezterm);
     this.#openings = new Openings(instance, this.wezterm);
     this.#markApplied();
+    this.forgetChanges();
   }
 
   /** If `body` throws, what it has not applied yet is dropped. */
@@ -123,7 +136,9 @@ export class Transaction implements Access {
   /** Learns what the user has opened, closed and moved. WezTerm is asked only the first time. */
   async list(): Promise<void> {
     if (this.#isListed) return;
+    this.#noticeChanges(false);
     await observe(this.#site());
+    this.noticeUserChanges();
     this.#isListed = true;
     this.#markApplied();
     await this.apply();
@@ -145,14 +160,46 @@ export class Transaction implements Access {
     return !await this.#listing.hasAttachedGui();
   }
 
+  /** The GUIs that show this WezTerm. */
+  guis(): Promise<WezClient[]> {
+    return this.#listing.guis();
+  }
+
+  /** Tells listeners of something that leaves no trace in the model. */
+  announce(...events: Event[]): void {
+    announce(this.state, events, this.isHook ? MAX_HOOK_DEPTH : this.hookDepth);
+  }
+
+  /** What has changed since the last `apply` was the doing of the user, or of a program that ended. */
+  noticeUserChanges(): void {
+    this.#noticeChanges(true);
+  }
+
+  /** What has changed since the last `apply` is no event. */
+  forgetChanges(): void {
+    this.#summary = hasListeners(this.state) ? summarize(this.state) : undefined;
+  }
+
+  #noticeChanges(isByUser: boolean): void {
+    const before = this.#summary;
+    this.forgetChanges();
+    if (!before || !this.#summary) return;
+    const events = eventsBetween(before, this.#summary, isByUser);
+    if (isByUser) announce(this.state, events, 0);
+    else this.announce(...events);
+  }
+
   /** Has the next `apply` bring a window's tab forward. */
   show(window: number): void {
     this.#showing = window;
+    delete placeOfWindow(this.state, window)?.session.shown;
   }
 
   /** Gives a new pane its program, which starts once the pane has opened at its final size. */
   start(pane: Pane, job: Job): void {
-    this.#openings.add(pane, inheritanceLine(this.client.env) + jobLine(this.instance, pane, job));
+    // A pane that a hook opens is no part of that hook.
+    const env = withVariables(this.client.env, { CLAUDE_WEZ_HOOK_DEPTH: undefined });
+    this.#openings.add(pane, inheritanceLine(env) + jobLine(this.instance, pane, job));
     pane.waiting = true;
   }
 
@@ -174,7 +221,10 @@ export class Transaction implements Access {
         window.id === this.#showing || this.#applied.get(window.id) !== signature({ session, window })
       )
     ).map((window) => window.id);
-    if (changed.length === 0 && state.closing.every((id) => !this.#known.has(id))) return this.save();
+    if (changed.length === 0 && state.closing.every((id) => !this.#known.has(id))) {
+      this.#noticeChanges(false);
+      return this.save();
+    }
 
     try {
       if (!this.#isListed) await this.#listing.renew();
@@ -184,6 +234,7 @@ export class Transaction implements Access {
       this.save();
     } catch (error) {
       this.#storage.revert();
+      this.forgetChanges();
       this.#markApplied();
       throw error;
     }
@@ -195,6 +246,9 @@ export class Transaction implements Access {
     } finally {
       this.#markApplied();
     }
+    // Only now are the sizes final.
+    this.#noticeChanges(false);
+    if (this.#summary) this.save();
   }
 
   #markApplied(): void {

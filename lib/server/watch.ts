@@ -13,8 +13,10 @@ const INTERVAL = 1000;
 export interface Listener {
   /** Whether it has anything to listen for. */
   isListening(state: State): boolean;
-  /** Whether it has work that shouldn't wait for the next look, such as what a call has just done. */
-  isUrgent?(state: State): boolean;
+  /** Whether it has work of its own under way, which needs the server but no listing. */
+  isBusy?(): boolean;
+  /** Called whenever the state may have changed, with a model that may not have been listed. It starts work, and returns. */
+  follow?(call: Call, tx: Transaction): void;
   /** Called at each look, whether or not it is listening, with the model just listed. Slow work must not hold the look up. */
   look?(call: Call, tx: Transaction): void | Promise<void>;
 }
@@ -30,10 +32,14 @@ export const UPKEEP: Listener = {
 export class Watch {
   #woken = Promise.withResolvers<void>();
   #lastLook = 0;
-  isListening = false;
+  #needsLooks = false;
 
   /** `client` is the server itself. */
   constructor(readonly instance: Instance, readonly client: Client, readonly listeners: Listener[]) {}
+
+  get isListening(): boolean {
+    return this.#needsLooks || this.listeners.some((listener) => listener.isBusy?.());
+  }
 
   /** The state may have changed. */
   wake(): void {
@@ -47,20 +53,23 @@ export class Watch {
       // A failure is one that a call would report too, such as a WezTerm that has gone. The next turn tries again.
       await guard(() => this.#turn()).catch(() => {});
       const due = Math.max(INTERVAL / 10, this.#lastLook + INTERVAL - Date.now());
-      await (this.isListening ? within(due, this.#woken.promise) : this.#woken.promise);
+      await (this.#needsLooks ? within(due, this.#woken.promise) : this.#woken.promise);
     }
   }
 
   async #turn(): Promise<void> {
     const call = new Call(this.instance, {}, this.client);
     await call.transact(async (tx) => {
-      this.isListening = this.listeners.some((listener) => listener.isListening(tx.state));
-      const isDue = this.isListening && Date.now() - this.#lastLook >= INTERVAL;
-      if (!isDue && !this.listeners.some((listener) => listener.isUrgent?.(tx.state))) return;
-      this.#lastLook = Date.now();
-      await tx.list();
-      for (const listener of this.listeners) await listener.look?.(call, tx);
-      await paint(call, tx);
+      this.#needsLooks = this.listeners.some((listener) => listener.isListening(tx.state));
+      if (this.#needsLooks && Date.now() - this.#lastLook >= INTERVAL) await this.#look(call, tx);
+      for (const listener of this.listeners) listener.follow?.(call, tx);
     });
+  }
+
+  async #look(call: Call, tx: Transaction): Promise<void> {
+    this.#lastLook = Date.now();
+    await tx.list();
+    for (const listener of this.listeners) await listener.look?.(call, tx);
+    await paint(call, tx);
   }
 }

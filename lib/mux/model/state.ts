@@ -80,6 +80,8 @@ export interface Window {
   oldLayout?: string;
   /** The window that commands run in this one act on, since a tmux command selected it. */
   follows?: number;
+  /** While it is monitored: the output last seen and the start of the silence, in milliseconds, and its alerts. */
+  monitor?: { seen: number; quietSince: number; activity?: boolean; silence?: boolean };
   options: Options;
   activity: number;
 }
@@ -100,6 +102,8 @@ export interface Session {
   created: number;
   activity: number;
   attached?: number;
+  /** The window that the user went to by hand, and the one that was current then. Only events heed it. */
+  shown?: { window: number; over: number };
 }
 
 export interface Buffer {
@@ -127,6 +131,52 @@ export interface Channel {
   lockers: Waiter[];
 }
 
+/** Something that has happened, for hooks and control clients. Its name is its hook's. */
+export interface Event {
+  name: string;
+  /** Where it happened. */
+  at: { session?: number; window?: number; pane?: number };
+  /** What it is about. Names are kept, since their owners may be gone when it is handled. */
+  session?: { id: number; name: string };
+  window?: { id: number; name: string };
+  pane?: number;
+  buffer?: string;
+  /** A control client's name, or empty for WezTerm. */
+  client?: string;
+  /** How many hooks led to it. */
+  depth?: number;
+}
+
+/** A `tmux -C` that is attached to a session. */
+export interface ControlClient {
+  pid: number;
+  created: number;
+  session: number;
+  last?: number;
+  /** As `refresh-client -f` spells them. */
+  flags: string[];
+  size?: { width: number; height: number };
+  /** The panes whose output it doesn't want at present. */
+  muted: Record<number, "off" | "pause">;
+  subscriptions: { name: string; what: string; format: string }[];
+  /** Those that it has yet to report. */
+  events: Event[];
+  /** It is to exit, with this reason if that isn't empty. */
+  exit?: string;
+}
+
+/** A command that `pipe-pane` has joined to a pane. */
+export interface Pipe {
+  id: number;
+  pane: number;
+  /** The shell that keeps it open. */
+  holder: number;
+  takesOutput: boolean;
+  givesInput: boolean;
+  /** The server is to pass on the last of the output, and then close it. */
+  isClosing?: boolean;
+}
+
 export interface State {
   version: number;
   next: { session: number; window: number; pane: number; buffer: number; serial: number };
@@ -146,6 +196,12 @@ export interface State {
   popup?: number;
   /** Panes that are gone from the model, and that WezTerm is yet to close. */
   closing: WezPaneId[];
+  /** The events whose hooks are yet to run. */
+  events?: Event[];
+  /** The pane that has the keyboard, if a GUI says. It is kept only while a hook needs it. */
+  focus?: { pane?: number };
+  controls?: ControlClient[];
+  pipes?: Pipe[];
   /** Windows that a call is in the middle of changing. Found at the start of a call, they mean a crash. */
   pending?: number[];
 }

@@ -23,8 +23,8 @@ import { nextLayout, previousLayout, selectLayout } from "./select-layout.ts";
 import { lastPane, selectPane } from "./select-pane.ts";
 import { lastWindow, nextWindow, previousWindow, selectWindow } from "./select-window.ts";
 import { pasteBuffer, sendKeys, sendPrefix } from "./send-keys.ts";
-import { setOption, setWindowOption } from "./set-option.ts";
-import { showOptions, showWindowOptions } from "./show-options.ts";
+import { setHook, setOption, setWindowOption } from "./set-option.ts";
+import { showHooks, showOptions, showWindowOptions } from "./show-options.ts";
 import { sourceFile } from "./source-file.ts";
 import { splitWindow } from "./split-window.ts";
 import { rotateWindow, swapPane } from "./swap-pane.ts";
@@ -86,6 +86,8 @@ function implemented(): Command[] {
     sendKeys,
     sendPrefix,
     pasteBuffer,
+    setHook,
+    showHooks,
     setOption,
     setWindowOption,
     showOptions,

@@ -1,6 +1,9 @@
 import type { Place } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
+import { observeFocus } from "../hooks/events.ts";
+import { prepareHook } from "../hooks/hooks.ts";
 import { assign, ownValue, unassign } from "../options/assign.ts";
+import { normalizeCommands } from "../options/commands.ts";
 import { definitionOf, findOption } from "../options/lookup.ts";
 import { findScope } from "../options/scope.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
@@ -22,9 +25,13 @@ async function set(context: Context<Partial<Place>>, windows: boolean): Promise<
     if (flags.has("q")) return;
     throw new Failure(`already set: ${text}`);
   }
+  const option = definitionOf(name);
+  // What the user did before a hook was set is no event for it.
+  if (option?.isHook) await tx.list();
   // A window whose name stops being automatic keeps the one that it has.
   if (name === "automatic-rename" && !flags.has("g") && target.window) {
     target.window.name = await windowName(call, tx, target.session!, target.window);
+    tx.forgetChanges();
   }
   if (flags.has("U") && scope.level === "window") {
     for (const pane of target.window?.panes ?? []) {
@@ -32,7 +39,9 @@ async function set(context: Context<Partial<Place>>, windows: boolean): Promise<
     }
   }
   if (flags.has("u") || flags.has("U")) unassign(scope, named);
-  else assign(scope, named, value, flags.has("a"));
+  else if (option?.type !== "command" || value === undefined) assign(scope, named, value, flags.has("a"));
+  else assign(scope, named, await normalizeCommands(call, tx, value), flags.has("a"));
+  if (option?.isHook) await observeFocus(tx);
   if (!/^window-(active-)?style$/.test(name)) return;
   if (scope.level === "pane") noteStyle(context, target.pane!, value);
   // Every pane that the style reaches has to be known, and known to be open, before it can be painted.
@@ -58,4 +67,20 @@ export const setWindowOption: Command = command({
   usage: "[-aFgoqu] [-t target-window] option [value]",
   flags: "aFgoqt:u",
   run: (context) => set(context, true),
+});
+
+export const setHook: Command = command({
+  ...SET,
+  name: "set-hook",
+  usage: "[-agpRuw] [-t target-pane] hook [command]",
+  flags: "agpRt:uw",
+  // The hook that `-R` runs may hold any command.
+  needsProcess: (flags) => flags.has("R"),
+  note: "Every hook can be set. events.md lists the few that never fire.",
+  async run(context) {
+    const { call, tx, flags, args, locate, expand, runNext } = context;
+    if (!flags.has("R")) return await set(context, false);
+    const { invocations, frame } = await prepareHook(call, tx, await expand(args[0]), await locate("pane"));
+    runNext(invocations, { frame });
+  },
 });

@@ -9,7 +9,7 @@ import { type Command, command, type Context } from "../queue/command.ts";
 import { escapeWord } from "../syntax/escape.ts";
 
 /** Prints an option if the scope has it, or with `-A` inherits it, and says whether it did. */
-function print({ call, flags }: Context<unknown>, scope: Scope, { name, index }: Named): boolean {
+function print({ call, flags, args }: Context<unknown>, scope: Scope, { name, index }: Named): boolean {
   const own = ownValue(scope, name);
   const value: OptionValue | undefined = own ?? (flags.has("A") ? inherited(scope, name) : undefined);
   if (value === undefined) return false;
@@ -20,15 +20,15 @@ function print({ call, flags }: Context<unknown>, scope: Scope, { name, index }:
     : index === undefined
     ? Object.entries(value)
     : [[index, value[index] ?? ""]];
-  if (items.length === 0 && !flags.has("v")) call.print(name + mark);
+  if (items.length === 0 && !flags.has("v")) call.print(name + (args.length === 0 ? mark : ""));
   for (const [at, text] of items as [number | undefined, string][]) {
-    const shown = (type === "text" || type === "style") && name !== "default-client-command" ? escapeWord(text) : text;
+    const shown = type === "text" || type === "style" ? escapeWord(text) : text;
     call.print(flags.has("v") ? text : `${name}${at === undefined ? "" : `[${at}]`}${mark} ${shown}`);
   }
   return true;
 }
 
-async function show(context: Context<Partial<Place>>, windows: boolean): Promise<void> {
+async function show(context: Context<Partial<Place>>, windows: boolean, onlyHooks: boolean = false): Promise<void> {
   const { flags, args, expand } = context;
   if (args.length > 0) {
     const text = await expand(args[0]);
@@ -42,12 +42,13 @@ async function show(context: Context<Partial<Place>>, windows: boolean): Promise
   const scope = await findScope(context, windows);
   if (!scope) return;
   const { level, own } = scope;
-  const builtIn = Object.keys(OPTIONS[level === "pane" ? "window" : level]()).filter((name) =>
-    level !== "pane" || definitionOf(name)!.perPane
-  );
-  for (const name of [...Object.keys(own).filter((each) => each.startsWith("@")).sort(compareText), ...builtIn]) {
-    print(context, scope, { name });
-  }
+  const isWanted = (name: string): boolean => {
+    const { perPane, isHook } = definitionOf(name)!;
+    return (level !== "pane" || perPane === true) && (isHook ? onlyHooks || flags.has("H") : !onlyHooks);
+  };
+  const builtIn = Object.keys(OPTIONS[level === "pane" ? "window" : level]()).filter(isWanted);
+  const users = onlyHooks ? [] : Object.keys(own).filter((each) => each.startsWith("@")).sort(compareText);
+  for (const name of [...users, ...builtIn]) print(context, scope, { name });
 }
 
 export const showOptions: Command = command({
@@ -56,7 +57,7 @@ export const showOptions: Command = command({
   usage: "[-AgHpqsvw] [-t target-pane] [option]",
   flags: "AgHpqst:vw",
   args: [0, 1],
-  note: "`focus-events` is on by default. There are no hooks for `-H` to add.",
+  note: "`focus-events` is on by default.",
   run: (context) => show(context, false),
 });
 
@@ -67,4 +68,12 @@ export const showWindowOptions: Command = command({
   flags: "gvt:",
   args: [0, 1],
   run: (context) => show(context, true),
+});
+
+export const showHooks: Command = command({
+  name: "show-hooks",
+  usage: "[-gpw] [-t target-pane] [hook]",
+  flags: "gpt:w",
+  args: [0, 1],
+  run: (context) => show(context, false, true),
 });

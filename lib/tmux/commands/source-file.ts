@@ -19,7 +19,7 @@ async function load(call: Call, flags: Flags, path: string): Promise<Invocation[
   const invocations = await call.transact(async (tx) => compile(call, tx, await parse(call, tx, text, flags.has("n"))));
   if (flags.has("v")) {
     for (const line of Map.groupBy(invocations, ({ group }) => group).values()) {
-      call.print(`${path}:${line[0].line}: ${line.map(describe).join(" ; ")}`);
+      call.print(`${path}:${line[0].line}: ${line.map((each) => describe(each)).join(" ; ")}`);
     }
   }
   return flags.has("n") ? [] : invocations;

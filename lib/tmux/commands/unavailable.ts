@@ -5,7 +5,6 @@ import { Unsupported } from "../queue/missing.ts";
 
 const KEYS = "keys go to WezTerm, so bind them in its configuration";
 const MODES = "tmux draws nothing here, so it has no modes, menus or prompts";
-const HOOKS = "no server is running that could call a hook";
 const CLIENT = "WezTerm is the only client, and it can't be detached, locked or suspended";
 const SERVER = "there is no tmux server";
 
@@ -90,8 +89,6 @@ export const withoutEffect: () => Command[] = once(() => [
   unsupported("display-panes displayp", MODES, "[-bN] [-d duration] [-t target-client] [template]"),
   unsupported("find-window findw", MODES, "[-CiNrTZ] [-t target-pane] match-string"),
   unsupported("show-prompt-history showphist", MODES, "[-T prompt-type]"),
-  unsupported("set-hook", HOOKS, "[-agpRuw] [-t target-pane] hook [command]"),
-  unsupported("show-hooks", HOOKS, "[-gpw] [-t target-pane] [hook]"),
   unsupported("detach-client detach", CLIENT, "[-aP] [-E shell-command] [-s target-session] [-t target-client]"),
   unsupported("lock-client lockc", CLIENT, "[-t target-client]"),
   unsupported("lock-server lock", CLIENT, ""),

@@ -70,6 +70,8 @@ export async function lookUp(given: Scope, name: string): Promise<string | undef
   const scope = withBuffer(given);
   const { tx, extra } = scope;
   if (extra && Object.hasOwn(extra, name)) return extra[name];
+  const { hook } = scope.call.frame;
+  if (hook && Object.hasOwn(hook, name)) return hook[name];
   const table = tablesFor(scope).find((each) => Object.hasOwn(each, name));
   if (table) {
     const value = await table[name](scope as never);

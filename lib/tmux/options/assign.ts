@@ -20,7 +20,8 @@ export function assign(scope: Scope, { name, index }: Named, value: string | und
   const old = ownValue(scope, name);
   if (option?.separators !== undefined) {
     const items: Record<number, string> = append || index !== undefined ? { ...old as Record<number, string> } : {};
-    if (index !== undefined) items[index] = checked(name, option, (append && items[index] || "") + value);
+    const start = append && index !== undefined && option.type !== "command" ? items[index] ?? "" : "";
+    if (index !== undefined) items[index] = checked(name, option, start + value);
     else {
       const parts = option.separators ? value!.split(new RegExp(`[${option.separators}]`)) : [value!];
       let free = 0;
@@ -56,6 +57,8 @@ function checked(name: string, option: Option, value: string): string {
     case "text":
       if (name === "default-shell" && !isUsableShell(value)) refuse("not a suitable shell");
       return option.pattern && !matchesGlob(option.pattern, value) ? refuse("value is invalid") : value;
+    case "command":
+      return value;
     case "style":
       return value.includes("#{") || parseStyle(value) ? value : refuse("invalid style");
     case "number": {

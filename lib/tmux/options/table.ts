@@ -3,11 +3,12 @@
 import type { OptionValue } from "../../mux/model/state.ts";
 import { once } from "../../os/once.ts";
 import { INT_MAX } from "../syntax/numbers.ts";
+import { hookNames } from "./hooks.ts";
 
 export type Level = "server" | "session" | "window";
 
 export interface Option {
-  type: "text" | "style" | "number" | "flag" | "choice" | "colour" | "key";
+  type: "text" | "style" | "number" | "flag" | "choice" | "colour" | "key" | "command";
   initial: OptionValue;
   /** A window option that a pane can override. */
   perPane?: boolean;
@@ -16,6 +17,7 @@ export interface Option {
   pattern?: string;
   /** The characters that divide a value given to an array. */
   separators?: string;
+  isHook?: boolean;
 }
 
 type Table = Record<string, Option>;
@@ -40,6 +42,11 @@ const ON: Option = { type: "flag", initial: "on" };
 const OFF: Option = { type: "flag", initial: "off" };
 const PLAIN = style("default");
 
+function hooks(level: "session" | "window" | "pane"): Table {
+  const hook: Option = { type: "command", initial: {}, separators: "", isHook: true, perPane: level === "pane" };
+  return Object.fromEntries(hookNames(level).map((name) => [name, hook]));
+}
+
 const server = once((): Table => ({
   "backspace": key("C-?"),
   "buffer-limit": number(50, 1),
@@ -53,7 +60,7 @@ const server = once((): Table => ({
   ], ","),
   "codepoint-widths": list([], ","),
   "copy-command": text(""),
-  "default-client-command": text("new-session"),
+  "default-client-command": { type: "command", initial: "new-session" },
   "default-terminal": text("tmux-256color"),
   "editor": text("/usr/bin/vi"),
   "escape-time": number(10),
@@ -145,6 +152,7 @@ const session = once((): Table => ({
   "visual-bell": choice("off", "off on both"),
   "visual-silence": choice("off", "off on both"),
   "word-separators": text("!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~"),
+  ...hooks("session"),
 }));
 
 const window = once((): Table => ({
@@ -225,6 +233,8 @@ const window = once((): Table => ({
   "window-status-style": PLAIN,
   "wrap-search": ON,
   "xterm-keys": ON,
+  ...hooks("pane"),
+  ...hooks("window"),
 }));
 
 export const OPTIONS: Record<Level, () => Table> = { server, session, window };

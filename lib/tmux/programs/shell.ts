@@ -33,6 +33,7 @@ export class Shell {
     const env = withVariables(call.client.env, {
       ...Object.fromEntries(storedVariables(tx.state, target.session)),
       ...routing,
+      ...call.frame.hook && { CLAUDE_WEZ_HOOK_DEPTH: `${call.hookDepth + 1}` },
     });
     this.#options = {
       ...onlyEnvironment(env),

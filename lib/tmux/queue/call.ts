@@ -15,6 +15,8 @@ export interface Frame {
   current?: number;
   /** The current pane was named with `-t`, so if it closes, nothing takes its place. */
   isPinned?: boolean;
+  /** The commands are a hook's, and these are its formats. They have no `after-*` hooks of their own. */
+  hook?: Record<string, string>;
 }
 
 /** One run of `tmux`: its commands share the output and the exit status. */
@@ -28,9 +30,14 @@ export class Call implements Access {
   programs: Programs;
   /** For effects, which have no transaction. */
   readonly wezterm: WezTerm;
+  /** How many hooks led to this call, each through a shell command. */
+  hookDepth: number;
+  /** It is an event's hook. */
+  isHook = false;
   #output: { stream: "out" | "err"; parts: Uint8Array[] }[] = [];
 
   constructor(readonly instance: Instance, readonly caller: Caller, readonly client: Client) {
+    this.hookDepth = Number(client.env.CLAUDE_WEZ_HOOK_DEPTH) || 0;
     this.programs = new Programs(instance, client.env);
     this.wezterm = new WezTerm(instance.socket, client);
   }

@@ -71,7 +71,11 @@ async function compileOne(
     if (words.length > most) throw new Failure(`too many arguments (need at most ${most})`);
     const args: string[] = [];
     for (const word of words) {
-      args.push(typeof word === "string" ? word : (await compile(call, tx, word)).map(describe).join(" ; "));
+      args.push(
+        typeof word === "string"
+          ? word
+          : (await compile(call, tx, word)).map((each) => describe(each, true)).join(" ; "),
+      );
     }
     return { command, flags, args, words, line, group };
   } catch (error) {
@@ -86,8 +90,8 @@ async function compileOne(
   }
 }
 
-/** A command as tmux prints it back. */
-export function describe({ command, flags, args, words }: Invocation): string {
+/** A command as tmux prints it back. `isToBeRead` adds the `--` that an argument like a flag needs to be read again. */
+export function describe({ command, flags, args, words }: Invocation, isToBeRead: boolean = false): string {
   const takesValue = (flag: string): boolean => command.flags.includes(`${flag}:`);
   const switches = flags.names().filter((flag) => !takesValue(flag)).map((flag) => flag.repeat(flags.all(flag).length));
   return [
@@ -96,6 +100,7 @@ export function describe({ command, flags, args, words }: Invocation): string {
     ...flags.names().filter(takesValue).flatMap((flag) =>
       flags.all(flag).map((value) => `-${flag} ${escapeWord(value)}`)
     ),
+    ...isToBeRead && /^-./s.test(args[0] ?? "") ? ["--"] : [],
     ...args.map((arg, i) => typeof words[i] === "string" ? escapeWord(arg) : `{ ${arg} }`),
   ].join(" ");
 }

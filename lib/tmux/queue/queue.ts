@@ -9,12 +9,15 @@ import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
 import { expandFormat } from "../format/expand.ts";
+import { type Subject, watchSubject } from "../hooks/after.ts";
+import { afterHookOf, commandVariables, mayFire, possibleHooks, prepareHook } from "../hooks/hooks.ts";
+import { textAt } from "../options/lookup.ts";
 import { paint } from "../style/paint.ts";
 import { splitArguments } from "../syntax/parser.ts";
 import { findTarget, searchTarget, type TargetKind } from "../targets/targets.ts";
 import { Call, type Frame } from "./call.ts";
 import type { Context, Invocation, Nesting } from "./command.ts";
-import { compile } from "./compile.ts";
+import { compile, compileArgument } from "./compile.ts";
 import { remember, Unsupported } from "./missing.ts";
 
 /** How deep commands may run commands. An alias can call itself through `if-shell`. */
@@ -34,6 +37,30 @@ interface List {
   then?(): void;
 }
 
+/** A command that has begun. */
+interface Running {
+  list: List;
+  invocation: Invocation;
+  /** Its slow part, which runs once the lock is released. */
+  effect?: Effect;
+  hasFailed?: boolean;
+  /** What its `after-*` hook acts on, if it has one. */
+  after?: Subject;
+  hasErrorHook: boolean;
+}
+
+/** The name of the hook that is due now that a command has ended, if any is. */
+function hookAfter({ invocation, hasFailed, hasErrorHook, after }: Running): string | undefined {
+  if (hasFailed) return hasErrorHook ? "command-error" : undefined;
+  return after && afterHookOf(invocation);
+}
+
+/** With no words, the commands are those of `default-client-command`. */
+export function compileArguments(call: Call, tx: Transaction, args: string[]): Promise<Invocation[]> {
+  if (args.length > 0) return compile(call, tx, splitArguments(args));
+  return compileArgument(call, tx, textAt(tx, {}, "default-client-command"));
+}
+
 /**
  * Runs a tmux command line on WezTerm. The call that it gives has the exit status. `admit` sees the commands before any has
  * run, and can throw to keep them from running.
@@ -47,8 +74,8 @@ export async function runArguments(
 ): Promise<Call> {
   const call = new Call(instance, caller, client);
   await new Queue(call).run(async (tx) => {
-    const invocations = await compile(call, tx, splitArguments(args));
-    admit?.(invocations);
+    const invocations = await compileArguments(call, tx, args);
+    admit?.([...invocations, ...await possibleHooks(call, tx, invocations)]);
     return invocations;
   });
   return call;
@@ -57,8 +84,8 @@ export async function runArguments(
 export class Queue {
   /** The innermost is last. */
   readonly #lists: List[] = [];
-  /** The slow part of the last command, and what that command was. */
-  #waiting?: { effect: Effect; list: List; group: number };
+  /** The command whose slow part comes next. */
+  #waiting?: Running;
 
   constructor(readonly call: Call) {}
 
@@ -71,11 +98,15 @@ export class Queue {
         await this.#runUntilEffect(tx);
       });
       while (this.#waiting) {
-        const { effect, list, group } = this.#waiting;
+        const running = this.#waiting;
         this.#waiting = undefined;
         call.flush();
-        await this.#attempt(list, group, effect);
-        if (this.#nextList()) await call.transact((tx) => this.#runUntilEffect(tx));
+        await this.#attempt(running, running.effect!);
+        if (!hookAfter(running) && !this.#nextList()) break;
+        await call.transact(async (tx) => {
+          await this.#queueHook(tx, running);
+          await this.#runUntilEffect(tx);
+        });
       }
     } catch (error) {
       this.#report(error);
@@ -100,23 +131,44 @@ export class Queue {
 
   async #runUntilEffect(tx: Transaction): Promise<void> {
     for (let list = this.#nextList(); list; list = this.#nextList()) {
-      const invocation = list.invocations.shift()!;
-      await this.#attempt(list, invocation.group, () => this.#runOne(tx, list, invocation));
+      const hasErrorHook = mayFire(tx, list.frame, "command-error");
+      const running: Running = { list, invocation: list.invocations.shift()!, hasErrorHook };
+      await this.#attempt(running, () => this.#runOne(tx, running));
       // What a command did before it failed stands, as in tmux.
-      await this.#attempt(list, invocation.group, () => tx.apply());
-      if (this.#waiting) break;
+      await this.#attempt(running, () => tx.apply());
+      if (running.effect) {
+        this.#waiting = running;
+        break;
+      }
+      await this.#queueHook(tx, running);
     }
     await paint(this.call, tx);
   }
 
+  /** Puts the hook of a command that has ended before the commands that follow it. */
+  async #queueHook(tx: Transaction, running: Running): Promise<void> {
+    const { call } = this;
+    const name = hookAfter(running);
+    if (!name) return;
+    await tx.list();
+    call.frame = running.list.frame;
+    const place = placeOfPane(tx.state, running.after?.pane) ?? call.currentPlace(tx) ?? {};
+    await this.#attempt(running, async () => {
+      const { invocations, frame } = await prepareHook(call, tx, name, place, commandVariables(running.invocation));
+      this.#push(invocations, {}, frame);
+    });
+  }
+
   /** A failure is reported, and skips the rest of its command's line. */
-  async #attempt(list: List, group: number, action: Effect): Promise<void> {
+  async #attempt(running: Running, action: Effect): Promise<void> {
+    const { list, invocation } = running;
     try {
       await action();
     } catch (error) {
       if (error instanceof Unreachable || error instanceof Fatal) throw error;
       this.#report(error);
-      list.invocations = list.invocations.filter((each) => each.group !== group);
+      running.hasFailed = true;
+      list.invocations = list.invocations.filter((each) => each.group !== invocation.group);
     }
   }
 
@@ -126,8 +178,10 @@ export class Queue {
     this.call.fail(error);
   }
 
-  async #runOne(tx: Transaction, list: List, { command, flags, args, words, group }: Invocation): Promise<void> {
+  async #runOne(tx: Transaction, running: Running): Promise<void> {
     const { call } = this;
+    const { list, invocation } = running;
+    const { command, flags, args, words } = invocation;
     call.frame = list.frame;
     call.programs = new Programs(call.instance, call.client.env);
     const own = async (): Promise<Place | undefined> => {
@@ -165,9 +219,11 @@ export class Queue {
           format,
         );
       },
-      afterwards: (effect) => this.#waiting = { effect, list, group },
+      afterwards: (effect) => running.effect = effect,
       runNext: (invocations, nesting = {}) => this.#push(invocations, nesting, list.frame),
     };
+    const subject = mayFire(tx, list.frame, afterHookOf(invocation)) && await watchSubject(invocation, context);
     await command.run(context);
+    if (subject) running.after = subject();
   }
 }

@@ -22,9 +22,13 @@ async function endPane(call: Call, tx: Transaction, id: number, status: number):
   if (!place) throw new Failure(`can't find pane: %${id}`);
   const { window, pane } = place;
   const remain = textAt(tx, place, "remain-on-exit");
-  if (remain === "off" || (remain === "failed" && status === 0)) return killPane(tx.state, place);
+  if (remain === "off" || (remain === "failed" && status === 0)) {
+    killPane(tx.state, place);
+    return tx.noticeUserChanges();
+  }
 
   pane.dead = { time: now(), ...status < 0 ? { signal: -status } : { status } };
+  tx.noticeUserChanges();
   const format = textAt(tx, place, "remain-on-exit-format");
   const text = await expandFormat({ call, tx, ...place }, format).catch(() => "");
   const epitaph = withoutStyles(trim(text, rectangleOf(window, pane).width));

@@ -60,11 +60,6 @@ async function answer(client: Client, args: string[]): Promise<number> {
     remember(instance, env, refusal.message);
     throw refusal;
   }
-  const call = await runArguments(
-    instance,
-    callerFromEnvironment(env),
-    words.length > 0 ? words : ["new-session"],
-    client,
-  );
+  const call = await runArguments(instance, callerFromEnvironment(env), words, client);
   return call.status;
 }

@@ -1,0 +1,95 @@
+// Runs the hooks of events, in order. The events wait in the state, so a server that is killed leaves them to the next.
+import { hookedEvents } from "../mux/events/listeners.ts";
+import { allPlaces, type State } from "../mux/model/state.ts";
+import type { Transaction } from "../mux/transaction.ts";
+import type { Client } from "../os/client.ts";
+import { home } from "../os/users.ts";
+import { within } from "../os/wait.ts";
+import { expandFormat } from "../tmux/format/expand.ts";
+import { observeFocus, prepareEventHook } from "../tmux/hooks/events.ts";
+import { Call } from "../tmux/queue/call.ts";
+import { Queue } from "../tmux/queue/queue.ts";
+import type { Listener } from "./watch.ts";
+
+/** How long a hook may run before the next event's hook starts beside it. */
+const HEAD_START = 1000;
+/** While a hook is running this many times over, its further events are dropped. */
+const MAX_RUNNING = 32;
+
+export class Hooks implements Listener {
+  /** How many runs of each hook have not ended. */
+  readonly #running = new Map<string, number>();
+  #titles = new Map<number, string>();
+  #client?: Client;
+  #isDraining = false;
+  #hasWork = false;
+
+  isListening(state: State): boolean {
+    return hookedEvents(state).size > 0 || state.focus !== undefined;
+  }
+
+  async look(call: Call, tx: Transaction): Promise<void> {
+    await observeFocus(tx);
+    await this.#observeTitles(call, tx);
+  }
+
+  /** A title that `select-pane -T` has set was announced then. This finds those that programs set. */
+  async #observeTitles(call: Call, tx: Transaction): Promise<void> {
+    const former = this.#titles;
+    this.#titles = new Map();
+    if (!hookedEvents(tx.state).has("pane-title-changed")) return;
+    for (const place of allPlaces(tx.state)) {
+      const { id } = place.pane;
+      const title = await expandFormat({ call, tx, ...place }, "#{pane_title}");
+      this.#titles.set(id, title);
+      if (!former.has(id) || former.get(id) === title || place.pane.title?.text === title) continue;
+      tx.announce({ name: "pane-title-changed", at: { pane: id }, pane: id });
+    }
+  }
+
+  follow(call: Call, { state }: Transaction): void {
+    if (!state.events) return;
+    this.#hasWork = true;
+    if (!this.#isDraining) this.#drain(call);
+  }
+
+  async #drain({ instance, client }: Call): Promise<void> {
+    // A hook has nobody to print to.
+    const streams = { out: () => {}, err: () => {}, input: () => ReadableStream.from<Uint8Array>([]) };
+    this.#client ??= { ...client, cwd: home(client.env), streams };
+    this.#isDraining = true;
+    while (this.#hasWork) {
+      this.#hasWork = false;
+      await this.#runNext(new Call(instance, {}, this.#client));
+    }
+    this.#isDraining = false;
+  }
+
+  /** Returns once the next hook may start. */
+  async #runNext(call: Call): Promise<void> {
+    const started = Promise.withResolvers<number>();
+    let running: string | undefined;
+    const run = new Queue(call).run(async (tx) => {
+      const event = tx.state.events?.shift();
+      if (tx.state.events?.length) this.#hasWork = true;
+      else delete tx.state.events;
+      // The event is gone even if its hook fails.
+      tx.save();
+      const others = event ? this.#running.get(event.name) ?? 0 : 0;
+      if (!event || others >= MAX_RUNNING) return [];
+      running = event.name;
+      this.#running.set(running, others + 1);
+      const { invocations, frame } = await prepareEventHook(call, tx, event);
+      call.frame = frame;
+      call.hookDepth = tx.hookDepth = event.depth ?? 0;
+      call.isHook = tx.isHook = true;
+      // A hook that has been slow once is not waited for again.
+      started.resolve(others === 0 ? HEAD_START : 0);
+      return invocations;
+    }).catch(() => {}).finally(() => {
+      started.resolve(0);
+      if (running) this.#running.set(running, this.#running.get(running)! - 1);
+    });
+    await within(await started.promise, run);
+  }
+}
