@@ -36,7 +36,7 @@ import { json } from "./table.ts";
 const MEGABYTES = MAX_MESSAGE / 2 ** 20;
 
 const HELP = `Usage: claude-wez relay list [--json | --watch] [--explain]
-       claude-wez relay jump [NAME]
+       claude-wez relay jump [NAME] [--tty]
        claude-wez relay name [%PANE] NICKNAME
        claude-wez relay start KIND [--name NICKNAME] [--timeout SECONDS] [-- ARGS...]
        claude-wez relay wait NAME [--until STATE,...] [--timeout SECONDS]
@@ -50,7 +50,7 @@ The AI agents in panes, and messages between them. Nothing is typed into a dialo
 A NAME is a nickname, a kind of agent such as codex, or a pane such as %3.
 
   list    each agent's pane, kind, directory, state (ready, busy or asking), time in that state, and nickname
-  jump    goes to an agent's pane; by default, to the agent that has waited longest
+  jump    goes to an agent's pane, and prints it; by default, to the agent that has waited longest
   name    gives an agent a nickname; by default, the agent that runs the command
   start   opens an agent beside you, waits until it is ready, and prints its pane
   wait    waits until an agent is ready, and prints its state
@@ -62,6 +62,7 @@ A NAME is a nickname, a kind of agent such as codex, or a pane such as %3.
 
   --watch             keep the list up to date, until q or Ctrl-C
   --explain           name the rule that decided each state
+  --tty               print the pane's tty, by which Lua can find it, in place of its id
   --until STATE,...   wait for any of ${GOALS.join(", ")}
   --orphans           close the teammates whose lead has died
   --wait              block until the reply comes, and print only its body
@@ -121,9 +122,10 @@ async function list(client: Client, args: string[]): Promise<void> {
 }
 
 async function jumpTo(client: Client, args: string[]): Promise<void> {
-  const { flags, words: [name] } = parseArguments(args, HELP, COMMON, 1);
+  const { flags, words: [name] } = parseArguments(args, HELP, { ...COMMON, tty: SWITCH }, 1);
   const agents = agentsFrom(client, flags.registry);
-  out(`${(await jump(await connect(client), agents, name)).pane.id}\n`);
+  const { pane } = await jump(await connect(client), agents, name);
+  out(`${flags.tty ? pane.tty : pane.id}\n`);
 }
 
 async function name(client: Client, args: string[]): Promise<void> {

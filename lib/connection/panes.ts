@@ -2,7 +2,7 @@
 import { Failure } from "../os/failure.ts";
 import { ancestry, isOnTty } from "../os/processes.ts";
 import { NoSuchTarget } from "../tmux/targets/targets.ts";
-import type { Connection } from "./connection.ts";
+import { type Connection, Gone } from "./connection.ts";
 import { formatOf, isSet, parseRecords, query, type Shape } from "./records.ts";
 
 export interface PaneInfo {
@@ -37,6 +37,8 @@ const PANE: Shape<PaneInfo> = {
   inMode: ["pane_in_mode", isSet],
 };
 
+const PANE_ID = /^%\d+$/;
+
 export class NoSuchPane extends Failure {
   constructor(target: string) {
     super(`can't find pane: ${target}`);
@@ -54,23 +56,30 @@ export function listPanes(connection: Connection): Promise<PaneInfo[]> {
   return listPanesWith(connection, {});
 }
 
+/** A pane that closes in the middle of a call makes it fail in any of several ways, so the listing is what decides. */
+async function isMissing(connection: Connection, target: string, error: unknown): Promise<boolean> {
+  if (error instanceof NoSuchTarget) return true;
+  if (error instanceof Gone || !(error instanceof Failure) || !PANE_ID.test(target)) return false;
+  return !(await listPanes(connection)).some(({ id }) => id === target);
+}
+
 /** A pane, with the output of some commands that ran at the same moment. */
 async function describe(connection: Connection, target: string, ...then: string[][]): Promise<[PaneInfo, string]> {
   // To tmux an empty target is the current pane.
   if (target === "") throw new NoSuchPane('""');
   const commands = [["display-message", "-p", "-t", target, formatOf(PANE)], ...then];
-  const { stdout } = await connection.runAll(commands).catch((error) => {
-    throw error instanceof NoSuchTarget ? new NoSuchPane(target) : error;
+  const { stdout } = await connection.runAll(commands).catch(async (error) => {
+    throw await isMissing(connection, target, error) ? new NoSuchPane(target) : error;
   });
   const { records: [pane], rest } = parseRecords(PANE, stdout);
-  if (!pane?.id || (/^%\d+$/.test(target) && pane.id !== target)) throw new NoSuchPane(target);
+  if (!pane?.id || (PANE_ID.test(target) && pane.id !== target)) throw new NoSuchPane(target);
   return [pane, rest];
 }
 
 /** By any of tmux's target forms. */
 export async function findPane(connection: Connection, target: string): Promise<PaneInfo> {
   // display-message alone would answer for some other pane.
-  const check = /^%\d+$/.test(target) ? [] : [["capture-pane", "-p", "-E", "0", "-t", target]];
+  const check = PANE_ID.test(target) ? [] : [["capture-pane", "-p", "-E", "0", "-t", target]];
   return (await describe(connection, target, ...check))[0];
 }
 

@@ -15,6 +15,8 @@ import { findAgents, type Found, isOrphan, nicknameOf } from "./survey.ts";
 const MTIME_GRAIN = 9000;
 /** A pane is read this often even if it seems unchanged. */
 const REREAD_AFTER = 30_000;
+/** While no known pane has any output, the panes are listed only this often. It is how soon a new one is seen. */
+const RELIST_AFTER = 2500;
 
 const PUBLISHED_STATES: Record<string, State> = { idle: "ready", shell: "ready", busy: "busy", waiting: "asking" };
 
@@ -42,7 +44,9 @@ function signatureOf(pane: NotedPane): Pick<Reading, "signature" | "lastOutput">
   return { signature: JSON.stringify([{ ...pane, stateNote: "" }, lastOutput]), lastOutput };
 }
 
-function isCurrent({ time, signature, lastOutput }: Reading, pane: NotedPane): boolean {
+function isCurrent(reading: Reading | undefined, pane: NotedPane): reading is Reading {
+  if (!reading) return false;
+  const { time, signature, lastOutput } = reading;
   const wasQuiet = time - lastOutput > MTIME_GRAIN;
   return wasQuiet && Date.now() - time < REREAD_AFTER && signature === signatureOf(pane).signature;
 }
@@ -58,16 +62,28 @@ function sinceOf({ pane, process }: Found, state: State, published: Published | 
 export class Roster {
   #readings = new Map<string, Reading>();
 
-  constructor(readonly connection: Connection, readonly agents: Agent[]) {}
+  #listing?: { time: number; panes: NotedPane[] };
 
-  /** The caller's own agent is among them. Each change of state is noted in the agent's pane. */
+  /** `ignored` is a pane that is never looked at, such as the one that draws the results. */
+  constructor(readonly connection: Connection, readonly agents: Agent[], readonly ignored?: string) {}
+
+  async #list(): Promise<NotedPane[]> {
+    const isQuiet = (pane: NotedPane): boolean => isCurrent(this.#readings.get(pane.id), pane);
+    const last = this.#listing;
+    if (last && Date.now() - last.time < RELIST_AFTER && last.panes.every(isQuiet)) return last.panes;
+    const panes = (await listNotedPanes(this.connection)).filter(({ id }) => id !== this.ignored);
+    this.#listing = { time: Date.now(), panes };
+    return panes;
+  }
+
+  /** A caller that has just listed the panes passes them. Each change of state is noted in the agent's pane. */
   async look(panes?: NotedPane[]): Promise<AgentStatus[]> {
-    panes ??= await listNotedPanes(this.connection);
+    panes ??= await this.#list();
     const table = new ProcessTable();
     const readings = new Map<string, Reading>();
     for (const pane of panes) {
       const last = this.#readings.get(pane.id);
-      readings.set(pane.id, last && isCurrent(last, pane) ? last : await this.#read(pane, table));
+      readings.set(pane.id, isCurrent(last, pane) ? last : await this.#read(pane, table));
     }
     this.#readings = readings;
 
@@ -88,7 +104,9 @@ export class Roster {
         orphan: isOrphan(env, found, present, table),
       };
     });
-    await noteStates(this.connection, statuses.flatMap(changeOf));
+    const changes = statuses.flatMap(changeOf);
+    if (changes.length > 0) this.#listing = undefined;
+    await noteStates(this.connection, changes);
     return statuses;
   }
 
