@@ -1,8 +1,16 @@
 // The registry, the log and the skill: the relay's files.
+import { Buffer } from "node:buffer";
 import { namesOf } from "../lib/relay/detect.ts";
+import { loadRegistry } from "../lib/relay/registry.ts";
 import { bodyIn, relay, relayJson, startAgent } from "./support/agents.ts";
 import { assert, eventually } from "./support/assert.ts";
+import { startServer } from "./support/mcp.ts";
 import { Sandbox, testOnWezTerm } from "./support/terminal.ts";
+import { ROOT } from "./support/tools.ts";
+
+/** What the first release wrote: its own agents.toml, a log, and what its `relay log ID` printed. */
+const RELEASED = `${ROOT}/tests/released/relay`;
+const LOG = ".local/state/wezterm-tmux-shim/relay";
 
 const SKILLS_OWN = `[[agent]]
 name = "codex"
@@ -26,18 +34,18 @@ testOnWezTerm("the existing skill's file, which has no signs, keeps the dialog g
   assert.deepEqual(codex.accidents(), []);
 });
 
-testOnWezTerm("a new agent is ready when it is in front, and its reply needs no registry", async (terminal) => {
+testOnWezTerm("a user's own aider is ready when it is in front, and its reply needs no registry", async (terminal) => {
   const registry = terminal.write(
     "own.toml",
-    '[[agent]]\nname = "helper"\nmatch_current_command = "(?i)^HELPER[[:punct:]]"\n',
+    '[[agent]]\nname = "aider"\nmatch_current_command = "(?i)^AIDER[[:punct:]]"\n',
   );
-  const [helper, codex] = [
-    await startAgent(terminal, "helper"),
+  const [aider, codex] = [
+    await startAgent(terminal, "aider"),
     await startAgent(terminal, "codex", { mode: "answer" }),
   ];
-  assert.equal((await helper.relay(["send", "--registry", registry, "question"])).code, 0);
-  await eventually(() => helper.prompts().length > 0);
-  assert.deepEqual([codex, helper].map((agent) => agent.prompts().map(bodyIn)), [["question"], ["the answer"]]);
+  assert.equal((await aider.relay(["send", "--registry", registry, "question"])).code, 0);
+  await eventually(() => aider.prompts().length > 0);
+  assert.deepEqual([codex, aider].map((agent) => agent.prompts().map(bodyIn)), [["question"], ["the answer"]]);
 });
 
 testOnWezTerm("unknown names and bad messages are refused, with where to look", async (terminal) => {
@@ -89,6 +97,13 @@ Deno.test("a bad registry is named, with the entry or the line", async () => {
     ['[agent]\nname = "a"', /starts with \[\[agent\]\]/],
     ['[[agent]]\nname = "a] to=b"', /name must be letters/],
     ['[[agent]]\nname = "codex"\nempty_column = "2"', /empty_column must be a whole number/],
+    ['[[agent]]\nname = "a"\ncommand = "a --flag"', /agent 1 \("a"\): command must be a list of words/],
+    ['[[agent]]\nname = "a"\nnotifies = "yes"', /notifies must be true or false/],
+    ['[[agent]]\nname = "a"\n[agent.rule]\nname = "r"', /rule must be tables that each start with/],
+    [`${SKILLS_OWN}[[agent.rule]]\nname = "r"`, /agent 1 \("codex"\): rule 1: has no state/],
+    [`${SKILLS_OWN}[[agent.rule]]\nname = "r"\nstate = "ready"`, /rule 1: state must be "asking", "busy"/],
+    [`${SKILLS_OWN}[[agent.rule]]\nname = "r"\nstate = "busy"\nfoter = "x"`, /rule 1: has no field foter/],
+    [`${SKILLS_OWN}[[agent.rule]]\nname = "r"\nstate = "busy"\ntitle = "["`, /rule 1: title is a bad regular/],
   ];
   for (const [text, message] of cases) {
     box.write(".config/claude-wez/agents.toml", text);
@@ -131,4 +146,64 @@ Deno.test("a process is named by its program, script or package, and never by it
   for (const line of ["less codex", "node server.js codex", "bash -c codex", "node /src/codex/build.js"]) {
     assert.ok(!isNamed("codex", line), line);
   }
+});
+
+Deno.test("a registry reads the same in UTF-16, with a BOM, and with CRLF", async () => {
+  await using box = new Sandbox();
+  const text = `[[agent]]\nname = "相談"\nmatch_process = '''\n^é$'''\nlabel = """a\nb"""\n`;
+  const saved = `\ufeff${text.replaceAll("\n", "\r\n")}`;
+  const little = Buffer.from(saved, "utf16le");
+  for (const data of [text, saved, little, Buffer.from(little).swap16()]) {
+    const [{ entry }] = loadRegistry(box.env, box.write("agents.toml", data)).agents;
+    assert.deepEqual([entry.name, entry.match_process, entry.label], ["相談", "^é$", "a\nb"]);
+  }
+});
+
+testOnWezTerm("a pattern that backtracks for ever is named, and the MCP server goes on", async (terminal) => {
+  await startAgent(terminal, "codex", { mode: "prose" });
+  const slow = "'^(.*.*.*.*)*!$'";
+  const cases = [
+    [`dialog = ${slow}`, /agents\.toml: agent 1 \("codex"\): dialog took more than 1 second/],
+    [
+      `[[agent.rule]]\nname = "mine"\nstate = "busy"\nscreen = ${slow}`,
+      /agents\.toml: .* rule "mine": screen took more/,
+    ],
+    [`match_process = "(.*.*.*.*.*.*.*.*.*.*.*.*)*!"`, /agents\.toml: .* match_process took more/],
+  ];
+  await using mcp = await startServer(terminal);
+  for (const [fields, message] of cases) {
+    terminal.write(".config/claude-wez/agents.toml", `[[agent]]\nname = "codex"\n${fields}`);
+    assert.match((await relay(terminal, ["list"])).stderr, message);
+    await mcp.fails("list-agents", {}, message);
+  }
+  terminal.write(".config/claude-wez/agents.toml", `[[agent]]\nname = "codex"\nescape = ${slow}`);
+  assert.match((await relay(terminal, ["send", "hello"])).stderr, /escape took more/);
+  assert.equal((await mcp.ok("list-agents")).data.agents[0].state, "ready");
+});
+
+testOnWezTerm("the first release's log opens whole, and a request in it can still be answered", async (terminal) => {
+  const [{ name: id }] = Deno.readDirSync(`${RELEASED}/log`);
+  for (const { name } of Deno.readDirSync(`${RELEASED}/log/${id}`)) {
+    terminal.write(`${LOG}/${id}/${name}`, Deno.readFileSync(`${RELEASED}/log/${id}/${name}`));
+  }
+  assert.equal((await relay(terminal, ["log", id])).stdout, Deno.readTextFileSync(`${RELEASED}/printed.txt`));
+
+  // The terminal that it was sent from is long gone, so the request is given this one's address.
+  const claude = await startAgent(terminal, "claude", { mode: "dialog" });
+  const request = JSON.parse(terminal.read(`${LOG}/${id}/request.json`));
+  request.route.address = { backend: "wezterm", socket: terminal.env.WEZTERM_UNIX_SOCKET, instance: terminal.instance };
+  terminal.write(`${LOG}/${id}/request.json`, JSON.stringify(request));
+  assert.match((await relay(terminal, ["reply", id, "--timeout", "0", "early"])).stderr, /is asking its user/);
+  await claude.become("ready");
+  await terminal.ok(["claude-wez", "relay", "reply", id, "late"]);
+  await eventually(() => bodyIn(claude.prompts()[0]) === "late");
+});
+
+testOnWezTerm("a copy of the first release's agents.toml judges as it did", async (terminal) => {
+  for (const [kind, mode] of [["claude", "prose"], ["codex", "dialog"], ["gemini", "busy"]]) {
+    await startAgent(terminal, kind, { mode });
+  }
+  const { stdout, stderr } = await relay(terminal, ["list", "--json", "--registry", `${RELEASED}/agents.toml`]);
+  const verdicts = JSON.parse(stdout).map(({ state, rule }) => [state, rule]);
+  assert.deepEqual([verdicts, stderr], [[["ready", "empty-box"], ["asking", "dialog"], ["busy", "busy"]], ""]);
 });

@@ -28,19 +28,22 @@ export type Notice = (text: string) => void;
 
 /** The end of a screen, to follow a message. */
 export function screenNote(screen: Screen | undefined): string {
-  const end = screen ? harmless(endOf(screen)).replace(/^/gm, "  | ") : "";
-  return screen && endOf(screen) ? `\nThe end of its screen:\n${end}` : "";
+  const end = screen ? harmless(endOf(screen)) : "";
+  return end === "" ? "" : `\nThe end of its screen:\n${end.replace(/^/gm, "  | ")}`;
 }
 
 export class Follower {
   /** What the latest look found. */
   last?: Observation;
-  readonly who: string;
   #lastScreen?: Screen;
 
-  constructor(readonly connection: Connection, readonly found: Found, readonly notice?: Notice) {
-    this.who = describe(found);
-  }
+  /** `who` is how messages name the agent. */
+  constructor(
+    readonly connection: Connection,
+    readonly found: Found,
+    readonly notice?: Notice,
+    readonly who: string = describe(found),
+  ) {}
 
   /** The end of the last screen that had any text, to follow a message. */
   get screenNote(): string {

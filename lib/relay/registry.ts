@@ -10,6 +10,8 @@ import builtIn from "./agents.toml" with { type: "text" };
 import { type Entry, FIELDS, parseEntry } from "./entry.ts";
 
 const BUILT_IN = "the built-in registry";
+/** These were not always built in, so a user's entry that says how to find one was written to be the whole of it. */
+const ONCE_USER_DEFINED = ["opencode", "aider"];
 const DOCUMENT = z.looseObject({ agent: z.array(z.looseObject({})).default([]) });
 
 export interface Registry {
@@ -58,17 +60,25 @@ function override(base: Entry | undefined, own: Entry): Entry {
   return entry;
 }
 
+function canBeFound(entry: Entry): boolean {
+  return Boolean(entry.match_current_command || entry.match_pane_title || entry.match_process);
+}
+
 export function loadRegistry(env: Environment, path: string | undefined = usualPath(env)): Registry {
   const warnings: string[] = [];
   const standard = entriesOf(parseToml(builtIn, BUILT_IN), BUILT_IN, warnings);
   const agents = new Map(standard.map(({ entry }) => [entry.name, compileAgent(entry)]));
+  const builtInNames = new Set(agents.keys());
   for (const { entry, where } of path === undefined ? [] : entriesOf(readToml(path), path, warnings)) {
-    const agent = compileAgent(override(agents.get(entry.name)?.entry, entry), where);
-    if (!agent.match_current_command && !agent.match_pane_title && !agent.match_process) {
-      warnings.push(`${where} has no match_ field, so no pane is taken for it`);
+    if (ONCE_USER_DEFINED.includes(entry.name) && builtInNames.has(entry.name) && canBeFound(entry)) {
+      agents.delete(entry.name);
+      builtInNames.delete(entry.name);
     }
-    agents.set(agent.name, agent);
+    const merged = override(agents.get(entry.name)?.entry, entry);
+    if (!canBeFound(merged)) warnings.push(`${where} has no match_ field, so no pane is taken for it`);
+    agents.set(entry.name, compileAgent(merged, where));
   }
   const all = [...agents.values()];
-  return { agents: [...all.slice(standard.length), ...all.slice(0, standard.length)], path, warnings };
+  const [own, others] = [all.slice(builtInNames.size), all.slice(0, builtInNames.size)];
+  return { agents: [...own, ...others], path, warnings };
 }

@@ -111,7 +111,7 @@ export async function startAgent(connection: Connection, agents: Agent[], start:
     while (true) {
       const found = await appearance(connection, agent, id, patience);
       await noteOpened(connection, id, found.process.pid, nickname ?? "");
-      const follower = new Follower(connection, found, notice);
+      const follower = new Follower(connection, found, notice, `${nickname ?? agent.name} in ${id}`);
       try {
         if (await follower.until(["ready"], patience)) return id;
       } catch (error) {

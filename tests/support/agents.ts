@@ -5,8 +5,8 @@ import { DENO, ROOT } from "./tools.ts";
 
 let count = 0;
 
-/** Starts an agent from a shell, as npm's programs start: an interpreter, and a script with the agent's name. */
-export async function startAgent(terminal, kind, { mode = "ready", pane } = {}) {
+/** An agent that runs as npm's programs do: an interpreter, and a script with the agent's name. `command` starts it. */
+export function scriptedAgent(terminal, kind, mode = "ready") {
   const name = `agent${count++}`;
   const script = terminal.write(
     `agents/${kind}.js`,
@@ -14,8 +14,11 @@ export async function startAgent(terminal, kind, { mode = "ready", pane } = {}) 
   );
   const events = () => terminal.read(`${name}.events`).split("\n").slice(0, -1).map((line) => JSON.parse(line));
   const modes = () => events().filter((event) => event.mode);
+  terminal.write(`${name}.mode`, mode);
   const agent = {
-    pane: pane ?? await terminal.open(),
+    command: [DENO, "run", "-A", "--no-config", script, kind, name],
+    /** Its pid, its directory and its own arguments. */
+    started: () => events()[0].started,
     prompts: () => events().flatMap((event) => event.prompt ?? []),
     /** Everything that it was made to do, other than take a prompt. */
     accidents: () => events().filter((event) => event.answered ?? event.ran ?? event.control),
@@ -23,21 +26,41 @@ export async function startAgent(terminal, kind, { mode = "ready", pane } = {}) 
       terminal.write(`${name}.mode`, wanted);
       await eventually(() => modes().at(-1)?.mode === wanted);
       // The terminal has drawn it by the time that it has answered something else.
-      await terminal.screen(agent.pane);
+      await terminal.screen(agent.pane ?? "%0");
     },
     /** Runs the relay as a command of this agent's would. */
     relay: (args, options) => relay(terminal, args, { ...options, env: { TMUX_PANE: agent.pane, ...options?.env } }),
   };
-  terminal.write(`${name}.mode`, mode);
-  await terminal.tmux(
-    "send-keys",
-    "-t",
-    agent.pane,
-    quote(DENO, "run", "-A", "--no-config", script, kind, name),
-    "Enter",
-  );
+  return agent;
+}
+
+/** Starts an agent from a shell, as a user does. */
+export async function startAgent(terminal, kind, { mode = "ready", pane, args = [] } = {}) {
+  const agent = scriptedAgent(terminal, kind, mode);
+  agent.pane = pane ?? await terminal.open();
+  await terminal.tmux("send-keys", "-t", agent.pane, quote(...agent.command, ...args), "Enter");
   await agent.become(mode);
   return agent;
+}
+
+/** Makes `relay start KIND` run a command. */
+export function setCommand(terminal, kind, command) {
+  terminal.write(
+    ".config/claude-wez/agents.toml",
+    `[[agent]]\nname = "${kind}"\ncommand = ${JSON.stringify(command)}\n`,
+  );
+}
+
+/** Runs the relay, so that what it has printed on stderr can be read before it ends. */
+export function startRelay(terminal, args) {
+  const child = terminal.spawn(["claude-wez", "relay", ...args]);
+  const running = { stderr: "" };
+  const read = async () => {
+    for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) running.stderr += text;
+  };
+  running.ended = Promise.all([child.status, new Response(child.stdout).text(), read()])
+    .then(([{ code }, stdout]) => ({ code, stdout, stderr: running.stderr }));
+  return running;
 }
 
 export function relay(terminal, args, options) {

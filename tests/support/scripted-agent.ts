@@ -9,7 +9,7 @@ const LOOKS = {
   codex: { prompt: "› ", dialog: "  Would you like to run the following command?", busy: "esc to interrupt" },
   gemini: { prompt: " > ", dialog: "│ Allow execution of: 'rm'?", busy: "(esc to cancel, 1s)" },
 };
-const [kind, name] = Deno.args;
+const [kind, name, ...args] = Deno.args;
 const look = LOOKS[kind] ?? { prompt: "", dialog: "", busy: "" };
 const base = `${Deno.env.get("HOME")}/${name}`;
 let [mode, asked, box, cursor, history] = ["ready", undefined, "", 0, []];
@@ -77,6 +77,7 @@ function follow() {
   record({ mode });
 }
 
+record({ started: { pid: Deno.pid, directory: Deno.cwd(), args } });
 Deno.stdin.setRaw(true);
 write("\x1b[?2004h");
 addEventListener("unload", () => write("\x1b[?2004l\x1b[H\x1b[2J"));
