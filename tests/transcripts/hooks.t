@@ -76,7 +76,7 @@ $ tmux kill-window -t second; fired 2
 $ tmux new-session -d -s brief -n only cat; fired 2
 > window-linked $1 brief @2 only
 > session-created $1 brief
-$ tmux send-keys -t brief C-d; fired 3
+$ tmux send-keys -t brief C-d; fired 4
 > pane-exited %4
 > window-layout-changed @2 only
 > window-unlinked $1 brief @2 only
