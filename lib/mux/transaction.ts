@@ -18,6 +18,7 @@ import { Openings } from "./reconciler/openings.ts";
 import { carryOut, observe } from "./reconciler/reconcile.ts";
 import type { Site } from "./reconciler/site.ts";
 import { tabTitleOf } from "./reconciler/tabs.ts";
+import { Workspaces } from "./reconciler/workspaces.ts";
 import type { Secrets } from "./secrets.ts";
 import { continueServer, ensureServer, wakeServer } from "./server-process.ts";
 import { Storage } from "./storage.ts";
@@ -39,7 +40,8 @@ export type Effect = () => void | Promise<void>;
 /** All of a window that WezTerm has to be told of. */
 function signature({ session, window }: Omit<Place, "pane">): string {
   const { layout, active, zoomed, panes } = window;
-  return JSON.stringify([session.id, layout, active, zoomed, tabTitleOf(window), panes.map((pane) => pane.wez)]);
+  const ids = panes.map((pane) => pane.wez);
+  return JSON.stringify([session.id, session.becoming, layout, active, zoomed, tabTitleOf(window), ids]);
 }
 
 async function takeLock(instance: Instance): Promise<Disposable> {
@@ -61,6 +63,8 @@ export class Transaction implements Access {
   readonly wezterm: WezTerm;
   hookDepth: number;
   isHook: boolean;
+  /** Which sessions the user can see. It needs `list` first. */
+  readonly workspaces: Workspaces;
   readonly #storage: Storage;
   readonly #listing: Listing;
   readonly #openings: Openings;
@@ -83,6 +87,7 @@ export class Transaction implements Access {
     this.wezterm = new WezTerm(instance.socket, client);
     this.#storage = new Storage(instance, client.env);
     this.#listing = new Listing(this.wezterm);
+    this.workspaces = new Workspaces(this.#listing, caller.wez);
     this.#openings = new Openings(instance, this.wezterm);
     this.#markApplied();
     this.forgetChanges();
@@ -266,6 +271,7 @@ export class Transaction implements Access {
       instance: this.instance,
       wezterm: this.wezterm,
       listing: this.#listing,
+      workspaces: this.workspaces,
       state: this.state,
       ids: this.#storage,
       openings: this.#openings,

@@ -1,5 +1,6 @@
 // Changes to the model's sessions, and to the windows in them. WezTerm hears of them when the change is applied.
 import type { Size } from "../../layout/cell.ts";
+import { fit, slack } from "../../layout/resize.ts";
 import { compareText } from "../../os/bytes.ts";
 import { now, type Pane, type Session, type State, type Window } from "./state.ts";
 
@@ -48,6 +49,16 @@ export function createWindow(state: State, pane: Pane, size: Size, id: number = 
 export function nameWindow(window: Window, name: string): void {
   window.name = name;
   window.options["automatic-rename"] = "off";
+}
+
+/** Gives a window, and so its tab, another size. It shrinks only as far as its panes allow. */
+export function resizeWindow(window: Window, size: Size): void {
+  const { layout } = window;
+  const width = Math.max(size.width, layout.width - slack(layout, "width"));
+  const height = Math.max(size.height, layout.height - slack(layout, "height"));
+  if (width === layout.width && height === layout.height) return;
+  fit(layout, { width, height });
+  window.resizing = true;
 }
 
 function baseIndex(state: State, session: Session): number {

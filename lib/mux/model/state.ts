@@ -90,6 +90,12 @@ export interface Session {
   id: number;
   name: string;
   wez?: WezWindowId;
+  /** `new-session` opened its window, so a command may hide that. */
+  ours?: boolean;
+  /** The workspace that its window was last seen in. */
+  workspace?: string;
+  /** Its window is yet to be shown or hidden. */
+  becoming?: "attached" | "detached";
   /** The size asked for its WezTerm window. */
   size?: { width?: number; height?: number };
   /** In order of index. */

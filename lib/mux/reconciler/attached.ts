@@ -24,13 +24,13 @@ export class AttachedGui {
     this.site.save();
     const [row] = listing.tabOf(windows[0]);
     await wezterm.ask([resize(row, row.size.cols, row.size.rows)]);
-    await this.#waitForGuis();
+    await this.waitForGuis();
     await listing.renew();
     return windows.every((window) => shows(listing.tabOf(window), window)) ? false : "listed";
   }
 
   /** A GUI on this machine has a socket of its own. Once it has answered there twice, it has caught up with the server. */
-  async #waitForGuis(): Promise<void> {
+  async waitForGuis(): Promise<void> {
     const { listing, wezterm } = this.site;
     const sockets = (await listing.guis()).flatMap((gui) =>
       socketOfGui(wezterm.client.env, wezterm.socket, gui.pid) ?? []

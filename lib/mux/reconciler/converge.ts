@@ -12,6 +12,7 @@ import { AttachedGui } from "./attached.ts";
 import { activate, activateInPlace } from "./focus.ts";
 import { house } from "./house.ts";
 import { insert, roomyAxis, withScratch } from "./insert.ts";
+import { reveal } from "./reveal.ts";
 import type { Site } from "./site.ts";
 import { shows, tabTitleOf } from "./tabs.ts";
 
@@ -63,7 +64,8 @@ export async function converge(site: Site): Promise<void> {
     dropClosed(site);
     let progress: Progress = true;
     try {
-      progress = await nextStep(site) || (hasWorked && await gui.catchUp(pending(site)));
+      progress = await nextStep(site) || await reveal(site, pending(site)) ||
+        (hasWorked && await gui.catchUp(pending(site)));
       if (!progress) {
         for (const place of pending(site)) await finish(site, place);
         return;

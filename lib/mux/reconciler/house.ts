@@ -20,20 +20,21 @@ function findTab({ state, listing }: Site, { session, window }: Place, hasWindow
 }
 
 export async function house(site: Site, place: Place): Promise<boolean> {
-  const { wezterm, listing, openings } = site;
+  const { wezterm, listing, openings, workspaces } = site;
   const { session, window, pane } = place;
-  const sibling = listing.rows.find((row) => row.window_id === session.wez && !isParked(row));
+  const sibling = workspaces.rowOf(session);
   const home = findTab(site, place, sibling !== undefined);
   if (home) {
     window.tab = home.tab_id;
     session.wez = home.window_id;
+    session.workspace = home.workspace;
     return false;
   }
 
   const near = sibling ?? listing.row(site.caller) ?? listing.rows.find((row) => !isParked(row));
   const destination: Home = sibling
     ? { window: sibling.window_id }
-    : { workspace: near?.workspace ?? "default", size: session.size };
+    : { workspace: await workspaces.homeOf(session), size: session.size };
   const first = [pane, ...window.panes].find((each) => listing.rowOf(each)) ?? pane;
   if (first.wez === undefined) {
     // A spawned tab becomes the visible one, except in a GUI that is attached to a mux server. A moved one doesn't, so a

@@ -52,6 +52,7 @@ async function settle(site: Site): Promise<void> {
   for (const place of allPlaces(state)) {
     const { pane, window } = place;
     delete window.resizing;
+    delete place.session.becoming;
     if (pane.wez === undefined) abandon(site, place);
     else if (pane.waiting && !await openings.start(pane)) abandon(site, place);
     delete pane.waiting;

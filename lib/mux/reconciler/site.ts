@@ -5,6 +5,7 @@ import type { Instance } from "../instance.ts";
 import type { State } from "../model/state.ts";
 import type { Listing } from "./listing.ts";
 import type { Openings } from "./openings.ts";
+import type { Workspaces } from "./workspaces.ts";
 
 /** The ids that things had in a state that was lost. */
 export interface FormerIds {
@@ -16,6 +17,7 @@ export interface Site {
   readonly instance: Instance;
   readonly wezterm: WezTerm;
   readonly listing: Listing;
+  readonly workspaces: Workspaces;
   readonly state: State;
   readonly ids: FormerIds;
   readonly openings: Openings;

@@ -66,6 +66,7 @@ function sessionOf(site: Site, row: WezPane): Session {
 function windowOf(site: Site, row: WezPane, paneOf: (row: WezPane) => Pane): Window {
   const { state } = site;
   const session = sessionOf(site, row);
+  session.workspace = row.workspace;
   const isTab = (window: Window): boolean => window.tab === row.tab_id;
   const owner = state.sessions.find((each) => each.windows.some(isTab));
   const window = owner?.windows.find(isTab) ??

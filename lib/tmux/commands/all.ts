@@ -6,6 +6,7 @@ import { attachSession, switchClient } from "./attach-session.ts";
 import { breakPane } from "./break-pane.ts";
 import { deleteBuffer, loadBuffer, saveBuffer, setBuffer, showBuffer } from "./buffers.ts";
 import { capturePane, clearHistory } from "./capture-pane.ts";
+import { detachClient } from "./detach-client.ts";
 import { displayMessage } from "./display-message.ts";
 import { displayPopup } from "./display-popup.ts";
 import { setEnvironment, showEnvironment } from "./environment.ts";
@@ -17,6 +18,7 @@ import { hasSession, newSession, startServer } from "./new-session.ts";
 import { newWindow } from "./new-window.ts";
 import { renameSession, renameWindow } from "./rename.ts";
 import { resizePane } from "./resize-pane.ts";
+import { resizeWindow } from "./resize-window.ts";
 import { respawnPane, respawnWindow } from "./respawn.ts";
 import { ifShell, runShell } from "./run-shell.ts";
 import { nextLayout, previousLayout, selectLayout } from "./select-layout.ts";
@@ -36,6 +38,7 @@ function implemented(): Command[] {
   return [
     attachSession,
     switchClient,
+    detachClient,
     breakPane,
     setBuffer,
     loadBuffer,
@@ -70,6 +73,7 @@ function implemented(): Command[] {
     renameSession,
     renameWindow,
     resizePane,
+    resizeWindow,
     respawnPane,
     respawnWindow,
     runShell,

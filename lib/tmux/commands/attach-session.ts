@@ -15,7 +15,20 @@ async function switchToTarget(context: Context<unknown>, keepZoom: boolean): Pro
     /[:.%]/.test(flags.get("t") ?? "") ? "pane" : "session",
   );
   goToPane(context, window, pane, keepZoom);
-  goToSession(context, session, window);
+  await goToSession(context, session, window);
+  return session;
+}
+
+/** `-n`, `-p` and `-l`. */
+async function switchBy(context: Context<unknown>, way: "next" | "previous" | "last"): Promise<Session> {
+  const { call, tx } = context;
+  const { sessions, client } = tx.state;
+  const from = call.clientSession(tx)!;
+  const session = way === "last"
+    ? sessions.find(({ id }) => id === client.last)
+    : sessions.at((sessions.indexOf(from) + (way === "next" ? 1 : -1)) % sessions.length);
+  if (!session || (way !== "last" && session === from)) throw new Failure(`can't find ${way} session`);
+  await goToSession(context, session, activePlace(session).window);
   return session;
 }
 
@@ -25,7 +38,7 @@ export const attachSession: Command = command({
   usage: "[-dErx] [-c working-directory] [-f flags] [-t target-session]",
   flags: "c:dEf:rt:x",
   note:
-    "Shows the session's current tab and returns at once, from inside too. `-d`, `-E`, `-f`, `-r` and `-x` are cosmetic.",
+    "Shows the session in a desktop window and returns at once, from inside too. `-d`, `-E`, `-f`, `-r` and `-x` are cosmetic.",
   async run(context) {
     const { tx, flags, expand } = context;
     await tx.list();
@@ -40,19 +53,15 @@ export const switchClient: Command = command({
   alias: "switchc",
   usage: "[-ElnprZ] [-c target-client] [-t target-session] [-T key-table]",
   flags: "lc:EFnpt:rT:Z",
-  note: "Shows the session's current tab. `-c`, `-E` and `-r` are cosmetic, and `-T` is unsupported.",
+  note: "Shows the session in a desktop window, and hides the caller's if `new-session` made it. " +
+    "`-c`, `-E` and `-r` are cosmetic, and `-T` is unsupported.",
   async run(context) {
-    const { call, tx, flags } = context;
+    const { tx, flags } = context;
     await tx.list();
-    const { sessions, client } = tx.state;
     if (flags.has("T")) throw new Unsupported("switch-client -T", "keys go to WezTerm, not to tmux");
     const way = flags.has("n") ? "next" : flags.has("p") ? "previous" : flags.has("l") ? "last" : undefined;
-    if (!way) return void await switchToTarget(context, flags.has("Z"));
-    const from = call.clientSession(tx)!;
-    const session = way === "last"
-      ? sessions.find(({ id }) => id === client.last)
-      : sessions.at((sessions.indexOf(from) + (way === "next" ? 1 : -1)) % sessions.length);
-    if (!session || (way !== "last" && session === from)) throw new Failure(`can't find ${way} session`);
-    goToSession(context, session, activePlace(session).window);
+    const session = way ? await switchBy(context, way) : await switchToTarget(context, flags.has("Z"));
+    const left = tx.callerPlace?.session;
+    if (left?.ours && left !== session && await tx.workspaces.isAttached(left)) left.becoming = "detached";
   },
 });

@@ -73,12 +73,15 @@ export const listClients: Command = command({
   usage: "[-F format] [-f filter] [-t target-session]",
   flags: "F:f:t:",
   target: "session",
-  note: "There is one client, WezTerm. It is attached to the session last switched to, or else to the caller's.",
-  run(context) {
+  note:
+    "There is one client, WezTerm. Its session is the one last switched to, or else the caller's, if that is on screen.",
+  async run(context) {
     const { call, tx, flags, target } = context;
-    const session = call.clientSession(tx);
+    const candidates = flags.has("t") ? [target.session] : [call.clientSession(tx)!, ...tx.state.sessions];
     const template = "#{client_name}: #S [#{client_width}x#{client_height} #{client_termname}] (#{client_flags})";
-    return list(context, template, !flags.has("t") || target.session === session ? [{ session }] : []);
+    for (const session of candidates) {
+      if (await tx.workspaces.isAttached(session)) return await list(context, template, [{ session }]);
+    }
   },
 });
 

@@ -7,18 +7,19 @@ import { type Command, command, type Context, MANY } from "../queue/command.ts";
 import { Unsupported } from "../queue/missing.ts";
 import { readNumber, required } from "../syntax/numbers.ts";
 import { sessionName } from "../targets/names.ts";
-import { goToSession } from "../targets/selection.ts";
+import { goToSession, sizeInView } from "../targets/selection.ts";
 
 /** WezTerm allocates every cell, so a larger window could exhaust its memory. */
-const MAX_SIDE = 10_000;
+export const MAX_SIDE = 10_000;
 
-/** What isn't asked for is left to WezTerm's own configuration. */
-function sizeOf({ call, tx, flags }: Context<Partial<Place>>): Session["size"] {
+/** What isn't asked for is as in the caller's window. */
+async function sizeOf(context: Context<Partial<Place>>): Promise<Session["size"]> {
+  const { tx, flags } = context;
+  const own = tx.callerPlace?.window.layout ?? await sizeInView(context);
   const standard = (tx.state.options.session["default-size"] as string | undefined)?.match(/^(\d+)x(\d+)/);
   const side = (flag: string, axis: "width" | "height", fallback: string | undefined): number | undefined => {
     const text = flags.get(flag) ?? fallback;
-    if (text === "-") return call.currentPlace(tx)?.window.layout[axis];
-    return text === undefined ? undefined : required(axis, readNumber(text, 1, MAX_SIDE));
+    return text === undefined || text === "-" ? own?.[axis] : required(axis, readNumber(text, 1, MAX_SIDE));
   };
   return { width: side("x", "width", standard?.[1]), height: side("y", "height", standard?.[2]) };
 }
@@ -32,8 +33,8 @@ export const newSession: Command = command({
   args: [0, MANY],
   optionalTarget: "session",
   note:
-    "Opens a WezTerm window, even with `-d`, and returns at once, even without. Its size is WezTerm's default unless " +
-    "`-x`, `-y` or `default-size` is set. `-D`, `-E`, `-f` and `-X` are cosmetic, and `-t` (groups) is unsupported.",
+    "Opens a WezTerm window and returns at once. With `-d` it is hidden, in the workspace `tmux:NAME`. It has the size of " +
+    "the caller's window unless `-x`, `-y` or `default-size` is set. `-D`, `-E`, `-f` and `-X` are cosmetic, and `-t` (groups) is unsupported.",
   async run(context) {
     const { call, tx, flags, args, target, expand } = context;
     const { state } = tx;
@@ -43,23 +44,24 @@ export const newSession: Command = command({
     const named = (name: string): Session | undefined => state.sessions.find((session) => session.name === name);
     const asked = flags.has("s") ? sessionName(await expand(flags.get("s")!, {})) : undefined;
     const existing = asked === undefined ? flags.has("A") && target.session : named(asked);
-    if (existing && flags.has("A")) return goToSession(context, existing, currentWindow(existing));
+    if (existing && flags.has("A")) return await goToSession(context, existing, currentWindow(existing));
     if (existing) throw new Failure(`duplicate session: ${asked}`);
     if (flags.has("t")) throw new Unsupported("new-session -t", "a tab can be in only one window");
 
-    const size = sizeOf(context);
+    const size = await sizeOf(context);
     const cwd = await startDirectory(context, {});
     const windowName = flags.has("n") ? await expand(flags.get("n")!, {}) : undefined;
     while (asked === undefined && named(`${state.next.session}`)) state.next.session++;
     const session = createSession(state, asked ?? `${state.next.session}`);
-    Object.assign(session, { size, cwd: cwd ?? call.client.cwd });
+    Object.assign(session, { size, ours: true, cwd: cwd ?? call.client.cwd });
     if (flags.has("x") || flags.has("y")) {
       session.options["default-size"] = `${size?.width ?? 80}x${size?.height ?? 24}`;
     }
     for (const variable of parseAssignments(flags.all("e"))) setVariable(session.environment, variable);
     const window = newWindow(context, session, { width: 80, height: 24 }, cwd, windowName);
     attachWindow(session, window, freeIndex(state, session));
-    if (!flags.has("d")) goToSession(context, session, window);
+    if (flags.has("d")) session.becoming = "detached";
+    else await goToSession(context, session, window);
     // As in tmux, where the newest session is the one that a client outside any pane means.
     if (!call.client.env.TMUX) call.frame.current = window.active;
     await tx.apply();

@@ -35,6 +35,12 @@ export const newWindow: Command = command({
     if (old && !flags.has("k")) throw new Failure(`create window failed: index ${index} in use`);
     if (old) requireSweepable(placesIn(session, old));
     const window = createFor(context, session, currentWindow(session).layout, cwd, name);
+    // WezTerm gives a new tab the size of the one that is showing, which `resize-window` may have changed.
+    const hasResized = session.windows.some((each) => each.options["window-size"] === "manual");
+    if (hasResized && !await tx.workspaces.isOnScreen(session)) {
+      Object.assign(window.layout, session.size);
+      window.resizing = true;
+    }
     attachWindow(session, window, index);
     if (!flags.has("d") || old?.id === session.current) goToWindow(context, session, window);
     if (old) displace(tx, session, old);

@@ -17,6 +17,8 @@ export const renameSession: Command = command({
       throw new Failure(`duplicate session: ${name}`);
     }
     rename(tx.state, session, name);
+    // Its workspace is named after it.
+    if (await tx.workspaces.isPutAway(session)) session.becoming = "detached";
   },
 });
 

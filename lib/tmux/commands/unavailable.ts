@@ -5,7 +5,7 @@ import { Unsupported } from "../queue/missing.ts";
 
 const KEYS = "keys go to WezTerm, so bind them in its configuration";
 const MODES = "tmux draws nothing here, so it has no modes, menus or prompts";
-const CLIENT = "WezTerm is the only client, and it can't be detached, locked or suspended";
+const CLIENT = "WezTerm is the only client, and it can't be locked or suspended";
 const SERVER = "there is no tmux server";
 
 /** `names` is the name and perhaps the alias. */
@@ -89,7 +89,6 @@ export const withoutEffect: () => Command[] = once(() => [
   unsupported("display-panes displayp", MODES, "[-bN] [-d duration] [-t target-client] [template]"),
   unsupported("find-window findw", MODES, "[-CiNrTZ] [-t target-pane] match-string"),
   unsupported("show-prompt-history showphist", MODES, "[-T prompt-type]"),
-  unsupported("detach-client detach", CLIENT, "[-aP] [-E shell-command] [-s target-session] [-t target-client]"),
   unsupported("lock-client lockc", CLIENT, "[-t target-client]"),
   unsupported("lock-server lock", CLIENT, ""),
   unsupported("lock-session locks", CLIENT, "[-t target-session]"),
@@ -97,9 +96,4 @@ export const withoutEffect: () => Command[] = once(() => [
   unsupported("server-access", SERVER, "[-adlrw] [-t target-pane] [user]"),
   unsupported("show-messages showmsgs", `${SERVER}; CLAUDE_WEZ_LOG records calls`, "[-JT] [-t target-client]"),
   unsupported("link-window linkw", "a tab can be in only one window", "[-abdk] [-s src-window] [-t dst-window]"),
-  unsupported(
-    "resize-window resizew",
-    "a tab has its window's size, which WezTerm's command line can't change",
-    "[-aADLRU] [-x width] [-y height] [-t target-window] [adjustment]",
-  ),
 ]);

@@ -6,12 +6,12 @@ import { windowName } from "../targets/names.ts";
 import type { Scope } from "./scope.ts";
 import type { Variables } from "./variables.ts";
 
-function isAttached({ call, tx, session }: Scope): boolean {
-  return call.clientSession(tx) === session;
+function isAttached({ tx, session }: Scope & Place): Promise<boolean> {
+  return tx.workspaces.isAttached(session);
 }
 
-function isShown(scope: Scope & Place): boolean {
-  return isAttached(scope) && scope.session.current === scope.window.id;
+async function isShown(scope: Scope & Place): Promise<boolean> {
+  return scope.session.current === scope.window.id && await isAttached(scope);
 }
 
 function hasMark({ tx, window }: Scope & Place): boolean {
@@ -45,7 +45,7 @@ function indexOf(session: Session, id: number): number | undefined {
 export const WINDOW_VARIABLES: Variables<Scope & Place> = {
   window_active: ({ session, window }) => session.current === window.id,
   window_active_clients: isShown,
-  window_active_clients_list: (scope) => isShown(scope) ? clientName(scope) : undefined,
+  window_active_clients_list: async (scope) => await isShown(scope) ? clientName(scope) : undefined,
   window_active_sessions: ({ session, window }) => session.current === window.id,
   window_active_sessions_list: ({ session, window }) => session.current === window.id ? session.name : undefined,
   window_activity: ({ window }) => window.activity,
@@ -80,18 +80,19 @@ export const WINDOW_VARIABLES: Variables<Scope & Place> = {
 export const SESSION_VARIABLES: Variables<Scope & Place> = {
   active_window_index: ({ session }) => currentWindow(session).index,
   last_window_index: ({ session }) => session.windows.at(-1)!.index,
-  session_active: isAttached,
+  session_active: ({ call, tx, session }) => call.clientSession(tx) === session,
   session_activity: ({ session }) => session.activity,
   session_activity_flag: () => false,
   session_alert: () => "",
   session_alerts: () => "",
   session_attached: isAttached,
-  session_attached_list: (scope) => isAttached(scope) ? clientName(scope) : undefined,
+  session_attached_list: async (scope) => await isAttached(scope) ? clientName(scope) : undefined,
   session_bell_flag: () => false,
   session_created: ({ session }) => session.created,
   session_grouped: () => false,
   session_id: ({ session }) => `$${session.id}`,
-  session_last_attached: (scope) => scope.session.attached ?? (isAttached(scope) ? scope.session.created : undefined),
+  session_last_attached: async (scope) =>
+    scope.session.attached ?? (await isAttached(scope) ? scope.session.created : undefined),
   session_many_attached: () => false,
   session_marked: (scope) => scope.session.windows.some((window) => hasMark({ ...scope, window })),
   session_name: ({ session }) => session.name,

@@ -1,7 +1,9 @@
 // Moving the focus, and what later commands of the same call then act on.
+import type { Size } from "../../layout/cell.ts";
 import { selectPane, setZoom } from "../../mux/model/panes.ts";
-import { selectWindow } from "../../mux/model/sessions.ts";
-import { now, type Pane, type Session, type Window } from "../../mux/model/state.ts";
+import { resizeWindow, selectWindow } from "../../mux/model/sessions.ts";
+import { findPlace, now, type Pane, type Session, type Window } from "../../mux/model/state.ts";
+import { textAt } from "../options/lookup.ts";
 import type { Context } from "../queue/command.ts";
 
 type Caller = Pick<Context, "call" | "tx">;
@@ -26,9 +28,28 @@ export function goToPane({ call, tx }: Caller, window: Window, pane: Pane, keepZ
   call.frame.current = pane.id;
 }
 
-/** Attaches the one client, WezTerm, to a session. */
-export function goToSession(caller: Caller, session: Session, window: Window): void {
+/** The size of the window that the user is looking at. */
+export async function sizeInView({ tx }: Caller): Promise<Size | undefined> {
+  const row = await tx.workspaces.paneInView();
+  const layout = row && findPlace(tx.state, (pane) => pane.wez === row.pane_id)?.window.layout;
+  return layout && { width: layout.width, height: layout.height };
+}
+
+/** As in tmux, a session takes the size of the terminal that attaches. All the tabs of a desktop window share one size. */
+async function fitToView(caller: Caller, session: Session, window: Window): Promise<void> {
+  const isManual = textAt(caller.tx, { window }, "window-size") === "manual";
+  const { width, height } = (isManual ? undefined : await sizeInView(caller)) ?? window.layout;
+  session.size = { width, height };
+  for (const each of session.windows) resizeWindow(each, { width, height });
+}
+
+/** Attaches the one client, WezTerm, to a session. If that was hidden, its window appears on the desktop. */
+export async function goToSession(caller: Caller, session: Session, window: Window): Promise<void> {
   const { call, tx } = caller;
+  if (!await tx.workspaces.isAttached(session)) {
+    session.becoming = "attached";
+    if (session.wez !== undefined) await fitToView(caller, session, window);
+  }
   const previous = call.clientSession(tx);
   tx.state.client = { session: session.id, last: previous === session ? tx.state.client.last : previous?.id };
   session.activity = session.attached = now();
