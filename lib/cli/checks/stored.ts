@@ -33,10 +33,16 @@ function checkFolder(path: string): Finding[] {
   return found ? [problem(found.fault, found.mend)] : [];
 }
 
+function noteBindings(count: number): Finding[] {
+  if (count === 0) return [];
+  const kept = count === 1 ? "1 tmux key binding is kept, but does" : `${count} tmux key bindings are kept, but do`;
+  return [note(`${kept} nothing: keys go to WezTerm`, "bind the keys that you need in WezTerm's own configuration")];
+}
+
 function checkInstance(path: string): Finding[] {
   try {
-    stateDocument(path).read();
-    return checkFolder(path);
+    const bindings = stateDocument(path).read()?.bindings ?? [];
+    return [...checkFolder(path), ...noteBindings(bindings.length)];
   } catch (error) {
     if (error instanceof Damaged) return [note(error.message, "none needed: the next tmux call rebuilds it")];
     if (!(error instanceof Failure)) throw error;

@@ -183,6 +183,16 @@ export interface Pipe {
   isClosing?: boolean;
 }
 
+/** What `bind-key` was told. Nothing acts on it. */
+export interface Binding {
+  table: string;
+  key: string;
+  /** As `list-keys` prints them. */
+  commands: string;
+  note?: string;
+  repeats?: boolean;
+}
+
 export interface State {
   version: number;
   next: { session: number; window: number; pane: number; buffer: number; serial: number };
@@ -195,6 +205,7 @@ export interface State {
   /** Newest first. */
   buffers: Buffer[];
   channels: Channel[];
+  bindings?: Binding[];
   marked?: number;
   /** The sessions that `switch-client` went to and came from. */
   client: { session?: number; last?: number };

@@ -3,6 +3,7 @@ import { compareText } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import type { Command } from "../queue/command.ts";
 import { attachSession, switchClient } from "./attach-session.ts";
+import { bindKey, listKeys, unbindKey } from "./bind-key.ts";
 import { breakPane } from "./break-pane.ts";
 import { deleteBuffer, loadBuffer, saveBuffer, setBuffer, showBuffer } from "./buffers.ts";
 import { capturePane, clearHistory } from "./capture-pane.ts";
@@ -39,6 +40,9 @@ function implemented(): Command[] {
     attachSession,
     switchClient,
     detachClient,
+    bindKey,
+    unbindKey,
+    listKeys,
     breakPane,
     setBuffer,
     loadBuffer,

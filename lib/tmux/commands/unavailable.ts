@@ -1,12 +1,30 @@
 // The commands that have nothing to act on in WezTerm. A cosmetic one is accepted. Any other fails, and says why.
 import { once } from "../../os/once.ts";
-import { type Command, command } from "../queue/command.ts";
+import { type Command, command, MANY } from "../queue/command.ts";
 import { Unsupported } from "../queue/missing.ts";
 
-const KEYS = "keys go to WezTerm, so bind them in its configuration";
 const MODES = "tmux draws nothing here, so it has no modes, menus or prompts";
 const CLIENT = "WezTerm is the only client, and it can't be locked or suspended";
 const SERVER = "there is no tmux server";
+
+/** The flags of the commands that keys are often bound to. `list-keys` needs them to print such a binding back. */
+const FLAGS: Record<string, string> = {
+  "choose-buffer": "F:f:K:NO:rt:yZ",
+  "choose-client": "F:f:K:NO:rt:yZ",
+  "choose-tree": "F:f:GK:NO:rst:wyZ",
+  "clock-mode": "t:",
+  "command-prompt": "1bFkliI:Np:t:T:",
+  "confirm-before": "bc:p:t:y",
+  "customize-mode": "F:f:Nt:yZ",
+  "display-menu": "b:c:C:H:s:S:MOt:T:x:y:",
+  "display-panes": "bd:Nt:",
+  "find-window": "CiNrt:TZ",
+  "link-window": "abdks:t:",
+  "lock-client": "t:",
+  "lock-session": "t:",
+  "show-messages": "JTt:",
+  "suspend-client": "t:",
+};
 
 /** `names` is the name and perhaps the alias. */
 function unsupported(names: string, why: string, usage: string): Command {
@@ -14,7 +32,8 @@ function unsupported(names: string, why: string, usage: string): Command {
   const run = (): never => {
     throw new Unsupported(name, why);
   };
-  return command({ name, alias, usage, flags: "", status: "unsupported", note: why, run });
+  const syntax = { flags: FLAGS[name] ?? "", args: [0, MANY] as [number, number], takesBlock: (): boolean => true };
+  return command({ name, alias, usage, ...syntax, status: "unsupported", note: why, run });
 }
 
 function cosmetic(names: string, why: string, usage: string, flags: string, most: number): Command {
@@ -42,12 +61,12 @@ export const withoutEffect: () => Command[] = once(() => [
     "A:B:cC:Df:r:F:l::LRSt:U",
     1,
   ),
-  cosmetic("unbind-key unbind", "no key is bound", "[-anq] [-T key-table] key", "anqT:", 1),
 
   // Scripts run these two to be sure that a pane is in no mode and has no pipe, which always holds.
   command({
     ...unsupported("copy-mode", `${MODES} (-q is accepted)`, "[-deHMqSu] [-s src-pane] [-t target-pane]"),
     flags: "deHMqSs:t:u",
+    args: [0, 0],
     target: "pane",
     run({ flags }) {
       if (!flags.has("q")) throw new Unsupported("copy-mode", MODES);
@@ -67,8 +86,6 @@ export const withoutEffect: () => Command[] = once(() => [
     },
   }),
 
-  unsupported("bind-key bind", KEYS, "[-nr] [-T key-table] [-N note] key [command [argument ...]]"),
-  unsupported("list-keys lsk", KEYS, "[-1aN] [-P prefix-string] [-T key-table] [key]"),
   unsupported("choose-buffer", MODES, `[-NrZ] ${CHOOSER}`),
   unsupported("choose-client", MODES, `[-NrZ] ${CHOOSER}`),
   unsupported("choose-tree", MODES, `[-GNrswZ] ${CHOOSER}`),

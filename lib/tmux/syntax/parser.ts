@@ -1,4 +1,5 @@
 // From text or a command line to statements: lists of words, not yet checked against any command.
+import { Failure } from "../../os/failure.ts";
 import { Lexer, type Token } from "./lexer.ts";
 
 /** How deep braces and `%if` may nest. */
@@ -20,16 +21,18 @@ export interface Surroundings {
 }
 
 /** Arguments that a shell has already split. One that ends in `;` ends a command, unless that is `\;`. */
-export function splitArguments(args: readonly string[]): Statement[] {
-  const lists: string[][] = [[]];
+export function splitArguments(args: Readonly<Statement["words"]>): Statement[] {
+  const lists: Statement["words"][] = [[]];
   for (const arg of args) {
-    if (arg.endsWith("\\;")) lists.at(-1)!.push(`${arg.slice(0, -2)};`);
+    if (typeof arg !== "string") lists.at(-1)!.push(arg);
+    else if (arg.endsWith("\\;")) lists.at(-1)!.push(`${arg.slice(0, -2)};`);
     else if (!arg.endsWith(";")) lists.at(-1)!.push(arg);
     else {
       if (arg !== ";") lists.at(-1)!.push(arg.slice(0, -1));
       lists.push([]);
     }
   }
+  if (lists.some(([name]) => Array.isArray(name))) throw new Failure("syntax error");
   return lists.filter((words) => words.length > 0).map((words) => ({ words, line: 0, group: 0 }));
 }
 
