@@ -1,7 +1,9 @@
-// WezTerm has no floating panes, so a popup is a pane that is split off for as long as its command runs.
+// WezTerm has no floating panes, so a popup is a pane that is split off for as long as its command runs. Its size is
+// reckoned from the window's. If the target pane can't spare that much, the popup is zoomed, and has the whole window.
+import type { Axis, Size } from "../../layout/cell.ts";
 import { splitPane, squeezeIn } from "../../layout/split.ts";
 import { baseOf, hasKeeper, type Kept } from "../../mux/keeper/records.ts";
-import { killPane, selectPane, setZoom } from "../../mux/model/panes.ts";
+import { killPane, rectangleOf, selectPane, setZoom } from "../../mux/model/panes.ts";
 import { addressOf, type Pane, placeOfPane, placeOfWindow } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { absolute, readText, remove } from "../../os/paths.ts";
@@ -13,6 +15,10 @@ import { readSize, required } from "../syntax/numbers.ts";
 
 /** The status of a popup that was closed under its command: death by SIGHUP. */
 const CLOSED = 129;
+/** tmux's border takes this many of a popup's columns. */
+const BORDER = 2;
+/** The target pane keeps at least this many rows above a popup. */
+const ROWS_KEPT = 5;
 
 /** Runs a command, waits for a key if the popup is to stay, and then writes the command's status to a file. */
 const WRAPPER = `file=$1 stay=$2 keys=$3; shift 3
@@ -27,11 +33,18 @@ if [ "$stay" = always ] || { [ "$stay" = failed ] && [ $status != 0 ]; }; then
 fi
 echo $status >"$file"`;
 
+function sizeOf({ flags, target: { window } }: Context): Size {
+  const side = (flag: string, axis: Axis): number =>
+    required(axis, readSize(flags.get(flag) ?? "50%", 1, window.layout[axis], window.layout[axis]));
+  return { height: side("h", "height"), width: side("w", "width") };
+}
+
 async function open(context: Context, statusFile: (pane: Pane) => string): Promise<Pane> {
   const { tx, flags, args, expand, target: { session, window, pane: beside } } = context;
-  const { width, height } = window.layout;
-  if (flags.has("w")) required("width", readSize(flags.get("w")!, 1, width, width));
-  const size = required("height", readSize(flags.get("h") ?? "50%", 1, height, height));
+  const asked = sizeOf(context);
+  const room = rectangleOf(window, beside);
+  const fits = !window.zoomed && room.width >= asked.width - BORDER && room.height - asked.height > ROWS_KEPT;
+  const size = fits ? asked.height : 1;
   const id = tx.state.next.pane;
   const layout = splitPane(window.layout, beside.id, id, { axis: "height", size }) ?? squeezeIn(window.layout, id);
   if (!layout) throw new Failure("no space for new pane");
@@ -45,8 +58,8 @@ async function open(context: Context, statusFile: (pane: Pane) => string): Promi
   pane.options["remain-on-exit"] = "off";
   window.layout = layout;
   window.panes.push(pane);
-  window.zoomed = false;
   selectPane(tx.state, window, pane);
+  setZoom(window, !fits);
   tx.state.popup = pane.id;
   await tx.apply();
   if (flags.has("T")) setTitle(pane, await expand(flags.get("T")!));
@@ -63,8 +76,8 @@ export const displayPopup: Command = command({
   args: [0, MANY],
   target: "pane",
   note:
-    "A temporary pane below the target, which other commands can see. `-b`, `-B`, `-c`, `-N`, `-s`, `-S`, `-w`, `-x` " +
-    "and `-y` are cosmetic.",
+    "A temporary pane below the target, which other commands can see. It fills the window if the target has no room " +
+    "for `-w` by `-h`. `-b`, `-B`, `-c`, `-N`, `-s`, `-S`, `-x` and `-y` are cosmetic.",
   async run(context) {
     const { call, tx, flags, target } = context;
     if (flags.has("C")) {
