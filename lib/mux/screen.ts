@@ -1,5 +1,6 @@
 // A pane's text. Row 0 is the top of the screen, and the scrollback's rows are negative.
-import { textWidth } from "../os/text.ts";
+import { characterWidth, textWidth } from "../os/text.ts";
+import { isLineBuffered } from "../os/tty.ts";
 import type { WezTerm } from "../wezterm/cli.ts";
 import type { Pane } from "./model/state.ts";
 
@@ -47,12 +48,22 @@ export async function readStyled(
 }
 
 /** WezTerm marks a wrapped row in the attributes of its last cell, so `--escapes` resets them just before that cell. */
-export function isWrapped(escaped: string, width: number): boolean {
+function hasWrapMark(escaped: string, width: number): boolean {
   const at = escaped.lastIndexOf("\x1b(B\x1b[0");
   if (at < 0) return false;
   const tail = escaped.slice(at).replace(ESCAPE, "");
   return tail !== "" && textWidth(tail) <= 2 && textWidth(escaped.replace(ESCAPE, "")) >= width &&
     [...new Intl.Segmenter().segment(tail)].length === 1;
+}
+
+/**
+ * Whether the row at an index goes on in the next. WezTerm loses the mark after a wide character, so a full row that ends
+ * in one is taken to go on, unless the next row is empty.
+ */
+export function isWrapped(escaped: string[], at: number, width: number): boolean {
+  const [text, next] = [escaped[at], escaped[at + 1]].map((row) => row?.replace(ESCAPE, ""));
+  const endsWide = characterWidth([...text].at(-1) ?? " ") === 2 && textWidth(text) >= width;
+  return endsWide ? Boolean(next?.trim()) : hasWrapMark(escaped[at], width);
 }
 
 /** Rows with their trailing spaces, which only the plain text has, and their wrapping, which only the escapes show. */
@@ -76,7 +87,22 @@ export async function readWrapped(
     }
     const escaped = await readRows(wezterm, pane, first, last, true);
     if (plain.every((text, i) => !isFull(text) || escaped[i]?.replace(ESCAPE, "").trimEnd() === text.trimEnd())) {
-      return plain.map((text, i) => rowOf(text, isFull(text) && isWrapped(escaped[i], width)));
+      return plain.map((text, i) => rowOf(text, isFull(text) && isWrapped(escaped, i, width)));
     }
   }
+}
+
+const SHELLS = /^(sh|ash|bash|dash|ksh\d*|mksh|zsh|fish|nu|tcsh)$/;
+
+/**
+ * WezTerm doesn't say which screen a pane is on. But the alternate screen has no scrollback, and neither a shell nor a
+ * program that reads whole lines uses it. `program` is the name of the one in front.
+ */
+export async function isOnMainScreen(
+  wezterm: WezTerm,
+  pane: Pick<Pane, "wez" | "tty">,
+  program: string,
+): Promise<boolean> {
+  if (pane.tty && (SHELLS.test(program) || isLineBuffered(pane.tty))) return true;
+  return (await wezterm.measure(pane.wez!)).history > 0;
 }

@@ -2,13 +2,14 @@ import { storeBuffer } from "../../mux/buffers.ts";
 import { clearScrollback } from "../../mux/effects/terminal.ts";
 import { rectangleOf } from "../../mux/model/panes.ts";
 import { addressOf, type PaneAddress } from "../../mux/model/state.ts";
-import { ESCAPE, isWrapped, readRows, readStyled, readWrapped, type Row } from "../../mux/screen.ts";
+import { ESCAPE, isOnMainScreen, isWrapped, readRows, readStyled, readWrapped, type Row } from "../../mux/screen.ts";
 import { encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { textWidth } from "../../os/text.ts";
 import { poll } from "../../os/wait.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
+import { Unsupported } from "../queue/missing.ts";
 import { restyle } from "../style/attributes.ts";
 import { Flags } from "../syntax/flags.ts";
 import { INT_MAX, optional, readNumber } from "../syntax/numbers.ts";
@@ -51,7 +52,7 @@ async function capture(wezterm: WezTerm, flags: Flags, { pane, first, last, widt
       joins || flags.has("T") ? 0 : width - textWidth(escaped[i].replace(ESCAPE, ""));
     return restyle(escaped, blanks, quote).map((text, i) => ({
       text: flags.has("C") ? text.replaceAll("\x1b\\", "\x1b\\\\").replaceAll("\x1b", "\\033") : text,
-      wrapped: joins && isWrapped(escaped[i], width),
+      wrapped: joins && isWrapped(escaped, i, width),
     }));
   };
   return (await read()).map(({ text, wrapped }) =>
@@ -66,11 +67,16 @@ export const capturePane: Command = command({
   flags: "ab:CeE:JMNpPqS:Tt:",
   target: "pane",
   note: "A tab comes out as spaces. `-N` keeps only the spaces that were written, and with `-e` none at a row's end. " +
-    "`-e` has no underline styles or colours. WezTerm gives only the screen that is showing, so `-a` finds none, and " +
+    "`-e` has no underline styles or colours. WezTerm gives only the screen that is showing, so `-a` fails, and " +
     "`-P` is empty.",
   async run(context) {
     const { call, flags, target: { window, pane } } = context;
-    if (flags.has("a") && !flags.has("q") && !flags.has("P")) throw new Failure("no alternate screen");
+    if (flags.has("a") && !flags.has("q") && !flags.has("P")) {
+      if (await isOnMainScreen(call.wezterm, pane, call.programs.command(pane))) {
+        throw new Failure("no alternate screen");
+      }
+      throw new Unsupported("capture-pane -a", "only the screen that is showing can be read, so leave out -a");
+    }
     const { width, height } = rectangleOf(window, pane);
     const [first, last] = await rangeOf(context, height);
     const area = { pane: addressOf(pane), first, last, width };

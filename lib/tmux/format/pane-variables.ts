@@ -1,7 +1,7 @@
 import type { Rectangle } from "../../layout/cell.ts";
 import { rectangleOf } from "../../mux/model/panes.ts";
 import type { Place } from "../../mux/model/state.ts";
-import { readRows } from "../../mux/screen.ts";
+import { isOnMainScreen, readRows } from "../../mux/screen.ts";
 import { basename } from "../../os/paths.ts";
 import { characterWidth } from "../../os/text.ts";
 import { pathOfUrl, type WezPane } from "../../wezterm/listing.ts";
@@ -48,8 +48,24 @@ async function characterAtCursor({ cursor_x, cursor_y }: WezPane, { tx, pane }: 
   return " ";
 }
 
-// WezTerm doesn't report a pane's modes (the alternate screen, the mouse, the keypad), so those variables are empty.
+/**
+ * WezTerm doesn't report a pane's modes. They are as in a new terminal unless a full-screen program has changed them, so
+ * they are empty while one may be running.
+ */
+function usualMode(read: (about: About) => number | boolean): (about: About) => Promise<number | boolean | undefined> {
+  return async (about) => {
+    const { call, tx, pane } = about;
+    return await isOnMainScreen(tx.wezterm, pane, call.programs.command(pane)) ? read(about) : undefined;
+  };
+}
+
+const MODES_THAT_ARE_OFF = [
+  ...["alternate_on", "insert_flag", "keypad_cursor_flag", "keypad_flag", "origin_flag"],
+  ...["all", "any", "button", "sgr", "standard", "utf8"].map((kind) => `mouse_${kind}_flag`),
+];
+
 export const PANE_VARIABLES: Variables<About> = {
+  ...Object.fromEntries(MODES_THAT_ARE_OFF.map((name) => [name, usualMode(() => false)])),
   cursor_blinking: fromRow((row) => row.cursor_shape.startsWith("Blinking")),
   cursor_character: fromRow(characterAtCursor),
   cursor_flag: fromRow((row) => row.cursor_visibility === "Visible"),
@@ -98,4 +114,7 @@ export const PANE_VARIABLES: Variables<About> = {
   pane_tty: ({ pane }) => pane.tty,
   pane_unseen_changes: () => false,
   pane_width: fromRectangle(({ width }) => width),
+  scroll_region_lower: usualMode(({ window, pane }) => rectangleOf(window, pane).height - 1),
+  scroll_region_upper: usualMode(() => 0),
+  wrap_flag: usualMode(() => true),
 };
