@@ -5,7 +5,7 @@ import { attempt, Failure, systemReason } from "../os/failure.ts";
 import { out } from "../os/own-client.ts";
 import { dirname, searchPath, stat, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
-import { MARK, ownCommand, ownExecutable } from "../os/self.ts";
+import { AS_LINK, MARK, ownCommand, ownExecutable } from "../os/self.ts";
 import { writeAtomically } from "../store/files.ts";
 import { isShim } from "../tmux/shim/routing.ts";
 import { parseArguments } from "./arguments.ts";
@@ -62,7 +62,7 @@ function change(
 export function link({ env }: Client, args: string[]): number {
   return change(env, args, (tmux, { path, isWrapper }) => {
     // The wrapper doesn't pass its own name on, so a hardlink to it would be claude-wez again.
-    if (isWrapper) writeAtomically(tmux, `#!/bin/sh\n# ${MARK}\nexec ${quote(path)} tmux "$@"\n`, 0o755);
+    if (isWrapper) writeAtomically(tmux, `#!/bin/sh\n# ${MARK}\nexec ${quote(path)} tmux ${AS_LINK} "$@"\n`, 0o755);
     else linkTmux(path);
     return `Linked ${tmux}`;
   });

@@ -2,7 +2,7 @@
 import type { Environment } from "../os/client.ts";
 import { dirname, isExecutable, searchPath, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
-import { MARK, ownCommand } from "../os/self.ts";
+import { AS_LINK, MARK, ownCommand } from "../os/self.ts";
 import { worksAsMac } from "../os/system.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
 import body from "./client.sh" with { type: "text" };
@@ -27,7 +27,7 @@ function script(instance: Instance, env: Environment): string {
     `cw_server=${quote(serverFolder(instance))}`,
     `cw_cat=${tool("cat", env)}`,
     `environment() { ${worksAsMac() ? `${tool("env", env)} -0` : '"$cw_cat" /proc/$$/environ'}; }`,
-    `direct() { ${worksAsMac() ? "" : keepAll}${cache}exec ${quote(...command)} tmux "$@"; }`,
+    `direct() { ${worksAsMac() ? "" : keepAll}${cache}exec ${quote(...command)} tmux ${AS_LINK} "$@"; }`,
     "",
     body,
   ].join("\n");

@@ -7,6 +7,9 @@ import { basename, dirname, isExecutable, namesIn, stat, withoutDeletedMark } fr
 /** Every copy of this program holds these words, which is how one copy knows another. */
 export const MARK = "wezterm-tmux-shim: this file is claude-wez";
 
+/** A script that stands for `tmux` puts this after `claude-wez tmux`, so that it is routed as the link is. */
+export const AS_LINK = "--as-link";
+
 /** No real tmux is this large, and no compiled Deno program is smaller. */
 const COMPILED_SIZE = 30 * 2 ** 20;
 const COMMAND_LINE = "/proc/self/cmdline";

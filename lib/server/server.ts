@@ -54,7 +54,7 @@ export class Server {
   /** Changes when this program is upgraded, or when the launcher of another copy takes the instance over. */
   #installedVersion(): string {
     const file = stat(ownCommand()[0]);
-    const target = readText(shimPath(this.#instance))?.match(/ exec .* tmux "\$@"/)?.[0];
+    const target = readText(shimPath(this.#instance))?.match(/ exec .* "\$@"/)?.[0];
     return `${file?.ino} ${file?.mtime?.getTime()} ${target}`;
   }
 

@@ -1,7 +1,13 @@
 // Loading this module answers the call and exits, if the program was called as tmux. The installer bundles it apart.
 import { ownClient } from "../os/own-client.ts";
-import { tmuxArguments } from "../os/self.ts";
+import { AS_LINK, ownArguments, tmuxArguments } from "../os/self.ts";
+import { routedToOwnPane } from "./shim/routing.ts";
 import { runShim } from "./shim/shim.ts";
 
 const args = await tmuxArguments();
-if (args) Deno.exit(await runShim(ownClient(), args));
+if (args) {
+  const client = ownClient();
+  const words = args[0] === AS_LINK ? args.slice(1) : args;
+  const isAskedByName = words === args && ownArguments().length > args.length;
+  Deno.exit(await runShim(isAskedByName ? { ...client, env: routedToOwnPane(client.env) } : client, words));
+}

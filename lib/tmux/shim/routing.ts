@@ -1,10 +1,10 @@
 // Who answers a call: we do, or the real tmux.
-import { isInstancePath, tmuxVariable } from "../../mux/instance.ts";
+import { instanceFor, isInstancePath, tmuxVariable } from "../../mux/instance.ts";
 import type { Environment } from "../../os/client.ts";
 import { exec, headOf } from "../../os/exec.ts";
 import { attempt, Failure } from "../../os/failure.ts";
 import { searchPath, which } from "../../os/paths.ts";
-import { isOwnCopy } from "../../os/self.ts";
+import { isOwnCopy, MARK } from "../../os/self.ts";
 import type { Flags } from "../syntax/flags.ts";
 
 /** The path of the instance that a call is for. Undefined if it is for real tmux. The first rule that applies decides. */
@@ -12,6 +12,21 @@ export function route(env: Environment, flags?: Flags): string | undefined {
   const isNamed = flags?.has("L") && flags.get("L") !== "default";
   const path = flags?.get("S") ?? (isNamed ? undefined : tmuxVariable(env)?.path ?? env.CLAUDE_WEZ_INSTANCE);
   return path !== undefined && isInstancePath(path) ? path : undefined;
+}
+
+/** An earlier release's `tmux` script runs `claude-wez tmux` without saying that it is a link. */
+function hasUnmarkedScript(env: Environment): boolean {
+  const path = which("tmux", searchPath(env));
+  const head = path && attempt(() => headOf(path)) || "";
+  return head.startsWith(`#!/bin/sh\n# ${MARK}\n`) && head.includes(' tmux "$@"');
+}
+
+/** `claude-wez tmux` asks for us by name, so in a plain WezTerm pane it is routed as if the launcher had started it. */
+export function routedToOwnPane(env: Environment): Environment {
+  const socket = env.WEZTERM_UNIX_SOCKET;
+  if (!socket || env.TMUX || env.CLAUDE_WEZ_INSTANCE || hasUnmarkedScript(env)) return env;
+  const path = attempt(() => instanceFor(socket, env).path);
+  return path ? { ...env, TMUX: path, TMUX_PANE: undefined } : env;
 }
 
 /** Whether a file is this program, or a script that runs it as tmux. Two copies would exec each other for ever. */
