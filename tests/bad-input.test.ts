@@ -67,5 +67,8 @@ testOnWezTerm("what WezTerm can't do fails with the reason, and checkup remember
   await assertFails(wez, ["choose-tree", "-Z"], /^choose-tree is not supported on WezTerm: /);
   await assertFails(wez, ["split-window", "-Q"], /^command split-window: unknown flag -Q\n$/);
   await assertFails(wez, ["frobnicate"], /^unknown command: frobnicate\n$/);
-  assert.match((await wez.run(["claude-wez", "checkup"])).stdout, /choose-tree is not[^]*unknown flag -Q[^]*frobnicate/);
+  assert.match(
+    (await wez.run(["claude-wez", "checkup"])).stdout,
+    /choose-tree is not[^]*unknown flag -Q[^]*frobnicate/,
+  );
 });

@@ -34,7 +34,7 @@ async function commandsOf({ call, tx, words: [, ...words] }: Context<unknown>): 
   const invocations = words.length === 1
     ? await compileArgument(call, tx, words[0])
     : await compile(call, tx, splitArguments(words));
-  return invocations.map(describe).join(" \\; ");
+  return invocations.map((each) => describe(each)).join(" \\; ");
 }
 
 export const bindKey: Command = command({
