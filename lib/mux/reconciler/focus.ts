@@ -10,7 +10,7 @@ import type { Site } from "./site.ts";
 const ECHO_TIMEOUT = 3000;
 
 /** Focuses a pane and shows its tab. Keys that were caught meanwhile go first, so that they stay in order. */
-export async function activate({ wezterm, listing, openings }: Site, pane: WezPaneId): Promise<void> {
+export async function activate({ wezterm, listing, openings, workspaces }: Site, pane: WezPaneId): Promise<void> {
   {
     using protocol = await wezterm.connect();
     await protocol.ask([...openings.strays(), focus(pane)]);
@@ -18,6 +18,9 @@ export async function activate({ wezterm, listing, openings }: Site, pane: WezPa
     if (late.length > 0) await protocol.ask(late);
   }
   if (!await listing.hasAttachedGui()) return;
+  // A GUI doesn't follow the focus into a window that it isn't showing.
+  const workspace = listing.row(pane)?.workspace;
+  if (workspace !== undefined && !(await workspaces.onScreen()).includes(workspace)) return;
   // Such a GUI sends each change of focus back. If a second change crosses that, the two chase each other for ever.
   const hasFollowed = async (): Promise<boolean> =>
     (await wezterm.clients()).some((client) => client.focused_pane_id === pane);
