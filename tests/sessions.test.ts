@@ -14,6 +14,9 @@ testOnWezTerm("a detached session has a workspace of its own, and the size of th
   assert.equal(await wez.tmux("list-clients", "-t", "work"), "");
   await wez.tmux("rename-session", "-t", "work", "--", "-it's 日本");
   assert.deepEqual(await workspaces(wez), ["default", "tmux:-it's 日本"]);
+  // As tmuxp does, in the left half of the window.
+  const size = await wez.tmux("new-session", "-dP", "-F", "#{window_width}", "-x", "55", "-y", "30", "cat");
+  assert.equal(size, "110");
 }, { cols: 110, rows: 30 });
 
 testOnWezTerm("switch-client shows one session, and puts away the one that it leaves", async (wez) => {

@@ -1,3 +1,4 @@
+import { rectangleOf } from "../../mux/model/panes.ts";
 import { attachWindow, createSession, freeIndex } from "../../mux/model/sessions.ts";
 import { currentWindow, type Place, type Session } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
@@ -21,7 +22,11 @@ async function sizeOf(context: Context<Partial<Place>>): Promise<Session["size"]
     const text = flags.get(flag) ?? fallback;
     return text === undefined || text === "-" ? own?.[axis] : required(axis, readNumber(text, 1, MAX_SIDE));
   };
-  return { width: side("x", "width", standard?.[1]), height: side("y", "height", standard?.[2]) };
+  const asked = { width: side("x", "width", standard?.[1]), height: side("y", "height", standard?.[2]) };
+  // tmuxp asks for the size of its terminal, meaning the one that will show the session. Here it has measured only a pane.
+  const pane = tx.callerPlace && rectangleOf(tx.callerPlace.window, tx.callerPlace.pane);
+  const isPanesSize = flags.has("x") && flags.has("y") && asked.width === pane?.width && asked.height === pane?.height;
+  return isPanesSize ? { width: own?.width, height: own?.height } : asked;
 }
 
 export const newSession: Command = command({
