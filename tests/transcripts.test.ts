@@ -8,11 +8,13 @@ import { play } from "./support/transcripts.ts";
 const NEEDS = { "clients.t": ["tmuxp", "tmuxinator", "fzf", "fzf-tmux"] };
 
 for (const name of namesIn(`${ROOT}/tests/transcripts`).sort()) {
-  test(`${name} gets tmux's answers`, { needs: NEEDS[name] }, async () => {
-    await using wez = await startWezTerm();
-    const recorded = Deno.readTextFileSync(`${ROOT}/tests/transcripts/${name}`);
-    assert.equal(await play(wez, recorded), recorded);
-  });
+  for (const [way, env] of [["through the server", {}], ["directly", { CLAUDE_WEZ_DIRECT: "1" }]]) {
+    test(`${name} gets tmux's answers ${way}`, { needs: NEEDS[name] }, async () => {
+      await using wez = await startWezTerm({ env });
+      const recorded = Deno.readTextFileSync(`${ROOT}/tests/transcripts/${name}`);
+      assert.equal(await play(wez, recorded), recorded);
+    });
+  }
 }
 
 test("capture-pane -e spells a hyperlink as tmux does", async () => {

@@ -1,14 +1,20 @@
-// deno task bench: the installed program beside its floors and real tmux, all in one run.
+// deno task bench [PART...]: the installed program beside real tmux, in one run.
 import { readText } from "../lib/os/paths.ts";
 import { ProcessTable } from "../lib/os/processes.ts";
+import { sleep } from "../lib/os/wait.ts";
+import { startAgent } from "../tests/support/agents.ts";
 import { startServer } from "../tests/support/mcp.ts";
+import { serverOf } from "../tests/support/server.ts";
 import { leadCalls, TEAMS } from "../tests/support/team.ts";
 import { startTmux, startWezTerm } from "../tests/support/terminal.ts";
-import { DENO, HAS_REAL_WEZTERM, REAL_TMUX, toolsBin } from "../tests/support/tools.ts";
+import { HAS_REAL_WEZTERM, REAL_TMUX } from "../tests/support/tools.ts";
+import { CLAUDE_BIN, runTeam } from "./real-team.ts";
 
-const ROUNDS = 100;
+const ROUNDS = 200;
+const WARM_UP = 20;
 const TEAM_ROUNDS = 7;
-const LIST = ["cli", "--no-auto-start", "list", "--format", "json"];
+const CLAUDE_ROUNDS = 5;
+const WATCH_SECONDS = 30;
 const LIST_PANES = ["list-panes", "-F", "#{pane_id}"];
 
 if (!HAS_REAL_WEZTERM || !REAL_TMUX) {
@@ -16,26 +22,14 @@ if (!HAS_REAL_WEZTERM || !REAL_TMUX) {
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const medians = (rounds) => rounds[0].map((_, i) => median(rounds.map((round) => round[i])));
 
-/** Gives a function that runs a program to its end, with nothing else in the way. */
-function runner({ env, home }, program, args, code = 0) {
-  const command = new Deno.Command(program, { args, env, clearEnv: true, cwd: home });
-  return () => {
-    const result = command.outputSync();
-    if (result.code !== code) throw new Error(`${args.join(" ")}: ${new TextDecoder().decode(result.stderr)}`);
-  };
+/** Makes one tmux call, with nothing else in the way. */
+function call({ env, home, instance }, args) {
+  const program = instance ? `${instance}/bin/tmux` : REAL_TMUX;
+  const { success, stderr } = new Deno.Command(program, { args, env, clearEnv: true, cwd: home }).outputSync();
+  if (!success) throw new Error(`${args.join(" ")}: ${new TextDecoder().decode(stderr)}`);
 }
-
-const tmuxOf = (terminal, args) =>
-  runner(terminal, terminal.instance ? `${terminal.instance}/bin/tmux` : REAL_TMUX, args);
-const denoOf = (wez, name, source) => runner(wez, DENO, ["run", "-A", "--no-config", wez.write(name, source)]);
-const empty = (wez) => denoOf(wez, "empty.js", "");
-const lister = (wez) =>
-  denoOf(
-    wez,
-    "list.js",
-    `await new Deno.Command("${toolsBin()}/wezterm", { args: ${JSON.stringify(LIST)} }).output();`,
-  );
 
 async function timed(action) {
   const start = performance.now();
@@ -43,107 +37,162 @@ async function timed(action) {
   return performance.now() - start;
 }
 
-/** The median times of some actions, which take turns so that they meet the same machine. */
-async function race(...actions) {
-  const times = actions.map(() => []);
-  for (let round = -5; round < ROUNDS; round++) {
-    for (const [i, action] of actions.entries()) times[i].push(await timed(action));
-  }
-  return times.map((each) => median(each.slice(5)));
-}
-
-function report(work, [ours, floor, real], floorName, target) {
-  const ms = (time) => `${time.toFixed(time < 100 ? 1 : 0)} ms`;
-  console.log(
-    `| ${work} | ${ms(ours)} | ${ms(floor)}, ${floorName} | ${(ours / floor).toFixed(2)} | ${target} | ${ms(real)} |`,
-  );
-}
-
-async function team() {
+/** The median time of an action on each terminal. They take turns, so that they meet the same machine. */
+async function race(terminals, action) {
   const rounds = [];
-  for (let round = 0; round < TEAM_ROUNDS; round++) {
-    await using wez = await startWezTerm();
-    await using tmux = await startTmux();
-    const [ours, real] = [wez, tmux].map((terminal) =>
-      leadCalls(terminal, TEAMS[0]).map(({ argv }) => tmuxOf(terminal, argv))
-    );
-    const start = empty(wez);
-    const sums = [0, 0, 0];
-    for (const i of ours.keys()) {
-      for (const [n, run] of [ours[i], start, real[i]].entries()) sums[n] += await timed(run);
-    }
-    rounds.push(sums);
+  for (let round = 0; round < WARM_UP + ROUNDS; round++) {
+    const times = [];
+    for (const terminal of terminals) times.push(await timed(() => action(terminal, round)));
+    rounds.push(times);
   }
-  report(
-    "the lead's 64 calls for a team of five",
-    [0, 1, 2].map((n) => median(rounds.map((sums) => sums[n]))),
-    "64 empty Deno programs",
-    2.2,
-  );
+  return medians(rounds.slice(WARM_UP));
 }
 
-function memoryOf(pid, field) {
-  return Number(readText(`/proc/${pid}/smaps_rollup`)?.match(new RegExp(`^${field}: +(\\d+)`, "m"))[1]) / 1024;
-}
-
-async function crowd(terminal) {
-  const repeated = (count, ...words) => Array(count).fill([...words, ";"]).flat();
-  for (let i = 0; i < 50; i++) {
-    await terminal.tmux(...repeated(20, "split-window", "-d", "cat", ";", "kill-pane", "-t", ":0.1"));
-  }
-  await terminal.tmux(...repeated(19, "new-window", "-d", "cat"));
-  for (let i = 0; i < 20; i++) {
-    await terminal.tmux(...repeated(4, "split-window", "-d", "-l", "5", "-t", `:${i}`, "cat"));
-  }
-}
-
-async function calls(wez, tmux) {
-  for (const terminal of [wez, tmux]) await terminal.tmux("split-window", "-d", "cat");
-  let count = 0;
-  const setter = (terminal) => () => tmuxOf(terminal, ["set-option", "-p", "-t", "%1", "@count", `${count++}`])();
-  report("`set-option -p`", await race(setter(wez), empty(wez), setter(tmux)), "an empty Deno program", 1.4);
-  const listing = () => race(tmuxOf(wez, LIST_PANES), lister(wez), tmuxOf(tmux, LIST_PANES));
-  report("`list-panes -F '#{pane_id}'`", await listing(), "a Deno program that runs `wezterm cli list`", 1.25);
-  for (const terminal of [wez, tmux]) await terminal.tmux("kill-pane", "-t", "%1").then(() => crowd(terminal));
-  report("the same with 100 panes in 20 tabs, after 1,000 have come and gone", await listing(), "that program", 1.5);
-
-  const table = new ProcessTable();
-  const extra = (await wez.rows()).slice(1).map(({ tty_name }) =>
-    table.on(tty_name).filter(({ pid, foreground }) => pid !== foreground)
-  );
-  const each = (field) =>
-    median(extra.map((processes) => processes.reduce((sum, { pid }) => sum + memoryOf(pid, field), 0))).toFixed(1);
-  return `Each pane keeps ${median(extra.map(({ length }) => length))} process of ours, a shell: ${
-    each("Pss")
-  } MB counting ` +
-    `shared pages once (PSS), ${each("Rss")} MB resident (RSS). The target is 3 MB.`;
-}
-
-async function commands(wez, tmux) {
-  await using ours = await startServer(wez);
-  await using real = await startServer(tmux);
-  const times = await race(
-    () => ours.run("%0", "true"),
-    runner(wez, `${toolsBin()}/wezterm`, LIST),
-    () => real.run("%0", "true"),
-  );
-  report("MCP `run-command` of `true`", times, "a bare `wezterm cli list`", 8);
-  const sizes = [];
-  for (let count = 0; count <= 2000; count++) {
-    if (count % 500 === 0) sizes.push(memoryOf(ours.pid, "Rss").toFixed(0));
-    await ours.run("%0", "true");
-  }
-  return `The MCP server's resident memory, every 500 commands: ${sizes.join(", ")} MB.`;
+function report(work, [ours, real], target = "") {
+  const ms = (time) => `${time.toFixed(time < 100 ? 1 : 0)} ms`;
+  console.log(`| ${work} | ${ms(ours)} | ${ms(real)} | ${(ours / real).toFixed(2)} | ${target} |`);
 }
 
 async function onBoth(measure) {
   await using wez = await startWezTerm();
   await using tmux = await startTmux();
+  await serverOf(wez);
   return await measure(wez, tmux);
 }
 
-const PARTS = { team, calls: () => onBoth(calls), commands: () => onBoth(commands) };
-console.log("| Work | claude-wez | Floor | Ratio | Target | Real tmux |\n| --- | --- | --- | --- | --- | --- |");
+async function team() {
+  const rounds = [];
+  for (let round = 0; round < TEAM_ROUNDS; round++) {
+    await onBoth(async (...terminals) => {
+      terminals[0].env.CLAUDE_WEZ_LEAD = `${Deno.pid}`;
+      const calls = terminals.map((terminal) => leadCalls(terminal, TEAMS[0]));
+      const sums = [0, 0];
+      for (const i of calls[0].keys()) {
+        for (const [n, terminal] of terminals.entries()) sums[n] += await timed(() => call(terminal, calls[n][i].argv));
+      }
+      rounds.push(sums);
+    });
+  }
+  report("the lead's 64 calls for a team of five", medians(rounds), 4);
+}
+
+async function claude() {
+  if (!CLAUDE_BIN) return "Real Claude Code was not timed: CLAUDE_BIN is not set.";
+  const rounds = [];
+  for (let round = 0; round < CLAUDE_ROUNDS; round++) {
+    const times = [];
+    for (const start of [startWezTerm, startTmux]) {
+      await using terminal = await start({ launch: false });
+      times.push(await runTeam(terminal, 5));
+    }
+    rounds.push(times);
+  }
+  report("real Claude Code, until five teammates have reported", medians(rounds), 1.2);
+}
+
+function megabytes(pid, field = "Rss") {
+  return Number(readText(`/proc/${pid}/smaps_rollup`)?.match(new RegExp(`^${field}: +(\\d+)`, "m"))[1]) / 1024;
+}
+
+/** Opens panes, five to a tab, until there are some number of them. */
+async function crowd(terminal, count) {
+  for (let open = (await terminal.paneIds()).length; open < count; open++) {
+    await terminal.tmux(...open % 5 === 0 ? ["new-window"] : ["split-window", "-d", "-l", "5"], "cat");
+  }
+}
+
+async function calls(...terminals) {
+  const [wez] = terminals;
+  for (const terminal of terminals) await crowd(terminal, 2);
+  report(
+    "`set-option -p`",
+    await race(terminals, (each, n) => call(each, ["set-option", "-p", "-t", "%1", "@n", `${n}`])),
+    2,
+  );
+  report("`list-panes -F '#{pane_id}'`", await race(terminals, (each) => call(each, LIST_PANES)), 5.5);
+  for (const count of [10, 100]) {
+    for (const terminal of terminals) await crowd(terminal, count);
+    report(
+      `the same with \`-a\` and ${count} panes`,
+      await race(terminals, (each) => call(each, [...LIST_PANES, "-a"])),
+    );
+  }
+  const table = new ProcessTable();
+  const keepers = (await wez.rows()).slice(1).map(({ tty_name }) => table.first(tty_name).pid);
+  const each = (field) => median(keepers.map((pid) => megabytes(pid, field))).toFixed(1);
+  return `Each pane keeps one shell of ours: ${each("Pss")} MB counting shared pages once (PSS), ${
+    each("Rss")
+  } MB resident.`;
+}
+
+async function memory(wez) {
+  const pid = await serverOf(wez);
+  await crowd(wez, 2);
+  const sizes = [];
+  for (let count = 1; count <= 10_000; count++) {
+    call(
+      wez,
+      [LIST_PANES, ["set-option", "-p", "-t", "%1", "@n", `${count}`], ["capture-pane", "-p"], [
+        "show",
+        "-g",
+      ]][count % 4],
+    );
+    if (count % 2000 === 0) sizes.push(megabytes(pid).toFixed(0));
+  }
+  return `The server's resident memory, every 2,000 calls: ${sizes.join(", ")} MB.`;
+}
+
+/** The share of a core that the server and its children use while nothing happens. */
+async function idleLoad(wez) {
+  const pid = await serverOf(wez);
+  const ticks = () =>
+    readText(`/proc/${pid}/stat`).split(") ")[1].split(" ").slice(11, 15).reduce((sum, each) => sum + Number(each), 0);
+  await sleep(5000);
+  const before = ticks();
+  await sleep(WATCH_SECONDS * 1000);
+  return `${((ticks() - before) / WATCH_SECONDS).toFixed(1)}%`;
+}
+
+async function watching() {
+  const loads = [];
+  for (const listens of [false, true]) {
+    await using wez = await startWezTerm();
+    await crowd(wez, 10);
+    if (listens) await wez.tmux("set-hook", "-g", "pane-focus-in", "set -g @seen 1");
+    if (listens) { for (const pane of await wez.paneIds()) await wez.tmux("pipe-pane", "-t", pane, "cat >/dev/null"); }
+    loads.push(await idleLoad(wez));
+  }
+  await using wez = await startWezTerm();
+  for (let i = 0; i < 6; i++) await startAgent(wez, "claude");
+  return `Of one core, the server and its children use ${loads[0]} with ten idle panes, ${
+    loads[1]
+  } with a hook and a pipe ` +
+    `on each, and ${await idleLoad(wez)} with six idle agents. It then holds ${
+      megabytes(await serverOf(wez)).toFixed(0)
+    } MB.`;
+}
+
+async function commands(wez, tmux) {
+  await using ours = await startServer(wez);
+  await using real = await startServer(tmux);
+  report("MCP `run-command` of `true`", await race([ours, real], (server) => server.run("%0", "true")));
+  const sizes = [];
+  for (let count = 0; count <= 1000; count++) {
+    if (count % 250 === 0) sizes.push(megabytes(ours.pid).toFixed(0));
+    await ours.run("%0", "true");
+  }
+  return `The MCP server's resident memory, every 250 commands: ${sizes.join(", ")} MB.`;
+}
+
+const PARTS = {
+  team,
+  calls: () => onBoth(calls),
+  claude,
+  commands: () => onBoth(commands),
+  memory: () => onBoth(memory),
+  watching,
+};
+console.log("| Work | claude-wez | Real tmux | Ratio | Target |\n| --- | --- | --- | --- | --- |");
 const notes = [];
 for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) notes.push(await PARTS[name]());
 console.log(`\n${notes.filter(Boolean).join("\n\n")}`);

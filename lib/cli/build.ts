@@ -34,7 +34,8 @@ export async function withBundle<T>(
   // deno bundle fails if the path of its output holds a quotation mark, as a prefix may.
   const folder = Deno.makeTempDirSync({ prefix: "claude-wez-" });
   const build = async (...args: string[]): Promise<void> => {
-    const { code, stderr } = await deno(env, "bundle", ...ALONE, "--allow-import", "--minify", ...args);
+    // Never --minify: it drops a `using` declaration whose variable is read only once, and with it the closing of a file.
+    const { code, stderr } = await deno(env, "bundle", ...ALONE, "--allow-import", ...args);
     if (code !== 0) throw new Failure(`deno bundle failed:\n${decode(stderr).trim()}`);
   };
   try {

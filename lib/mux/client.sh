@@ -3,7 +3,7 @@
 #
 #   cw_server    the server's folder
 #   cw_cat       where cat is
-#   environment  a function that prints this process's variables, each ended by a NUL
+#   send         a function that prints its arguments and this process's variables, as a request has them
 #   direct       a function that becomes the program
 #
 # Each slot of the server is three named pipes. lib/server/slot.ts describes what goes through them.
@@ -25,7 +25,7 @@ request() {
     command exec 9<>"$cw_slot.bulk" 7<"$cw_slot.bulk" &&
     command exec 9<>"$cw_slot.request" 6>"$cw_slot.request" &&
     command exec 9>&- &&
-    printf '%s\0' $$ "$PPID" "$PWD" $# "$@" >&6 && environment >&6 && printf '\0' >&6
+    send $$ "$PPID" "$PWD" $# "$@" >&6
 }
 
 # Exits with the call's status. Returns only if the server has not started on the call.
@@ -36,7 +36,8 @@ reply() {
       started) cw_started=1 ;;
       "out "*) printf %b "${cw_line#out }" 2>/dev/null ;;
       "err "*) printf %b "${cw_line#err }" >&2 ;;
-      "bulk out") "$cw_cat" <&7 2>/dev/null ;;
+      # A reader that stops early ends cat with SIGPIPE, which is no error.
+      "bulk out") "$cw_cat" <&7 || [ $? -gt 128 ] || exit 1 ;;
       "bulk err") "$cw_cat" <&7 >&2 ;;
       "exit "*) exit "${cw_line#exit }" ;;
     esac

@@ -21,12 +21,15 @@ function script(instance: Instance, env: Environment): string {
   // Linux's sh is often dash, which drops exported functions and dotted variables. They are still in /proc.
   const keepAll = `CLAUDE_WEZ_ENVIRON=$(${tool("base64", env)} 2>/dev/null </proc/$$/environ); ` +
     "[ ${#CLAUDE_WEZ_ENVIRON} -gt 120000 ] || export CLAUDE_WEZ_ENVIRON; ";
+  const sendWithVariables = `printf '%s\\0' "$@" && ${tool("env", env)} -0 && printf '\\0'`;
+  // On Linux the server reads them from there itself, which saves starting a program.
+  const sendWithout = `printf '%s\\0' "$@" ''`;
   return [
     "#!/bin/sh",
     `# ${MARK}`,
     `cw_server=${quote(serverFolder(instance))}`,
     `cw_cat=${tool("cat", env)}`,
-    `environment() { ${worksAsMac() ? `${tool("env", env)} -0` : '"$cw_cat" /proc/$$/environ'}; }`,
+    `send() { ${worksAsMac() ? sendWithVariables : sendWithout}; }`,
     `direct() { ${worksAsMac() ? "" : keepAll}${cache}exec ${quote(...command)} tmux ${AS_LINK} "$@"; }`,
     "",
     body,

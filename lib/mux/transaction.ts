@@ -1,7 +1,7 @@
 // The only way to the model. A transaction takes the instance's lock, lends the model to a function, makes WezTerm match
 // it, saves it and releases the lock. Nothing that it lent works afterwards.
 import { type Client, withVariables } from "../os/client.ts";
-import { lock, tryLock } from "../store/lock.ts";
+import { lock } from "../store/lock.ts";
 import { WezTerm } from "../wezterm/cli.ts";
 import type { WezClient, WezPane, WezPaneId } from "../wezterm/listing.ts";
 import { type Caller, placeOfCaller } from "./caller.ts";
@@ -42,14 +42,6 @@ function signature({ session, window }: Omit<Place, "pane">): string {
   const { layout, active, zoomed, panes } = window;
   const ids = panes.map((pane) => pane.wez);
   return JSON.stringify([session.id, session.becoming, layout, active, zoomed, tabTitleOf(window), ids]);
-}
-
-async function takeLock(instance: Instance): Promise<Disposable> {
-  const path = `${instance.path}/lock`;
-  const free = tryLock(path);
-  if (free) return free;
-  continueServer(instance);
-  return await lock(path);
 }
 
 function freeze(value: unknown): void {
@@ -95,7 +87,7 @@ export class Transaction implements Access {
 
   /** If `body` throws, what it has not applied yet is dropped. */
   static async run<T>(access: Access, body: (tx: Transaction) => T | Promise<T>): Promise<T> {
-    const held = await takeLock(access.instance);
+    const held = await lock(`${access.instance.path}/lock`, () => continueServer(access.instance));
     let tx: Transaction | undefined;
     try {
       tx = new Transaction(access);

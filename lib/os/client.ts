@@ -38,3 +38,13 @@ export function parseEnvironment(entries: readonly string[]): Record<string, str
   }
   return env;
 }
+
+/** Where it finds no `node`, Deno puts a folder with a stand-in on PATH. That is no part of the caller's environment. */
+export function withoutNodeStandIn(env: Environment): Environment {
+  if (env.DENO_NODE_SHIM_ACTIVE === undefined) return env;
+  const folders = env.PATH?.split(":").filter((folder) => !folder.endsWith("/node_compat_bin")) ?? [];
+  return withVariables(env, {
+    DENO_NODE_SHIM_ACTIVE: undefined,
+    PATH: folders.length > 0 ? folders.join(":") : undefined,
+  });
+}

@@ -1,3 +1,4 @@
+import { concat } from "./bytes.ts";
 import { type Environment, withVariables } from "./client.ts";
 import { attempt, Failure } from "./failure.ts";
 import { cString, libc } from "./libc.ts";
@@ -71,6 +72,17 @@ export interface RunOptions {
   detached?: boolean;
 }
 
+/** Deno's own way takes 64 KB for each read, which V8 doesn't count, so a process that runs for days would swell. */
+async function readAll(stream: ReadableStream<Uint8Array>): Promise<Uint8Array> {
+  const reader = stream.getReader({ mode: "byob" });
+  const parts: Uint8Array[] = [];
+  for (let size = 2048;; size = Math.min(2 * size, 65_536)) {
+    const { value, done } = await reader.read(new Uint8Array(size));
+    if (done) return concat(parts);
+    parts.push(value);
+  }
+}
+
 /** Runs a program to its end, and kills it at the time-out. */
 export async function run(path: string, args: string[], options: RunOptions): Promise<Output> {
   const { input, env, timeout, started, detached } = options;
@@ -89,8 +101,8 @@ export async function run(path: string, args: string[], options: RunOptions): Pr
     // A child that exits without reading says why on stderr.
     writer.write(input).then(() => writer.close()).catch(() => {});
   }
-  const output = await within(timeout, child.output());
-  if (output) return { code: output.code, stdout: output.stdout, stderr: output.stderr, timedOut: false };
+  const output = await within(timeout, Promise.all([child.status, readAll(child.stdout), readAll(child.stderr)]));
+  if (output) return { code: output[0].code, stdout: output[1], stderr: output[2], timedOut: false };
   attempt(() => child.kill("SIGKILL"));
   return { code: 1, stdout: new Uint8Array(), stderr: new Uint8Array(), timedOut: true };
 }

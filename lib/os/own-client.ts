@@ -1,10 +1,11 @@
 // This process as a client. Only entry points import it.
-import { decode } from "./bytes.ts";
-import { type Client, type Environment, parseEnvironment, type Streams } from "./client.ts";
+import { decode, encode } from "./bytes.ts";
+import { type Client, type Environment, parseEnvironment, type Streams, withoutNodeStandIn } from "./client.ts";
 import { attempt } from "./failure.ts";
 import { isMac, libc, stringsAt } from "./libc.ts";
-import { writeAll } from "./streams.ts";
 import { chooseSystem } from "./system.ts";
+
+const POLLOUT = 0x4;
 
 /** Deno's own list leaves out values that aren't UTF-8, so the system's is read. */
 function ownEnvironment(): Environment {
@@ -16,13 +17,7 @@ function ownEnvironment(): Environment {
   const kept = given.CLAUDE_WEZ_ENVIRON;
   const env = kept ? parseEnvironment(decode(Uint8Array.fromBase64(kept)).split("\0")) : given;
   delete env.CLAUDE_WEZ_ENVIRON;
-  if (env.DENO_NODE_SHIM_ACTIVE === undefined) return env;
-  // Where it finds no `node`, Deno puts a folder with a stand-in on PATH. That is no part of the caller's environment.
-  delete env.DENO_NODE_SHIM_ACTIVE;
-  const folders = env.PATH?.split(":").filter((folder) => !folder.endsWith("/node_compat_bin")) ?? [];
-  if (folders.length > 0) env.PATH = folders.join(":");
-  else delete env.PATH;
-  return env;
+  return withoutNodeStandIn(env);
 }
 
 function ownDirectory({ PWD }: Environment): string {
@@ -30,21 +25,26 @@ function ownDirectory({ PWD }: Environment): string {
   return PWD?.startsWith("/") && attempt(() => Deno.realPathSync(PWD)) === real ? PWD : real;
 }
 
-/** A reader that has had enough (`| head -1`) is no error. */
-function writeUnlessClosed(sink: typeof Deno.stdout, data: string | Uint8Array): void {
-  try {
-    writeAll(sink, data);
-  } catch (error) {
-    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+/**
+ * Node leaves the pipes that it shares non-blocking, and Deno's own write repeats bytes when such a pipe fills. A reader
+ * that has had enough (`| head -1`) is no error.
+ */
+function writeUnlessClosed(fd: number, data: string | Uint8Array): void {
+  let rest = typeof data === "string" ? encode(data) : data;
+  for (let failures = 0; rest.length > 0 && failures < 3;) {
+    const count = Number(libc("write")(fd, rest as Uint8Array<ArrayBuffer>, BigInt(rest.length)));
+    if (count < 0) libc("poll")(Int32Array.of(fd, POLLOUT), 1n, -1);
+    failures = count < 0 ? failures + 1 : 0;
+    rest = rest.subarray(Math.max(0, count));
   }
 }
 
 export function out(data: string | Uint8Array): void {
-  writeUnlessClosed(Deno.stdout, data);
+  writeUnlessClosed(1, data);
 }
 
 export function err(data: string | Uint8Array): void {
-  writeUnlessClosed(Deno.stderr, data);
+  writeUnlessClosed(2, data);
 }
 
 const STREAMS: Streams = { out, err, input: () => Deno.stdin.readable };

@@ -9,15 +9,7 @@ interface Sink {
 
 export function writeAll(sink: Sink, data: string | Uint8Array): void {
   const bytes = typeof data === "string" ? encode(data) : data;
-  for (let at = 0; at < bytes.length;) {
-    try {
-      at += sink.writeSync(bytes.subarray(at));
-    } catch (error) {
-      // Node leaves the pipes that it shares non-blocking.
-      if (!(error instanceof Deno.errors.WouldBlock)) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
-    }
-  }
+  for (let at = 0; at < bytes.length;) at += sink.writeSync(bytes.subarray(at));
 }
 
 /** Reads a stream to its end, giving up as soon as it is past a limit. */

@@ -1,15 +1,13 @@
-// The first setTimeout loads Node's timers, which takes a quarter as long as Deno's whole start. Short waits do without.
 import { libc } from "./libc.ts";
 
-const SHORT = 100;
+/** Deno's timers are no finer than this many milliseconds. */
+const SHORT = 2;
 
 /** A promise's result, or undefined if it takes longer than some milliseconds. */
 export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
-  const signal = AbortSignal.timeout(ms);
-  return new Promise<T | undefined>((resolve, reject) => {
-    signal.onabort = () => resolve(undefined);
-    promise.then(resolve, reject);
-  }).finally(() => signal.onabort = null);
+  const { promise: late, resolve } = Promise.withResolvers<undefined>();
+  const timer = setTimeout(() => resolve(undefined), ms);
+  return Promise.race([promise, late]).finally(() => clearTimeout(timer));
 }
 
 /** Waits, or rejects with the signal's reason as soon as it is aborted. */

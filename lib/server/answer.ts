@@ -2,8 +2,9 @@
 import { callerFromEnvironment } from "../mux/caller.ts";
 import { type Instance, instanceAt } from "../mux/instance.ts";
 import { encode } from "../os/bytes.ts";
-import type { Client } from "../os/client.ts";
+import { type Client, withoutNodeStandIn } from "../os/client.ts";
 import { attempt, Failure, messageOf } from "../os/failure.ts";
+import { readText } from "../os/paths.ts";
 import { trace } from "../store/trace.ts";
 import type { Invocation } from "../tmux/queue/command.ts";
 import { runArguments } from "../tmux/queue/queue.ts";
@@ -13,6 +14,9 @@ import type { Output, Request, Slot } from "./slot.ts";
 
 /** How often a call that is taking a while checks that its caller is still there. */
 const CALLER_INTERVAL = 200;
+
+/** Linux's number for it. */
+const O_NONBLOCK = 0o4000;
 
 /** The call is one for the caller's own process to answer. */
 class Declined extends Error {}
@@ -26,10 +30,17 @@ function commandsOf(instance: Instance, { args, env }: Request): string[] | unde
   return attempt(() => instanceAt(instance.path, env)) && parsed.args;
 }
 
+/** Node leaves the pipes that it shares non-blocking, and a shell gives up on such a pipe when it is full. */
+function hasNonBlockingOutput({ pid }: Request): boolean {
+  const flags = readText(`/proc/${pid}/fdinfo/1`)?.match(/^flags:\s*(\d+)/m)?.[1];
+  return flags !== undefined && (parseInt(flags, 8) & O_NONBLOCK) !== 0;
+}
+
 export async function answer(instance: Instance, slot: Slot, request: Request): Promise<void> {
   const commands = commandsOf(instance, request);
-  if (!commands) return;
-  const { pid, parent, cwd, env, args } = request;
+  if (!commands || hasNonBlockingOutput(request)) return;
+  const { pid, parent, cwd, args } = request;
+  const env = withoutNodeStandIn(request.env);
   const outputs: Output[] = [];
   const writer = (stream: Output["stream"]) => (data: string | Uint8Array): void =>
     void outputs.push({ stream, bytes: typeof data === "string" ? encode(data) : data });

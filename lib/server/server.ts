@@ -24,6 +24,7 @@ const SLOTS = 12;
 const CHECK_INTERVAL = 2000;
 /** It ends after this long with no call, no listener, no pane of ours and no launched program. */
 const IDLE_TIMEOUT = 10 * 60_000;
+const WAKE_DELAY = 25;
 /** How long the calls under way get to finish when it ends. */
 const LAST_CALLS = 30_000;
 
@@ -34,6 +35,7 @@ export class Server {
   readonly #watch: Watch;
   readonly #watchdog: Watchdog;
   readonly #slots = new Set<Slot>();
+  readonly #program = ownCommand()[0];
   readonly #version: string;
   readonly #retired = Promise.withResolvers<void>();
   #isRetired = false;
@@ -53,7 +55,7 @@ export class Server {
 
   /** Changes when this program is upgraded, or when the launcher of another copy takes the instance over. */
   #installedVersion(): string {
-    const file = stat(ownCommand()[0]);
+    const file = stat(this.#program);
     const target = readText(shimPath(this.#instance))?.match(/ exec .* "\$@"/)?.[0];
     return `${file?.ino} ${file?.mtime?.getTime()} ${target}`;
   }
@@ -116,6 +118,8 @@ export class Server {
     const buffer = new Uint8Array(4096);
     while (await pipe.read(buffer) !== null) {
       this.#lastNeeded = Date.now();
+      // Calls come in bursts, and one look serves for all of a burst's changes.
+      await sleep(WAKE_DELAY);
       this.#watch.wake();
     }
   }

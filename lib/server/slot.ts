@@ -1,6 +1,7 @@
 // One caller's way to the server (lib/mux/client.sh): a file that it makes to claim the slot, and three named pipes.
 //
-//   request   pid, parent's pid, directory, count of arguments, arguments and variables, each ended by a NUL; then a NUL
+//   request   pid, parent's pid, directory, count of arguments, arguments and variables, each ended by a NUL; then a NUL.
+//             On Linux the variables are left out.
 //   reply     lines: "started", "out TEXT" or "err TEXT" for printf's %b, "bulk out" or "bulk err", and "exit STATUS"
 //   bulk      one long piece of output, which a shell would read too slowly
 //
@@ -8,6 +9,7 @@
 import { concat, decode, encode } from "../os/bytes.ts";
 import { parseEnvironment } from "../os/client.ts";
 import { Descriptor, makeFifo } from "../os/descriptor.ts";
+import { attempt } from "../os/failure.ts";
 import { readText, remove, stat } from "../os/paths.ts";
 import { poll } from "../os/wait.ts";
 
@@ -88,12 +90,21 @@ export class Slot implements Disposable {
     }
     this.#isWaiting = false;
     if (!request || readText(`${this.#base}.claim`) !== `${request.pid}\n`) return undefined;
+    const env = Object.keys(request.env).length > 0 ? request.env : this.#environmentOf(request.pid);
+    if (!env) return undefined;
     // With this end open only for writing, a write fails once the caller has gone.
     using _reply = this.#reply;
     using _bulk = this.#bulk;
     this.#reply = Descriptor.open(`${this.#base}.reply`, "write");
     this.#bulk = Descriptor.open(`${this.#base}.bulk`, "write");
-    return this.#reply && request;
+    return this.#reply && { ...request, env };
+  }
+
+  /** A caller in another pid namespace gives a pid that is somebody else's here. The true one has this slot's pipe open. */
+  #environmentOf(pid: number): Record<string, string> | undefined {
+    const [theirs, ours] = [stat(`/proc/${pid}/fd/8`), stat(`${this.#base}.reply`)];
+    if (!theirs || theirs.ino !== ours?.ino || theirs.dev !== ours.dev) return undefined;
+    return attempt(() => parseEnvironment(decode(Deno.readFileSync(`/proc/${pid}/environ`)).split("\0")));
   }
 
   /** Ends the wait for a request that will never come. */

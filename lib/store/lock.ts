@@ -1,5 +1,5 @@
 import { attempt, Failure, systemReason } from "../os/failure.ts";
-import { poll } from "../os/wait.ts";
+import { within } from "../os/wait.ts";
 
 /** Longer than the holder may wait for a WezTerm that is slow. */
 const TIMEOUT = 150_000;
@@ -31,12 +31,26 @@ export function lockAtOnce(path: string): Disposable {
   return file;
 }
 
-/** Waits its turn for the lock on a file. */
-export async function lock(path: string): Promise<Disposable> {
+/** The last of this process's waiters for each file. They queue here, so that only the first needs a thread to wait in. */
+const queues = new Map<string, Promise<unknown>>();
+
+async function waitFor(path: string, previous: Promise<unknown> | undefined): Promise<Disposable> {
+  await previous;
   const file = open(path);
-  if (file.tryLockSync(true)) return file;
-  // A thread that waits in flock can't be called back, and the server would run out of them.
-  if (await poll(() => file.tryLockSync(true), { timeout: TIMEOUT, interval: 10 })) return file;
-  file.close();
+  if (!file.tryLockSync(true)) await file.lock(true);
+  return file;
+}
+
+/** Waits its turn for the lock on a file. `beforeWaiting` is called if another holds it. */
+export async function lock(path: string, beforeWaiting?: () => void): Promise<Disposable> {
+  const free = queues.has(path) ? undefined : tryLock(path);
+  if (free) return free;
+  beforeWaiting?.();
+  const locking = waitFor(path, queues.get(path));
+  const turn: Promise<unknown> = locking.catch(() => {}).then(() => queues.get(path) === turn && queues.delete(path));
+  queues.set(path, turn);
+  const locked = await within(TIMEOUT, locking);
+  if (locked) return locked;
+  locking.then((file) => file[Symbol.dispose](), () => {});
   throw new Held(`another call has held ${path} for ${TIMEOUT / 1000} seconds`);
 }

@@ -40,15 +40,11 @@ export async function arrange(site: Site, place: Place): Promise<Progress> {
   if (!canResize && !hasFinalSizes(present, wanted, kept)) kept = [kept.find((id) => id === window.active) ?? kept[0]];
   if (kept.length < placed.length) return await park(site, placed.filter((id) => !kept.includes(id)));
 
-  if (placed.length === window.panes.length) {
-    await resizeTab(site, window, present, wanted);
-    return true;
-  }
+  const resizeTo = async (layout: Cell): Promise<Progress> =>
+    await resizeTab(site, window, present, layout) ? "listed" : true;
+  if (placed.length === window.panes.length) return await resizeTo(wanted);
   const next = nextInsertion(site, window, present, canResize);
-  if (pathTo(present, next.target).at(-1)![next.axis] < SPLITTABLE) {
-    await resizeTab(site, window, present, regionsOf(wanted, placed)!);
-    return true;
-  }
+  if (pathTo(present, next.target).at(-1)![next.axis] < SPLITTABLE) return await resizeTo(regionsOf(wanted, placed)!);
   const pane = placeOfPane(state, next.pane)!.pane;
   if (pane.wez !== undefined) await requireMoves(listing);
   return await insert(site, window, pane, slotOf(site, next)) ? "listed" : true;

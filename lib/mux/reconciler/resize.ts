@@ -1,5 +1,5 @@
 // Gives a tab's panes their sizes, by the one request that needs no focus.
-import { type Cell, isSplit, join, leaves, type Size } from "../../layout/cell.ts";
+import { type Cell, isSplit, join, type Rectangle, rectangles, type Size } from "../../layout/cell.ts";
 import { fit } from "../../layout/resize.ts";
 import { Refused } from "../../wezterm/errors.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
@@ -18,10 +18,13 @@ function withSizes(cell: Cell, sizeOfPane: (pane: number) => Size): Cell {
   return { width, height, pane: cell.pane };
 }
 
-/** `present` is the tab as it was listed, and `wanted` has the same panes in the same tree. */
-export async function resizeTab(site: Site, window: Window, present: Cell, wanted: Cell): Promise<void> {
+/**
+ * `present` is the tab as it was listed, and `wanted` has the same panes in the same tree. Says whether the listing
+ * is up to date afterwards.
+ */
+export async function resizeTab(site: Site, window: Window, present: Cell, wanted: Cell): Promise<boolean> {
   const { listing, wezterm, state } = site;
-  const cells = leaves(wanted);
+  const cells = rectangles(wanted);
   const rows: WezPane[] = cells.map(({ pane }) => listing.rowOf(placeOfPane(state, pane)!.pane)!);
   const isAttached = await listing.hasAttachedGui();
   // An attached GUI hears of a new split only with the next resize, so there even an unchanged pane gets one.
@@ -40,7 +43,7 @@ export async function resizeTab(site: Site, window: Window, present: Cell, wante
     // Unless one of the panes has just closed, this WezTerm doesn't know the request.
     if (rows.every((row) => listing.row(row.pane_id))) site.unresizable.add(window.id);
   });
-  if (!answers) return;
+  if (!answers) return false;
   const before = answers.slice(0, rows.length).map(readMeasures);
   const after = answers.slice(-rows.length).map(readMeasures);
   const wantsChange = cells.some((cell, i) => !isSameSize(cell, before[i]));
@@ -49,10 +52,23 @@ export async function resizeTab(site: Site, window: Window, present: Cell, wante
   }
 
   // If the user resized the window after it was listed, the tab has just been given its old size back.
-  const real = withSizes(present, (pane) => before[cells.findIndex((cell) => cell.pane === pane)]);
-  const wasResized = !wasImposed &&
-    !isSameSize(real, withSizes(present, (pane) => sizeOf(rows[cells.findIndex((cell) => cell.pane === pane)])));
-  if (wasResized && fit(window.layout, real)) return;
+  const sizedAs = (sizes: Size[]): Cell =>
+    withSizes(present, (pane) => sizes[cells.findIndex((cell) => cell.pane === pane)]);
+  const wasResized = !wasImposed && !isSameSize(sizedAs(before), sizedAs(rows.map(sizeOf)));
+  if (wasResized && fit(window.layout, sizedAs(before))) return false;
   // An attached GUI can answer with sizes that are out of date, so there the size is held until it has settled.
   if (!isAttached && !wasImposed) delete window.resizing;
+  if (!cells.every((cell, i) => isSameSize(cell, after[i]))) return false;
+  rows.forEach((row, i) => place(row, cells[i]));
+  return true;
+}
+
+/** Puts a row where its pane has been seen to be, which saves a listing. */
+function place(row: WezPane, { left, top, width, height }: Rectangle): void {
+  const { size } = row;
+  const pixels = {
+    pixel_width: size.pixel_width / size.cols * width,
+    pixel_height: size.pixel_height / size.rows * height,
+  };
+  Object.assign(row, { left_col: left, top_row: top, size: { ...size, ...pixels, cols: width, rows: height } });
 }

@@ -1,8 +1,9 @@
 import { placesIn } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Command, command, MANY } from "../queue/command.ts";
-import { showWindow } from "../targets/selection.ts";
 import { respawn } from "../programs/spawn.ts";
+import { type Command, command, MANY } from "../queue/command.ts";
+import { findPaneAlone } from "../targets/pane-alone.ts";
+import { showWindow } from "../targets/selection.ts";
 import { requireSweepable, sweep } from "../targets/sweep.ts";
 
 export const respawnPane: Command = command({
@@ -11,12 +12,13 @@ export const respawnPane: Command = command({
   usage: "[-k] [-c start-directory] [-e environment] [-t target-pane] [shell-command [argument ...]]",
   flags: "c:e:kt:",
   args: [0, MANY],
-  target: "pane",
   note: "A program that outlasts SIGHUP by a second is killed. One of the user's own panes loses its scrollback.",
   async run(context) {
-    const { flags, target, expand } = context;
+    const { tx, flags, expand } = context;
+    if (flags.get("c")?.includes("#")) await tx.list();
+    const target = await findPaneAlone(context);
     if (!flags.has("k") && !target.pane.dead) {
-      throw new Failure(await expand("respawn pane failed: pane #S:#I.#P still active"));
+      throw new Failure(await expand("respawn pane failed: pane #S:#I.#P still active", target));
     }
     await respawn(context, target);
   },

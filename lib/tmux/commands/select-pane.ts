@@ -1,11 +1,13 @@
 import { paneBeside } from "../../mux/model/panes.ts";
-import type { Pane } from "../../mux/model/state.ts";
+import type { Pane, Place } from "../../mux/model/state.ts";
 import { nameTeamWindow } from "../../mux/model/teams.ts";
 import { Failure } from "../../os/failure.ts";
 import { textAt } from "../options/lookup.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { setTitle } from "../style/paint.ts";
+import { findPaneAlone } from "../targets/pane-alone.ts";
 import { goToPane } from "../targets/selection.ts";
+import { findTarget } from "../targets/targets.ts";
 import { noteStyle } from "../targets/team.ts";
 
 const DIRECTIONS = [["L", "left"], ["R", "right"], ["U", "up"], ["D", "down"]] as const;
@@ -25,40 +27,49 @@ function selectLast(context: Context): void {
   if (!switchInput(context, pane)) goToPane(context, window, pane, context.flags.has("Z"));
 }
 
+function entitle({ call }: Context<unknown>, { window, pane }: Omit<Place, "session">, title: string): void {
+  setTitle(pane, title);
+  if (call.isLead) nameTeamWindow(window);
+}
+
+async function select(context: Context): Promise<void> {
+  const { call, tx, flags, target, expand } = context;
+  const { state } = tx;
+  const { window } = target;
+  if (flags.has("l")) return selectLast(context);
+  if (flags.has("m") || flags.has("M")) {
+    if (flags.has("m") && window.zoomed && window.active !== target.pane.id) return;
+    state.marked = flags.has("M") || state.marked === target.pane.id ? undefined : target.pane.id;
+    return;
+  }
+  const style = flags.get("P");
+  if (style !== undefined) {
+    Object.assign(target.pane.options, { "window-style": style, "window-active-style": style });
+    noteStyle(context, target.pane, style);
+  }
+  if (flags.has("g")) return call.print(textAt(tx, target, "window-style"));
+
+  const direction = DIRECTIONS.find(([flag]) => flags.has(flag))?.[1];
+  const pane = direction ? paneBeside(window, target.pane, direction) : target.pane;
+  if (!pane || switchInput(context, pane)) return;
+  if (flags.has("T")) return entitle(context, { window, pane }, await expand(flags.get("T")!));
+  // Older versions of Claude Code select each teammate by styling it, which would take the keyboard from the user.
+  if (!flags.has("P") || !call.isLead) goToPane(context, window, pane, flags.has("Z"));
+}
+
 export const selectPane: Command = command({
   name: "select-pane",
   alias: "selectp",
   usage: "[-DdeLlMmRUZ] [-T title] [-t target-pane]",
   flags: "DdegLlMmP:RT:t:UZ",
-  target: "pane",
   note: "`-d` stops input from tmux commands, but not from the keyboard.",
   async run(context) {
-    const { call, tx, flags, target, expand } = context;
-    const { state } = tx;
-    const { window } = target;
-    if (flags.has("l")) return selectLast(context);
-    if (flags.has("m") || flags.has("M")) {
-      if (flags.has("m") && window.zoomed && window.active !== target.pane.id) return;
-      state.marked = flags.has("M") || state.marked === target.pane.id ? undefined : target.pane.id;
-      return;
+    const { call, tx, flags, expand } = context;
+    if (flags.names().join("") !== "Tt") {
+      return await select({ ...context, target: await findTarget(call, tx, flags.get("t"), "pane") });
     }
-    const style = flags.get("P");
-    if (style !== undefined) {
-      Object.assign(target.pane.options, { "window-style": style, "window-active-style": style });
-      noteStyle(context, target.pane, style);
-    }
-    if (flags.has("g")) return call.print(textAt(tx, target, "window-style"));
-
-    const direction = DIRECTIONS.find(([flag]) => flags.has(flag))?.[1];
-    const pane = direction ? paneBeside(window, target.pane, direction) : target.pane;
-    if (!pane || switchInput(context, pane)) return;
-    if (flags.has("T")) {
-      setTitle(pane, await expand(flags.get("T")!));
-      if (call.isLead) nameTeamWindow(window);
-      return;
-    }
-    // Older versions of Claude Code select each teammate by styling it, which would take the keyboard from the user.
-    if (!flags.has("P") || !call.isLead) goToPane(context, window, pane, flags.has("Z"));
+    const title = await expand(flags.get("T")!);
+    entitle(context, await findPaneAlone(context), title);
   },
 });
 

@@ -1,18 +1,12 @@
 // Which set of options a command means, from its flags and its target.
-import { type Place, placeOfPane } from "../../mux/model/state.ts";
+import type { Place } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import type { Context } from "../queue/command.ts";
+import { paneById } from "../targets/pane-alone.ts";
 import { definitionOf, levelOf, type Scope } from "./lookup.ts";
 
 /** A scope, and as much of a place as it belongs to. */
 export type Located = Scope & { target: Partial<Place> };
-
-/** A pane's own options don't depend on where it is, so a pane that is known to be open needs no listing. */
-function paneById({ tx, flags }: Context<unknown>): Place | undefined {
-  const id = flags.get("t")?.match(/^%(\d+)$/)?.[1];
-  const place = id === undefined ? undefined : placeOfPane(tx.state, Number(id));
-  return place && tx.isKnownOpen(place.pane) ? place : undefined;
-}
 
 /**
  * A built-in option's level is its own. For a user's option, or for all options, the flags decide. `windows` is for the
