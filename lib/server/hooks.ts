@@ -6,6 +6,8 @@ import type { Client } from "../os/client.ts";
 import { home } from "../os/users.ts";
 import { within } from "../os/wait.ts";
 import { expandFormat } from "../tmux/format/expand.ts";
+import { startJobs } from "../tmux/format/jobs.ts";
+import { checkAlerts, isAnyMonitored } from "../tmux/hooks/alerts.ts";
 import { observeFocus, prepareEventHook } from "../tmux/hooks/events.ts";
 import { Call } from "../tmux/queue/call.ts";
 import { Queue } from "../tmux/queue/queue.ts";
@@ -25,11 +27,12 @@ export class Hooks implements Listener {
   #hasWork = false;
 
   isListening(state: State): boolean {
-    return hookedEvents(state).size > 0 || state.focus !== undefined;
+    return hookedEvents(state).size > 0 || state.focus !== undefined || isAnyMonitored(state);
   }
 
   async look(call: Call, tx: Transaction): Promise<void> {
     await observeFocus(tx);
+    checkAlerts(tx);
     await this.#observeTitles(call, tx);
   }
 
@@ -88,6 +91,7 @@ export class Hooks implements Listener {
       return invocations;
     }).catch(() => {}).finally(() => {
       started.resolve(0);
+      startJobs(call.client);
       if (running) this.#running.set(running, this.#running.get(running)! - 1);
     });
     await within(await started.promise, run);

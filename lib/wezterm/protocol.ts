@@ -30,6 +30,7 @@ export interface Measures {
   top: number;
   /** The cursor's row, counted in the same way. */
   cursorRow: number;
+  cursorColumn: number;
 }
 
 /** Sets any pane's size. WezTerm then works out the tab's splits, and the tab's own size, from its panes'. */
@@ -62,8 +63,8 @@ export function measure(pane: WezPaneId): Request {
 
 export function readMeasures({ body }: Frame): Measures {
   if (!body) throw new Refused("WezTerm's answer about a pane's size can't be read");
-  const [, , cursorRow, , , width, height, rows, top] = decodeFields(body);
-  return { width, height, history: rows - height, top, cursorRow };
+  const [, cursorColumn, cursorRow, , , width, height, rows, top] = decodeFields(body);
+  return { width, height, history: rows - height, top, cursorRow, cursorColumn };
 }
 
 /** Moves a window to a workspace. The GUI shows only the windows of its current workspace. */

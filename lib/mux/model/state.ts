@@ -175,8 +175,6 @@ export interface ControlClient {
 export interface Pipe {
   id: number;
   pane: number;
-  /** The shell that keeps it open. */
-  holder: number;
   takesOutput: boolean;
   givesInput: boolean;
   /** The server is to pass on the last of the output, and then close it. */

@@ -17,6 +17,7 @@ import { listBuffers, listClients, listCommands, listPanes, listSessions, listWi
 import { moveWindow, swapWindow } from "./move-window.ts";
 import { hasSession, newSession, startServer } from "./new-session.ts";
 import { newWindow } from "./new-window.ts";
+import { pipePane } from "./pipe-pane.ts";
 import { renameSession, renameWindow } from "./rename.ts";
 import { resizePane } from "./resize-pane.ts";
 import { resizeWindow } from "./resize-window.ts";
@@ -74,6 +75,7 @@ function implemented(): Command[] {
     hasSession,
     startServer,
     newWindow,
+    pipePane,
     renameSession,
     renameWindow,
     resizePane,

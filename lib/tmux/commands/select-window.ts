@@ -1,19 +1,21 @@
 import { currentWindow } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
+import { alertMarks } from "../format/live-variables.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { goToWindow } from "../targets/selection.ts";
 
-const NO_ALERTS = "WezTerm reports no alerts, so `-a` finds no window.";
-
 function step(context: Context, way: "next" | "previous" | "last"): void {
-  const { flags, target: { session, window } } = context;
+  const { tx, flags, target: { session, window } } = context;
   const { windows } = session;
   // With no target, the step starts from the caller's window, wherever another caller has been since.
   const from = flags.has("t") ? currentWindow(session) : window;
+  const at = windows.indexOf(from);
+  const following = [...windows.slice(at + 1), ...windows.slice(0, at)];
+  const candidates = following.filter((each) => !flags.has("a") || alertMarks(tx.state, each) !== "");
   const found = way === "last"
     ? windows.find(({ id }) => id === session.lastWindows[0])
-    : windows.at((windows.indexOf(from) + (way === "next" ? 1 : -1)) % windows.length);
-  if (!found || flags.has("a") || (way !== "last" && found === from)) throw new Failure(`no ${way} window`);
+    : candidates.at(way === "next" ? 0 : -1);
+  if (!found) throw new Failure(`no ${way} window`);
   goToWindow(context, session, found);
 }
 
@@ -37,7 +39,6 @@ export const nextWindow: Command = command({
   usage: "[-a] [-t target-session]",
   flags: "at:",
   target: "session",
-  note: NO_ALERTS,
   run: (context) => step(context, "next"),
 });
 
@@ -47,7 +48,6 @@ export const previousWindow: Command = command({
   usage: "[-a] [-t target-session]",
   flags: "at:",
   target: "session",
-  note: NO_ALERTS,
   run: (context) => step(context, "previous"),
 });
 

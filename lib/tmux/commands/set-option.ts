@@ -1,5 +1,6 @@
 import type { Place } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
+import { checkAlerts } from "../hooks/alerts.ts";
 import { observeFocus } from "../hooks/events.ts";
 import { prepareHook } from "../hooks/hooks.ts";
 import { assign, ownValue, unassign } from "../options/assign.ts";
@@ -42,6 +43,10 @@ async function set(context: Context<Partial<Place>>, windows: boolean): Promise<
   else if (option?.type !== "command" || value === undefined) assign(scope, named, value, flags.has("a"));
   else assign(scope, named, await normalizeCommands(call, tx, value), flags.has("a"));
   if (option?.isHook) await observeFocus(tx);
+  if (name === "monitor-activity" || name === "monitor-silence") {
+    await tx.list();
+    checkAlerts(tx);
+  }
   if (!/^window-(active-)?style$/.test(name)) return;
   if (scope.level === "pane") noteStyle(context, target.pane!, value);
   // Every pane that the style reaches has to be known, and known to be open, before it can be painted.

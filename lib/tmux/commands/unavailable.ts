@@ -62,7 +62,7 @@ export const withoutEffect: () => Command[] = once(() => [
     1,
   ),
 
-  // Scripts run these two to be sure that a pane is in no mode and has no pipe, which always holds.
+  // Scripts run this to be sure that a pane is in no mode, which always holds.
   command({
     ...unsupported("copy-mode", `${MODES} (-q is accepted)`, "[-deHMqSu] [-s src-pane] [-t target-pane]"),
     flags: "deHMqSs:t:u",
@@ -70,19 +70,6 @@ export const withoutEffect: () => Command[] = once(() => [
     target: "pane",
     run({ flags }) {
       if (!flags.has("q")) throw new Unsupported("copy-mode", MODES);
-    },
-  }),
-  command({
-    ...unsupported(
-      "pipe-pane pipep",
-      "a pane's output can't be tapped (closing a pipe is accepted)",
-      "[-IOo] [-t target-pane] [shell-command]",
-    ),
-    flags: "IOot:",
-    args: [0, 1],
-    target: "pane",
-    run({ args }) {
-      if (args[0]) throw new Unsupported("pipe-pane", "a pane's output can't be tapped; use capture-pane");
     },
   }),
 

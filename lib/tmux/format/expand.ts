@@ -10,6 +10,7 @@ import { parseColour, rgbOf } from "../style/colours.ts";
 import { windowsNamed } from "../targets/names.ts";
 import { INT_MAX, optional, readNumber } from "../syntax/numbers.ts";
 import { calculate } from "./arithmetic.ts";
+import { askJob } from "./jobs.ts";
 import { turnsOf } from "./loops.ts";
 import { type Modifier, splitModifiers } from "./modifiers.ts";
 import { complete, type Scope } from "./scope.ts";
@@ -57,6 +58,7 @@ interface Expansion {
   scope: Scope;
   /** Whether `%H` and the like are expanded too. */
   withTime: boolean;
+  isInJob?: boolean;
   depth: number;
   budget: { steps: number };
 }
@@ -113,11 +115,11 @@ async function expand(outer: Expansion, source: string): Promise<string> {
       result += value;
       at = end + 1;
     } else if (next === "(") {
-      // tmux starts the command and gives what it printed last time, which for a new client is nothing.
       for (let open = 1; open > 0; at++) {
         if (at >= format.length) return result;
         open += format[at] === "(" ? 1 : format[at] === ")" ? -1 : 0;
       }
+      result += await runJob(inner, format.slice(hash + 2, at - 1));
     } else if (style.test(format)) {
       at = style.lastIndex;
       result += format.slice(hash, at);
@@ -126,6 +128,13 @@ async function expand(outer: Expansion, source: string): Promise<string> {
     else if (next in SHORT_NAMES && at > styleEnd) result += await replace(inner, SHORT_NAMES[next]);
     else result += `#${next}`;
   }
+}
+
+/** The value of `#(…)`. Neither the command nor its output can start another. */
+async function runJob(expansion: Expansion, written: string): Promise<string> {
+  if (expansion.isInJob) return "";
+  const inner = { ...expansion, isInJob: true, withTime: false };
+  return await expand(inner, askJob(expansion.scope, written, await expand(inner, written)));
 }
 
 /** The value of what is inside `#{…}`. Undefined if it is malformed. */

@@ -1,6 +1,7 @@
 // The `S`, `W`, `P` and `L` modifiers.
 import { compareText } from "../../os/bytes.ts";
 import { windowName } from "../targets/names.ts";
+import { windowActivity } from "./live-variables.ts";
 import { complete, type Scope } from "./scope.ts";
 
 export interface Turn {
@@ -57,6 +58,6 @@ async function entriesOf(
     isActive: each.id === session.current,
     index: each.index,
     name: named ? await windowName(call, tx, session, each) : "",
-    activity: each.activity,
+    activity: windowActivity(each),
   })));
 }

@@ -103,7 +103,6 @@ export const PANE_VARIABLES: Variables<About> = {
   pane_marked_set: ({ tx }) => tx.state.marked !== undefined,
   pane_path: () => "",
   pane_pid: ({ call, pane }) => call.programs.pid(pane),
-  pane_pipe: () => false,
   pane_right: fromRectangle(({ left, width }) => left + width - 1),
   pane_search_string: () => "",
   pane_start_command: ({ pane }) => pane.command?.map(escapeWord).join(" ") ?? "",

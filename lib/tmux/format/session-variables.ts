@@ -3,6 +3,7 @@ import { formatLayout } from "../../layout/notation.ts";
 import { activePlace, currentWindow, type Place, type Session } from "../../mux/model/state.ts";
 import { userName } from "../../os/users.ts";
 import { windowName } from "../targets/names.ts";
+import { alertMarks } from "./live-variables.ts";
 import type { Scope } from "./scope.ts";
 import type { Variables } from "./variables.ts";
 
@@ -20,7 +21,8 @@ function hasMark({ tx, window }: Scope & Place): boolean {
 
 function windowFlags(scope: Scope & Place): string {
   const { session, window } = scope;
-  return (session.current === window.id ? "*" : "") + (session.lastWindows[0] === window.id ? "-" : "") +
+  return alertMarks(scope.tx.state, window) + (session.current === window.id ? "*" : "") +
+    (session.lastWindows[0] === window.id ? "-" : "") +
     (hasMark(scope) ? "M" : "") + (window.zoomed ? "Z" : "");
 }
 
@@ -41,21 +43,19 @@ function indexOf(session: Session, id: number): number | undefined {
   return session.windows.find((window) => window.id === id)?.index;
 }
 
-// WezTerm reports no bells, activity or silence, and has no linked windows or grouped sessions.
+// WezTerm reports no bells, and has no linked windows or grouped sessions.
 export const WINDOW_VARIABLES: Variables<Scope & Place> = {
   window_active: ({ session, window }) => session.current === window.id,
   window_active_clients: isShown,
   window_active_clients_list: async (scope) => await isShown(scope) ? clientName(scope) : undefined,
   window_active_sessions: ({ session, window }) => session.current === window.id,
   window_active_sessions_list: ({ session, window }) => session.current === window.id ? session.name : undefined,
-  window_activity: ({ window }) => window.activity,
-  window_activity_flag: () => false,
   window_bell_flag: () => false,
   window_bigger: () => false,
   window_cell_height: (scope) => cellSize(scope, scope, "height"),
   window_cell_width: (scope) => cellSize(scope, scope, "width"),
   window_end_flag: ({ session, window }) => session.windows.at(-1) === window,
-  window_flags: windowFlags,
+  window_flags: (scope) => windowFlags(scope).replace("#", "##"),
   window_height: ({ window }) => window.layout.height,
   window_id: ({ window }) => `@${window.id}`,
   window_index: ({ window }) => window.index,
@@ -68,7 +68,6 @@ export const WINDOW_VARIABLES: Variables<Scope & Place> = {
   window_name: ({ call, tx, session, window }) => windowName(call, tx, session, window),
   window_panes: ({ window }) => window.panes.length,
   window_raw_flags: windowFlags,
-  window_silence_flag: () => false,
   window_stack_index: ({ session, window }) => session.lastWindows.indexOf(window.id) + 1,
   window_start_flag: ({ session, window }) => session.windows[0] === window,
   window_visible_layout: ({ window: { layout, zoomed, active } }) =>
@@ -82,9 +81,6 @@ export const SESSION_VARIABLES: Variables<Scope & Place> = {
   last_window_index: ({ session }) => session.windows.at(-1)!.index,
   session_active: ({ call, tx, session }) => call.clientSession(tx) === session,
   session_activity: ({ session }) => session.activity,
-  session_activity_flag: () => false,
-  session_alert: () => "",
-  session_alerts: () => "",
   session_attached: isAttached,
   session_attached_list: async (scope) => await isAttached(scope) ? clientName(scope) : undefined,
   session_bell_flag: () => false,
@@ -97,7 +93,6 @@ export const SESSION_VARIABLES: Variables<Scope & Place> = {
   session_marked: (scope) => scope.session.windows.some((window) => hasMark({ ...scope, window })),
   session_name: ({ session }) => session.name,
   session_path: ({ call, session }) => session.cwd ?? call.programs.directory(session.windows[0].panes[0]),
-  session_silence_flag: () => false,
   session_stack: ({ session }) => [session.current, ...session.lastWindows].map((id) => indexOf(session, id)).join(","),
   session_windows: ({ session }) => session.windows.length,
 };

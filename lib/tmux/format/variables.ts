@@ -7,6 +7,7 @@ import { lookUpVariable } from "../programs/environment.ts";
 import { visible } from "../syntax/escape.ts";
 import { definitionOf, splitIndex, valueAt } from "../options/lookup.ts";
 import { VERSION } from "../version.ts";
+import { LIVE_VARIABLES } from "./live-variables.ts";
 import { PANE_VARIABLES } from "./pane-variables.ts";
 import type { Scope } from "./scope.ts";
 import { CLIENT_VARIABLES, SESSION_VARIABLES, WINDOW_VARIABLES } from "./session-variables.ts";
@@ -50,7 +51,7 @@ const BUFFER_VARIABLES: Variables<Scope & { buffer: Buffer }> = {
 /** The tables that a scope has all it needs for. */
 function tablesFor(scope: Scope): Variables<never>[] {
   return [
-    ...scope.pane ? [PANE_VARIABLES, WINDOW_VARIABLES, SESSION_VARIABLES] : [],
+    ...scope.pane ? [LIVE_VARIABLES, PANE_VARIABLES, WINDOW_VARIABLES, SESSION_VARIABLES] : [],
     ...scope.buffer ? [BUFFER_VARIABLES] : [],
     ...scope.tx.state.sessions.length > 0 ? [CLIENT_VARIABLES] : [],
     SERVER_VARIABLES,

@@ -6,12 +6,11 @@ import type { Transaction } from "../../mux/transaction.ts";
 import { expandFormat } from "../format/expand.ts";
 import type { Call } from "../queue/call.ts";
 import { windowName } from "../targets/names.ts";
+import { isAnyMonitored } from "./alerts.ts";
 import { type Firing, prepareHook } from "./hooks.ts";
 
 /** The hooks that depend on which tab the user has in front. */
 const FOCUS_HOOKS = [
-  "alert-activity",
-  "alert-silence",
   "client-session-changed",
   "pane-focus-in",
   "pane-focus-out",
@@ -45,10 +44,10 @@ export async function prepareEventHook(call: Call, tx: Transaction, event: Event
   return await prepareHook(call, tx, event.name, place ?? {}, variables);
 }
 
-/** Learns which pane has the keyboard. That takes a call to WezTerm, so it is done only while a hook needs it. */
+/** Learns which pane has the keyboard. That takes a call to WezTerm, so it is done only while a hook or an alert needs it. */
 export async function observeFocus(tx: Transaction): Promise<void> {
   const hooked = hookedEvents(tx.state);
-  if (!FOCUS_HOOKS.some((name) => hooked.has(name))) {
+  if (!FOCUS_HOOKS.some((name) => hooked.has(name)) && !isAnyMonitored(tx.state)) {
     for (const session of tx.state.sessions) delete session.shown;
     delete tx.state.focus;
     return tx.forgetChanges();

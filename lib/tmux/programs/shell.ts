@@ -22,7 +22,10 @@ export class Shell {
   readonly #options: Deno.CommandOptions;
 
   /** Takes what it needs from the model, so that it can run once the lock is released. */
-  constructor({ call, tx, target }: Context<Partial<Place>>, cwd: string = call.client.cwd) {
+  constructor(
+    { call, tx, target }: Pick<Context<Partial<Place>>, "call" | "tx" | "target">,
+    cwd: string = call.client.cwd,
+  ) {
     const { TMUX_PANE: _, ...routing } = routingVariables(
       tx.instance,
       call.client.env,
@@ -45,7 +48,7 @@ export class Shell {
 
   async run(script: string, withStderr: boolean = false): Promise<Ending> {
     const args = ["-c", withStderr ? `exec 2>&1\n${script}` : script];
-    const child = this.#spawn({ args, stdout: "piped" });
+    const child = this.spawn({ args, stdout: "piped" });
     const [stdout, { code, signal }] = await Promise.all([
       readLimited(child.stdout, MAX_BUFFER, "the command's output"),
       child.status,
@@ -55,10 +58,10 @@ export class Shell {
 
   /** Runs a script that outlives this call. `args` are its `$1` and so on. */
   start(script: string, ...args: string[]): void {
-    this.#spawn({ args: ["-c", script, "sh", ...args], stdout: "null", detached: true }).unref();
+    this.spawn({ args: ["-c", script, "sh", ...args], stdout: "null", detached: true }).unref();
   }
 
-  #spawn(options: Deno.CommandOptions): Deno.ChildProcess {
+  spawn(options: Deno.CommandOptions): Deno.ChildProcess {
     try {
       return new Deno.Command("/bin/sh", { ...this.#options, ...options }).spawn();
     } catch (error) {

@@ -9,6 +9,7 @@ import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
 import { expandFormat } from "../format/expand.ts";
+import { startJobs, stopJobs } from "../format/jobs.ts";
 import { type Subject, watchSubject } from "../hooks/after.ts";
 import { afterHookOf, commandVariables, mayFire, possibleHooks, prepareHook } from "../hooks/hooks.ts";
 import { textAt } from "../options/lookup.ts";
@@ -77,7 +78,7 @@ export async function runArguments(
     const invocations = await compileArguments(call, tx, args);
     admit?.([...invocations, ...await possibleHooks(call, tx, invocations)]);
     return invocations;
-  });
+  }).finally(() => stopJobs(client));
   return call;
 }
 
@@ -101,6 +102,7 @@ export class Queue {
         const running = this.#waiting;
         this.#waiting = undefined;
         call.flush();
+        startJobs(call.client);
         await this.#attempt(running, running.effect!);
         if (!hookAfter(running) && !this.#nextList()) break;
         await call.transact(async (tx) => {

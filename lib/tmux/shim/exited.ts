@@ -4,11 +4,14 @@ import { writeEpitaph } from "../../mux/effects/terminal.ts";
 import { instanceAt } from "../../mux/instance.ts";
 import { programOf, recordsOf } from "../../mux/keeper/records.ts";
 import { killPane, rectangleOf } from "../../mux/model/panes.ts";
-import { addressOf, now, placeOfPane } from "../../mux/model/state.ts";
+import { addressOf, now, type Place, placeOfPane } from "../../mux/model/state.ts";
+import { FOLLOW_INTERVAL } from "../../mux/output/follower.ts";
+import { awaitClosing, openPipeOf } from "../../mux/output/pipes.ts";
 import type { Transaction } from "../../mux/transaction.ts";
 import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { basename, dirname } from "../../os/paths.ts";
+import { sleep } from "../../os/wait.ts";
 import { Held } from "../../store/lock.ts";
 import { Silent } from "../../wezterm/errors.ts";
 import { expandFormat } from "../format/expand.ts";
@@ -16,13 +19,39 @@ import { trim, withoutStyles } from "../format/text.ts";
 import { textAt } from "../options/lookup.ts";
 import { Call } from "../queue/call.ts";
 
+/** WezTerm draws what a program wrote a moment later. A control client then needs two looks to pass all of it on. */
+const DRAW_DELAY = 50;
+const CONTROL_DELAY = 3 * FOLLOW_INTERVAL;
+
+function staysOpen(tx: Transaction, place: Place, status: number): boolean {
+  const remain = textAt(tx, place, "remain-on-exit");
+  return remain === "on" || (remain === "failed" && status !== 0);
+}
+
+/** A pane's text goes when it closes, so its pipe and any control clients get the last of it first. */
+async function passOnLastOutput(call: Call, id: number, status: number): Promise<void> {
+  const followers = await call.transact((tx) => {
+    const place = placeOfPane(tx.state, id);
+    if (!place || staysOpen(tx, place, status)) return undefined;
+    const hasControl = tx.state.controls?.some(({ session }) => session === place.session.id);
+    return { pipe: openPipeOf(tx.state, place.pane)?.id, hasControl };
+  });
+  if (followers?.hasControl) await sleep(CONTROL_DELAY);
+  if (followers?.pipe === undefined) return;
+  await sleep(DRAW_DELAY);
+  await call.transact(({ state }) => {
+    const pipe = openPipeOf(state, { id });
+    if (pipe) pipe.isClosing = true;
+  });
+  await awaitClosing(call.instance, followers.pipe);
+}
+
 async function endPane(call: Call, tx: Transaction, id: number, status: number): Promise<void> {
   await tx.list();
   const place = placeOfPane(tx.state, id);
   if (!place) throw new Failure(`can't find pane: %${id}`);
   const { window, pane } = place;
-  const remain = textAt(tx, place, "remain-on-exit");
-  if (remain === "off" || (remain === "failed" && status === 0)) {
+  if (!staysOpen(tx, place, status)) {
     killPane(tx.state, place);
     return tx.noticeUserChanges();
   }
@@ -48,8 +77,9 @@ export async function paneExited(base: string, status: number, program: number, 
     try {
       using _turn = await takeInputTurn(instance, pane);
       // A respawn may have got here first.
-      if (programOf(instance, pane) === program) await call.transact((tx) => endPane(call, tx, pane.id, status));
-      return;
+      if (programOf(instance, pane) !== program) return;
+      await passOnLastOutput(call, pane.id, status);
+      return await call.transact((tx) => endPane(call, tx, pane.id, status));
     } catch (error) {
       if (!(error instanceof Silent || error instanceof Held)) throw error;
     }
