@@ -2,44 +2,41 @@
 import { parseArgs } from "node:util";
 import { Failure, messageOf } from "../os/failure.ts";
 import { out } from "../os/own-client.ts";
+import { type Flag, helpOf, synopsisOf, type Usage } from "./usage/usage.ts";
 
 const USAGE_STATUS = 2;
 
-type Spec = Record<string, { type: "string" | "boolean"; short?: string; multiple?: true }>;
-type Value<Flag> = Flag extends { multiple: true } ? string[] : Flag extends { type: "string" } ? string : boolean;
+type Value<F> = F extends { multiple: true } ? string[] : F extends { value: string } ? string : boolean;
 
-export interface Parsed<S extends Spec> {
-  flags: { [Name in keyof S]?: Value<S[Name]> };
+export interface Parsed<U extends Usage> {
+  flags: { [Name in keyof U["flags"]]?: Value<U["flags"][Name]> };
   words: string[];
 }
 
-export function usageFailure(problem: string, help: string): Failure {
-  return new Failure(`${problem}\n${help.split("\n\n")[0].trimEnd()}`, USAGE_STATUS);
+export function usageFailure(problem: string, usage: Usage): Failure {
+  return new Failure(`${problem}\n${synopsisOf(usage)}`, USAGE_STATUS);
 }
 
-/** Prints `help` and exits for `--help`. The first paragraph of `help` is the usage that an error shows. */
-export function parseArguments<const S extends Spec>(
-  args: string[],
-  help: string,
-  spec: S,
-  mostWords: number = 0,
-): Parsed<S> {
+function optionOf({ value, short, multiple }: Flag): { type: "string" | "boolean"; short?: string; multiple?: true } {
+  return { type: value === undefined ? "boolean" : "string", ...short && { short }, ...multiple && { multiple } };
+}
+
+/** Prints the help and exits for `--help`. */
+export function parseArguments<const U extends Usage>(args: string[], usage: U, mostWords: number = 0): Parsed<U> {
+  const flags = Object.entries<Flag>({ ...usage.flags, help: { about: "", short: "h" } });
+  const options = Object.fromEntries(flags.map(([name, flag]) => [name, optionOf(flag)]));
   let parsed;
   try {
-    parsed = parseArgs({
-      args,
-      options: { ...spec, help: { type: "boolean", short: "h" } } as Spec,
-      allowPositionals: true,
-    });
+    parsed = parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
-    throw usageFailure(messageOf(error).split(/\.\s/)[0].replace(/^./, (first) => first.toLowerCase()), help);
+    throw usageFailure(messageOf(error).split(/\.\s/)[0].replace(/^./, (first) => first.toLowerCase()), usage);
   }
   if (parsed.values.help) {
-    out(help);
+    out(helpOf(usage));
     Deno.exit(0);
   }
   if (parsed.positionals.length > mostWords) {
-    throw usageFailure(`unexpected argument '${parsed.positionals[mostWords]}'`, help);
+    throw usageFailure(`unexpected argument '${parsed.positionals[mostWords]}'`, usage);
   }
-  return { flags: parsed.values as Parsed<S>["flags"], words: parsed.positionals };
+  return { flags: parsed.values as Parsed<U>["flags"], words: parsed.positionals };
 }

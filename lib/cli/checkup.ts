@@ -12,12 +12,7 @@ import { checkServer } from "./checks/server.ts";
 import { checkConfig, checkRegistry, checkState, checkUnsupported } from "./checks/stored.ts";
 import { checkWezTerm } from "./checks/wezterm.ts";
 import { json } from "./table.ts";
-
-const HELP = `Usage: claude-wez checkup [--json]
-
-Looks at WezTerm, Claude Code and its settings, PATH, the state folder, the relay's registry, and the tmux calls that
-were not supported. Each problem comes with its mend. The exit status is 1 if there is a problem; a note is none.
-`;
+import { CHECKUP } from "./usage/basics.ts";
 
 const CHECKS: Record<string, (client: Client) => Finding[] | Promise<Finding[]>> = {
   "wezterm": checkWezTerm,
@@ -42,7 +37,7 @@ async function runCheck(client: Client, check: string): Promise<(Finding & { che
 }
 
 export async function checkup(client: Client, args: string[]): Promise<number> {
-  const { flags } = parseArguments(args, HELP, { json: { type: "boolean" } });
+  const { flags } = parseArguments(args, CHECKUP);
   const checks = (await Promise.all(Object.keys(CHECKS).map((check) => runCheck(client, check)))).flat();
   const problems = checks.filter(({ status }) => status === "problem").length;
   if (flags.json) out(json({ ok: problems === 0, version: VERSION, checks }));

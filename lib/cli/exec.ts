@@ -6,12 +6,8 @@ import { err, out } from "../os/own-client.ts";
 import { searchPath, stat, which } from "../os/paths.ts";
 import { withoutOurVariables } from "../tmux/shim/routing.ts";
 import { claudeVariables, isInsideRealTmux, wezTermVariables } from "./environment.ts";
-
-const HELP = `Usage: claude-wez exec -- COMMAND [ARGS...]
-
-Runs a program with this tmux first on its PATH, so that its tmux calls act on WezTerm's windows, tabs and panes.
-Inside real tmux, or outside WezTerm, the program runs as it is.
-`;
+import { EXEC } from "./usage/basics.ts";
+import { helpOf, synopsisOf } from "./usage/usage.ts";
 
 /** The environment for a program that this process is to become. Warns if there are no panes to offer it. */
 export async function prepare(
@@ -32,11 +28,11 @@ export async function prepare(
 
 export async function execCommand(client: Client, args: string[]): Promise<number> {
   if (args[0] === "--help" || args[0] === "-h") {
-    out(HELP);
+    out(helpOf(EXEC));
     return 0;
   }
   const argv = args[0] === "--" ? args.slice(1) : args;
-  if (argv.length === 0) throw new Failure(`exec needs a command\n${HELP.split("\n")[0]}`, 2);
+  if (argv.length === 0) throw new Failure(`exec needs a command\n${synopsisOf(EXEC)}`, 2);
   const { env } = await prepare(client, argv[0]);
   const path = which(argv[0], searchPath(env));
   if (path) exec(path, argv, env);

@@ -7,25 +7,24 @@ import { home } from "../os/users.ts";
 import { parseArguments } from "./arguments.ts";
 import { compile, installBundle, withBundle } from "./build.ts";
 import { isForeign, linkTmux } from "./link.ts";
+import type { Usage } from "./usage/usage.ts";
 
-const HELP = `Usage: deno run -A install.ts [--prefix DIR] [--no-tmux] [--compile]
-
-Puts claude-wez in DIR/bin (default ~/.local/bin), and hardlinks tmux to it. Run it again to upgrade.
-  --no-tmux      leave the tmux hardlink out; claude-wez works without it
-  --compile      make one binary with deno compile, which downloads a runtime
-  --no-compile   install a bundle and a copy of Deno in DIR/lib/claude-wez; this is the default
-`;
+const INSTALL = {
+  command: "deno run -A install.ts",
+  summary: "puts claude-wez in DIR/bin, and hardlinks tmux to it",
+  details: "Run it again to upgrade.",
+  flags: {
+    "prefix": { value: "DIR", about: "where to install (default ~/.local)" },
+    "no-tmux": { about: "leave the tmux hardlink out; claude-wez works without it" },
+    "compile": { about: "make one binary with deno compile, which downloads a runtime" },
+    "no-compile": { about: "install a bundle and a copy of Deno in DIR/lib/claude-wez; this is the default" },
+  },
+} as const satisfies Usage;
 
 /** `main` is the URL of main.ts. */
 export async function install({ env, cwd }: Client, args: string[], main: string): Promise<number> {
   try {
-    const spec = {
-      "prefix": { type: "string" },
-      "no-tmux": { type: "boolean" },
-      "compile": { type: "boolean" },
-      "no-compile": { type: "boolean" },
-    } as const;
-    const { flags } = parseArguments(args, HELP, spec);
+    const { flags } = parseArguments(args, INSTALL);
     if (flags.prefix === "") throw new Failure("--prefix needs a folder", 2);
     if (flags.compile && flags["no-compile"]) throw new Failure("give --compile or --no-compile, not both", 2);
     const expanded = (flags.prefix ?? "~/.local").replace(/^~(?=\/|$)/, () => home(env));

@@ -9,12 +9,7 @@ import { AS_LINK, MARK, ownCommand, ownExecutable } from "../os/self.ts";
 import { writeAtomically } from "../store/files.ts";
 import { isShim } from "../tmux/shim/routing.ts";
 import { parseArguments } from "./arguments.ts";
-
-const HELP = `Usage: claude-wez link | unlink
-
-Adds or removes \`tmux\` in the folder that holds claude-wez. It answers calls that are meant for WezTerm and hands every
-other call to the real tmux. A \`tmux\` that isn't ours is never touched.
-`;
+import { LINK, UNLINK } from "./usage/basics.ts";
 
 /** Whether a path holds something, even a dangling link, that isn't this program. */
 export function isForeign(path: string): boolean {
@@ -44,10 +39,8 @@ function installedProgram(env: Environment): { path: string; isWrapper: boolean 
 
 function change(
   env: Environment,
-  args: string[],
   action: (tmux: string, program: ReturnType<typeof installedProgram>) => string,
 ): number {
-  parseArguments(args, HELP, {});
   const program = installedProgram(env);
   const tmux = `${dirname(program.path)}/tmux`;
   if (isForeign(tmux)) throw new Failure(`${tmux} is not ours, so it is left alone; claude-wez works without the link`);
@@ -60,7 +53,8 @@ function change(
 }
 
 export function link({ env }: Client, args: string[]): number {
-  return change(env, args, (tmux, { path, isWrapper }) => {
+  parseArguments(args, LINK);
+  return change(env, (tmux, { path, isWrapper }) => {
     // The wrapper doesn't pass its own name on, so a hardlink to it would be claude-wez again.
     if (isWrapper) writeAtomically(tmux, `#!/bin/sh\n# ${MARK}\nexec ${quote(path)} tmux ${AS_LINK} "$@"\n`, 0o755);
     else linkTmux(path);
@@ -69,7 +63,8 @@ export function link({ env }: Client, args: string[]): number {
 }
 
 export function unlink({ env }: Client, args: string[]): number {
-  return change(env, args, (tmux) => {
+  parseArguments(args, UNLINK);
+  return change(env, (tmux) => {
     if (!stat(tmux)) return `There is no ${tmux} to remove`;
     Deno.removeSync(tmux);
     return `Removed ${tmux}`;

@@ -5,7 +5,7 @@ import { Failure, systemReason } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
 import { readInput } from "../os/streams.ts";
 import type { Agent } from "../relay/agent.ts";
-import { harmless, headerOf, MAX_INLINE } from "../relay/envelope.ts";
+import { harmless, headerOf } from "../relay/envelope.ts";
 import {
   DELIVERY_TIMEOUT,
   type Outcome,
@@ -17,7 +17,7 @@ import {
 } from "../relay/exchange.ts";
 import { type Goal, GOALS, WAIT_TIMEOUT } from "../relay/follow.ts";
 import { jump } from "../relay/jump.ts";
-import { bodyOf, KEPT_DAYS, MAX_MESSAGE, type Message } from "../relay/log.ts";
+import { bodyOf, MAX_MESSAGE, type Message } from "../relay/log.ts";
 import { nameAgent } from "../relay/names.ts";
 import { loadRegistry } from "../relay/registry.ts";
 import { listAgents, listingOf } from "../relay/roster.ts";
@@ -32,55 +32,8 @@ import { printLog } from "./relay-log.ts";
 import { installSkill, skillText } from "./relay-skill.ts";
 import { watchAgents } from "./relay-watch.ts";
 import { json } from "./table.ts";
-
-const MEGABYTES = MAX_MESSAGE / 2 ** 20;
-
-const HELP = `Usage: claude-wez relay list [--json | --watch] [--explain]
-       claude-wez relay jump [NAME] [--tty]
-       claude-wez relay name [%PANE] NICKNAME
-       claude-wez relay start KIND [--name NICKNAME] [--timeout SECONDS] [-- ARGS...]
-       claude-wez relay wait NAME [--until STATE,...] [--timeout SECONDS]
-       claude-wez relay stop [--orphans] [NAME...]
-       claude-wez relay send [--to NAME,...] [--wait] [--timeout SECONDS] [--file FILE | - | TEXT...]
-       claude-wez relay reply ID [--timeout SECONDS] [--file FILE | - | TEXT...]
-       claude-wez relay log [ID] [--json]
-       claude-wez relay skill [--install]
-
-The AI agents in panes, and messages between them. Nothing is typed into a dialog, a shell or a half-written draft.
-A NAME is a nickname, a kind of agent such as codex, or a pane such as %3.
-
-  list    each agent's pane, kind, directory, state (ready, busy or asking), time in that state, and nickname
-  jump    goes to an agent's pane, and prints it; by default, to the agent that has waited longest
-  name    gives an agent a nickname; by default, the agent that runs the command
-  start   opens an agent beside you, waits until it is ready, and prints its pane
-  wait    waits until an agent is ready, and prints its state
-  stop    closes agents that start opened
-  send    waits until the agent is ready, types the message, and prints its id
-  reply   answers the request with that id
-  log     the messages of the last ${KEPT_DAYS} days, delivered or not
-  skill   prints or installs the skill that teaches Claude Code and Codex all this
-
-  --watch             keep the list up to date, until q or Ctrl-C
-  --explain           name the rule that decided each state
-  --tty               print the pane's tty, by which Lua can find it, in place of its id
-  --until STATE,...   wait for any of ${GOALS.join(", ")}
-  --orphans           close the teammates whose lead has died
-  --wait              block until the reply comes, and print only its body
-  --timeout SECONDS   how long to wait (${DELIVERY_TIMEOUT}, or ${REPLY_TIMEOUT} for wait and --wait)
-  --registry FILE     the agents.toml to use (default ~/.config/claude-wez/agents.toml)
-
-A message over ${
-  MAX_INLINE / 1024
-} KB goes by file. The limit is ${MEGABYTES} MB. Put -- before text that starts with a dash.
-`;
-
-const TEXT = { type: "string" } as const;
-const TEXTS = { type: "string", multiple: true } as const;
-const SWITCH = { type: "boolean" } as const;
-const COMMON = { registry: TEXT } as const;
-const AS_JSON = { ...COMMON, json: SWITCH } as const;
-const TIMED = { ...COMMON, timeout: TEXT } as const;
-const SENDING = { ...TIMED, file: TEXT } as const;
+import { JUMP, LIST, LOG, NAME, RELAY, REPLY, SEND, SKILL, START, STOP, WAIT } from "./usage/relay.ts";
+import type { Usage } from "./usage/usage.ts";
 
 function notice(text: string): void {
   err(`claude-wez: ${text}\n`);
@@ -92,15 +45,19 @@ function agentsFrom({ env }: Client, path: string | undefined): Agent[] {
   return agents;
 }
 
-function seconds(text: string | undefined, standard: number): number {
+function seconds(usage: Usage, text: string | undefined, standard: number): number {
   if (text === undefined) return standard;
-  if (!/^(\d+\.?\d*|\.\d+)$/.test(text)) throw usageFailure(`--timeout needs a number of seconds, not '${text}'`, HELP);
+  if (!/^(\d+\.?\d*|\.\d+)$/.test(text)) {
+    throw usageFailure(`--timeout needs a number of seconds, not '${text}'`, usage);
+  }
   return Number(text);
 }
 
-async function readBody(client: Client, file: string | undefined, words: string[]): Promise<string> {
-  if (file !== undefined && words.length > 0) throw usageFailure("give --file or text, not both", HELP);
-  if (file === undefined && words.length === 0 && Deno.stdin.isTerminal()) throw usageFailure("no message given", HELP);
+async function readBody(client: Client, usage: Usage, file: string | undefined, words: string[]): Promise<string> {
+  if (file !== undefined && words.length > 0) throw usageFailure("give --file or text, not both", usage);
+  if (file === undefined && words.length === 0 && Deno.stdin.isTerminal()) {
+    throw usageFailure("no message given", usage);
+  }
   const path = file ?? (words.length === 0 || words.join(" ") === "-" ? "-" : undefined);
   if (path === undefined) return words.join(" ");
   const bytes = await readInput(client, path, MAX_MESSAGE, "the message").catch((error) => {
@@ -110,8 +67,8 @@ async function readBody(client: Client, file: string | undefined, words: string[
 }
 
 async function list(client: Client, args: string[]): Promise<void> {
-  const { flags } = parseArguments(args, HELP, { ...AS_JSON, watch: SWITCH, explain: SWITCH });
-  if (flags.json && flags.watch) throw usageFailure("give --json or --watch, not both", HELP);
+  const { flags } = parseArguments(args, LIST);
+  if (flags.json && flags.watch) throw usageFailure("give --json or --watch, not both", LIST);
   const agents = agentsFrom(client, flags.registry);
   const connection = await connect(client);
   if (flags.watch) return await watchAgents(connection, agents, flags.explain ?? false);
@@ -122,25 +79,25 @@ async function list(client: Client, args: string[]): Promise<void> {
 }
 
 async function jumpTo(client: Client, args: string[]): Promise<void> {
-  const { flags, words: [name] } = parseArguments(args, HELP, { ...COMMON, tty: SWITCH }, 1);
+  const { flags, words: [name] } = parseArguments(args, JUMP, 1);
   const agents = agentsFrom(client, flags.registry);
   const { pane } = await jump(await connect(client), agents, name);
   out(`${flags.tty ? pane.tty : pane.id}\n`);
 }
 
 async function name(client: Client, args: string[]): Promise<void> {
-  const { flags, words } = parseArguments(args, HELP, COMMON, 2);
+  const { flags, words } = parseArguments(args, NAME, 2);
   const pane = words[0]?.startsWith("%") ? words.shift() : undefined;
-  if (words.length !== 1) throw usageFailure("name needs one nickname, which may follow a pane such as %3", HELP);
+  if (words.length !== 1) throw usageFailure("name needs one nickname, which may follow a pane such as %3", NAME);
   const agents = agentsFrom(client, flags.registry);
   await nameAgent(await connect(client), agents, pane, words[0]);
 }
 
 async function start(client: Client, args: string[]): Promise<void> {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const { flags, words: [kind] } = parseArguments(args.slice(0, end), HELP, { ...TIMED, name: TEXT }, 1);
-  if (kind === undefined) throw usageFailure("start needs a kind of agent, such as codex", HELP);
-  const timeout = seconds(flags.timeout, START_TIMEOUT);
+  const { flags, words: [kind] } = parseArguments(args.slice(0, end), START, 1);
+  if (kind === undefined) throw usageFailure("start needs a kind of agent, such as codex", START);
+  const timeout = seconds(START, flags.timeout, START_TIMEOUT);
   const agents = agentsFrom(client, flags.registry);
   const request = { kind, nickname: flags.name, args: args.slice(end + 1), timeout, notice };
   out(`${await startAgent(await connect(client), agents, request)}\n`);
@@ -148,23 +105,23 @@ async function start(client: Client, args: string[]): Promise<void> {
 
 function goalOf(text: string): Goal {
   const goal = GOALS.find((each) => each === text);
-  if (goal === undefined) throw usageFailure(`--until takes ${GOALS.join(", ")}, not '${text}'`, HELP);
+  if (goal === undefined) throw usageFailure(`--until takes ${GOALS.join(", ")}, not '${text}'`, WAIT);
   return goal;
 }
 
 async function wait(client: Client, args: string[]): Promise<void> {
-  const { flags, words: [name] } = parseArguments(args, HELP, { ...TIMED, until: TEXTS }, 1);
-  if (name === undefined) throw usageFailure("wait needs an agent's name", HELP);
+  const { flags, words: [name] } = parseArguments(args, WAIT, 1);
+  if (name === undefined) throw usageFailure("wait needs an agent's name", WAIT);
   const until = splitNames(flags.until ?? ["ready"]).map(goalOf);
-  const timeout = seconds(flags.timeout, WAIT_TIMEOUT);
+  const timeout = seconds(WAIT, flags.timeout, WAIT_TIMEOUT);
   const agents = agentsFrom(client, flags.registry);
   const { state } = await waitForAgent(await connect(client), agents, { name, until, timeout, notice });
   out(`${state}\n`);
 }
 
 async function stop(client: Client, args: string[]): Promise<void> {
-  const { flags, words } = parseArguments(args, HELP, { ...COMMON, orphans: SWITCH }, Infinity);
-  if (words.length === 0 && !flags.orphans) throw usageFailure("stop needs agents' names, or --orphans", HELP);
+  const { flags, words } = parseArguments(args, STOP, Infinity);
+  if (words.length === 0 && !flags.orphans) throw usageFailure("stop needs agents' names, or --orphans", STOP);
   const agents = agentsFrom(client, flags.registry);
   const stopped = await stopAgents(await connect(client), agents, splitNames(words), flags.orphans ?? false);
   for (const found of stopped) out(`Closed ${describe(found)}.\n`);
@@ -184,11 +141,11 @@ function lateness({ request: { id, to } }: Outcome, timeout: number): string {
 }
 
 async function sendRequest(client: Client, args: string[]): Promise<void> {
-  const { flags, words } = parseArguments(args, HELP, { ...SENDING, to: TEXTS, wait: SWITCH }, Infinity);
+  const { flags, words } = parseArguments(args, SEND, Infinity);
   const wait = flags.wait ?? false;
-  const timeout = seconds(flags.timeout, wait ? REPLY_TIMEOUT : DELIVERY_TIMEOUT);
+  const timeout = seconds(SEND, flags.timeout, wait ? REPLY_TIMEOUT : DELIVERY_TIMEOUT);
   const agents = agentsFrom(client, flags.registry);
-  const body = await readBody(client, flags.file, words);
+  const body = await readBody(client, SEND, flags.file, words);
   const to = splitNames(flags.to ?? []);
   const outcomes = await send(await connect(client), agents, {
     body,
@@ -210,20 +167,20 @@ async function sendRequest(client: Client, args: string[]): Promise<void> {
 }
 
 async function sendReply(client: Client, args: string[]): Promise<void> {
-  const { flags, words: [id, ...words] } = parseArguments(args, HELP, SENDING, Infinity);
-  if (id === undefined) throw usageFailure("reply needs the id of a request", HELP);
-  const timeout = seconds(flags.timeout, DELIVERY_TIMEOUT);
-  const body = await readBody(client, flags.file, words);
+  const { flags, words: [id, ...words] } = parseArguments(args, REPLY, Infinity);
+  if (id === undefined) throw usageFailure("reply needs the id of a request", REPLY);
+  const timeout = seconds(REPLY, flags.timeout, DELIVERY_TIMEOUT);
+  const body = await readBody(client, REPLY, flags.file, words);
   out(`${outcomeOf(await reply(client, id, body, { deadline: Date.now() + timeout * 1000 }))}\n`);
 }
 
 function log(client: Client, args: string[]): void {
-  const { flags, words: [id] } = parseArguments(args, HELP, AS_JSON, 1);
+  const { flags, words: [id] } = parseArguments(args, LOG, 1);
   printLog(client.env, id, flags.json ?? false);
 }
 
 function skill(client: Client, args: string[]): void {
-  const { flags } = parseArguments(args, HELP, { ...COMMON, install: SWITCH });
+  const { flags } = parseArguments(args, SKILL);
   out(flags.install ? installSkill(client.env).map((path) => `Installed ${path}\n`).join("") : skillText());
 }
 
@@ -236,8 +193,8 @@ export async function relay(client: Client, args: string[]): Promise<number> {
   const at = args[0] === "--registry" ? 2 : args[0]?.startsWith("--registry=") ? 1 : 0;
   const subcommand = SUBCOMMANDS.get(args[at]);
   if (!subcommand) {
-    parseArguments(args.slice(0, at + 1), HELP, COMMON, 1);
-    throw usageFailure(args[at] === undefined ? "relay needs a subcommand" : `unknown subcommand '${args[at]}'`, HELP);
+    parseArguments(args.slice(0, at + 1), RELAY, 1);
+    throw usageFailure(args[at] === undefined ? "relay needs a subcommand" : `unknown subcommand '${args[at]}'`, RELAY);
   }
   await subcommand(client, args.toSpliced(at, 1));
   return 0;

@@ -6,14 +6,7 @@ import { argumentsOf } from "../os/processes.ts";
 import { quote } from "../os/quote.ts";
 import { parseArguments, usageFailure } from "./arguments.ts";
 import { claudeVariables, isInsideRealTmux, wezTermVariables } from "./environment.ts";
-
-const HELP = `Usage: claude-wez shellenv [bash|zsh|fish]
-
-Prints the commands that put a shell under this tmux. Add one of these at the end of its start-up file:
-  eval "$(claude-wez shellenv)"        bash and zsh
-  claude-wez shellenv fish | source    fish
-Outside WezTerm, and inside real tmux, it prints nothing.
-`;
+import { SHELLENV } from "./usage/basics.ts";
 
 const SHELLS = ["bash", "zsh", "fish", "sh", "dash", "ksh"];
 
@@ -24,9 +17,9 @@ function callingShell({ env, parent: pid }: Client): string {
 
 export async function shellenv(client: Client, args: string[]): Promise<number> {
   const { env } = client;
-  const { flags, words } = parseArguments(args, HELP, { shell: { type: "string" } }, 1);
+  const { flags, words } = parseArguments(args, SHELLENV, 1);
   const shell = words[0] ?? flags.shell ?? callingShell(client);
-  if (!SHELLS.includes(shell)) throw usageFailure(`unknown shell '${shell}'`, HELP);
+  if (!SHELLS.includes(shell)) throw usageFailure(`unknown shell '${shell}'`, SHELLENV);
   if (isInsideRealTmux(env) || !env.WEZTERM_UNIX_SOCKET) return 0;
   try {
     const { PATH, ...rest } = await wezTermVariables(client, client.parent);

@@ -1,0 +1,12 @@
+import { CHECKUP, COMPLETIONS, EXEC, LINK, SERVE_MCP, SHELLENV, TMUX, UNLINK } from "./basics.ts";
+import { RELAY } from "./relay.ts";
+import type { Usage } from "./usage.ts";
+
+export const PROGRAM: Usage = {
+  command: "claude-wez",
+  operands: "[SUBCOMMAND] [ARGS...]",
+  summary: "starts Claude Code with its teammates in WezTerm's own panes, or runs one of these",
+  details: "Any other arguments are Claude Code's. After --, they all are: claude-wez -- --help",
+  flags: { version: { about: "print the version" } },
+  subcommands: [EXEC, SHELLENV, TMUX, RELAY, SERVE_MCP, CHECKUP, COMPLETIONS, LINK, UNLINK],
+};
