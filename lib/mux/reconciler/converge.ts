@@ -4,6 +4,7 @@ import { ignoringHangup } from "../../os/exec.ts";
 import { Failure } from "../../os/failure.ts";
 import { sleep } from "../../os/wait.ts";
 import { Refused, Silent } from "../../wezterm/errors.ts";
+import { splitMark } from "../../wezterm/tab-mark.ts";
 import { hangUp } from "../keeper/hangup.ts";
 import { detachPane } from "../model/panes.ts";
 import { allPlaces, type Place, placeOfWindow } from "../model/state.ts";
@@ -157,7 +158,8 @@ async function finish(site: Site, place: Place): Promise<void> {
   delete window.resizing;
   const row = listing.rowOf(pane)!;
   const title = tabTitleOf(window);
-  if (row.tab_title !== title) await wezterm.setTabTitle(row.tab_id, title);
+  const shown = splitMark(row.tab_title);
+  if (shown.title !== title) await wezterm.setTabTitle(row.tab_id, shown.mark + title);
   window.tabTitle = title;
   if (site.showing === window.id) await activate(site, row.pane_id);
   else if (!row.is_active && !await activateInPlace(site, window, row.pane_id)) {

@@ -2,6 +2,7 @@
 import { panesOf } from "../../layout/cell.ts";
 import { madeSound } from "../../layout/nearest.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
+import { splitMark } from "../../wezterm/tab-mark.ts";
 import { forgetPane, hasKeeper } from "../keeper/records.ts";
 import { createPane, detachPane, selectPane } from "../model/panes.ts";
 import {
@@ -89,7 +90,7 @@ function readTab({ state }: Site, tab: WezPane[], window: Window, paneOf: (row: 
   const active = tab.find((row) => row.is_zoomed) ?? tab.find((row) => row.is_active);
   if (active) selectPane(state, window, paneOf(active));
   window.zoomed = tab.length > 1 && active?.is_zoomed === true;
-  const title = tab[0].tab_title;
+  const { title } = splitMark(tab[0].tab_title);
   if (title === window.tabTitle) return;
   window.tabTitle = title;
   if (title) nameWindow(window, title);
