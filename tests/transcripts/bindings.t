@@ -1,7 +1,8 @@
 # Bindings are kept, and listed in tmux's order and spelling.
-$ printf '%s\n' 'bind -T mine r source-file /x.conf \; display "read it"' 'bind -T mine -r M-left resizep -L 5' 'bind -T mine "#" { neww -d; splitw -h -c "#{pane_current_path}" }' 'bind -T mine wheeluppane if -F 1 "send -M" { copy-mode -e }' 'bind -T mine -N "Close it" ^X confirm -p "sure?" kill-pane' 'bind -T mine é "choose-tree -Zs"' 'bind -T mine F2 send -X cancel' 'bind -T mine Space nextl' 'bind -T mine User3 detach' 'bind -T mine Any lock' >keys.conf; tmux source-file keys.conf; tmux list-keys -T mine
+$ printf '%s\n' 'bind -T mine r source-file /x.conf \; display "read it"' 'bind -T mine -r M-left resizep -L 5' 'bind -T mine "#" { neww -d; splitw -h -c "#{pane_current_path}" }' 'bind -T mine wheeluppane if -F 1 "send -M" { copy-mode -e }' 'bind -T mine -N "Close it" ^X confirm -p "sure?" kill-pane' 'bind -T mine é "choose-tree -Zs"' 'bind -T mine F2 send -X cancel' 'bind -T mine Space nextl' 'bind -T mine User3 detach' 'bind -T mine Any lock' 'bind -T mine 2 {' neww nextl } >keys.conf; tmux source-file keys.conf; tmux list-keys -T mine
 > bind-key    -T mine Space       next-layout
 > bind-key    -T mine \#          new-window -d \; split-window -h -c "#{pane_current_path}"
+> bind-key    -T mine 2           new-window \;\; next-layout
 > bind-key    -T mine r           source-file /x.conf \; display-message "read it"
 > bind-key    -T mine Any         lock-server
 > bind-key    -T mine WheelUpPane if-shell -F 1 "send -M" { copy-mode -e }

@@ -34,7 +34,8 @@ async function commandsOf({ call, tx, words: [, ...words] }: Context<unknown>): 
   const invocations = words.length === 1
     ? await compileArgument(call, tx, words[0])
     : await compile(call, tx, splitArguments(words));
-  return invocations.map((each) => describe(each)).join(" \\; ");
+  const lines = [...Map.groupBy(invocations, ({ group }) => group).values()];
+  return lines.map((line) => line.map((each) => describe(each)).join(" \\; ")).join(" \\;\\; ");
 }
 
 export const bindKey: Command = command({
