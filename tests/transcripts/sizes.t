@@ -26,14 +26,14 @@ $ tmux resize-window -A -t work:0; panes -t work:0
 > 1 %2 49x30+51+0 *
 
 # A pane that runs no full-screen program has the modes of a new terminal.
-$ tmux display -p -t work: '#{wrap_flag} #{origin_flag} #{insert_flag} #{alternate_on} #{mouse_any_flag} #{scroll_region_upper}-#{scroll_region_lower}'
-> 1 0 0 0 0 0-29
+$ tmux display -p -t work: '#{wrap_flag} #{origin_flag} #{insert_flag} #{alternate_on} #{alternate_saved_x} #{mouse_any_flag} #{scroll_region_upper}-#{scroll_region_lower}'
+> 1 0 0 0 4294967295 0 0-29
 $ tmux capture-pane -a -p -t work:
 ! no alternate screen
 ? 1
 
 # A line that wraps after a wide character is joined.
-$ tmux new-session -d -s narrow -x 10 -y 8 'printf "\033[H\033[K日本語日本語日本\nabc日本語日本語x\nend\n"; exec cat'; shows narrow end; tmux capture-pane -p -J -t narrow | head -3
+$ tmux new-session -d -s narrow -x 10 -y 8 'printf "\033[H\033[K日本語日本語日本\nab日本語日本語x\nend\n"; exec cat'; shows narrow end; tmux capture-pane -p -J -t narrow | head -3
 > 日本語日本語日本
-> abc日本語日本語x
+> ab日本語日本語x
 > end

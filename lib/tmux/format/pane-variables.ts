@@ -14,6 +14,9 @@ import type { Variables } from "./variables.ts";
 /** How long WezTerm may take to list a title that we have set. */
 const TITLE_DELAY = 300;
 
+/** What tmux gives for the cursor that the alternate screen saves, while it has saved none. */
+const NO_SAVED_CURSOR = 2 ** 32 - 1;
+
 type About = Scope & Place;
 
 function fromRectangle(
@@ -66,6 +69,8 @@ const MODES_THAT_ARE_OFF = [
 
 export const PANE_VARIABLES: Variables<About> = {
   ...Object.fromEntries(MODES_THAT_ARE_OFF.map((name) => [name, usualMode(() => false)])),
+  alternate_saved_x: usualMode(() => NO_SAVED_CURSOR),
+  alternate_saved_y: usualMode(() => NO_SAVED_CURSOR),
   cursor_blinking: fromRow((row) => row.cursor_shape.startsWith("Blinking")),
   cursor_character: fromRow(characterAtCursor),
   cursor_flag: fromRow((row) => row.cursor_visibility === "Visible"),
