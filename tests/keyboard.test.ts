@@ -1,7 +1,7 @@
 // Layouts that don't take the keyboard, and a WezTerm that is slow.
 import { assert, eventually } from "./support/assert.ts";
 import { startServer } from "./support/mcp.ts";
-import { cli, meanwhile, resizeTab, sabotage } from "./support/sabotage.ts";
+import { cli, ignoreResizes, meanwhile, resizeTab, sabotage } from "./support/sabotage.ts";
 import { geometry, openPanes, startLead, wezTermCalls } from "./support/team.ts";
 import { testOnWezTerm } from "./support/terminal.ts";
 
@@ -51,6 +51,14 @@ testOnWezTerm("a tab that a killed call left half resized gets its size back", a
   await wez.tmux("list-panes");
   assert.deepEqual(await geometry(wez), ["200x16+0+0 *", "200x16+0+17", "200x16+0+34"]);
 });
+
+testOnWezTerm("a WezTerm on which Resize has no effect gets its sizes by moves", async (wez) => {
+  using _proxy = ignoreResizes(wez);
+  await wez.launch();
+  await openPanes(wez, 3);
+  await wez.tmux("select-layout", "main-vertical", ";", "resize-pane", "-x", "30%");
+  assert.deepEqual(await geometry(wez), ["60x50+0+0 *", "139x16+61+0", "139x16+61+17", "139x16+61+34"]);
+}, { launch: false });
 
 testOnWezTerm("a listing that never comes is asked for again", async (wez) => {
   assert.equal(
@@ -132,7 +140,7 @@ for (const [where, domain] of [["the GUI", undefined], ["a GUI on a mux server",
       );
       await record(wez, pane);
       await assertTypesThrough(wez, async () => {
-        for (const layout of ["tiled", "main-vertical", "tiled"]) {
+        for (const layout of ["tiled", "main-vertical", "tiled", "even-vertical", "main-horizontal"]) {
           await wez.tmux("split-window", "-d", "-t", "%0", recorder("other"), ";", "select-layout", layout);
         }
       });

@@ -70,8 +70,8 @@ export function continueServer(instance: Instance): void {
 }
 
 /** Has the server look at the state, which a call has changed. */
-export function wakeServer(instance: Instance, env: Environment): void {
-  const pid = ensureServer(instance, env);
+export function wakeServer(instance: Instance): void {
+  const pid = findServer(instance);
   using pipe = pid === undefined ? undefined : Descriptor.open(wakePath(instance, pid), "write");
   pipe?.writeSome(Uint8Array.of(0));
 }

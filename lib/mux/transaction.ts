@@ -95,12 +95,12 @@ export class Transaction implements Access {
       if (tx.#storage.isNew || tx.state.pending) await tx.list();
       const result = await body(tx);
       await tx.apply();
+      ensureServer(access.instance, access.client.env);
       return result;
     } finally {
       if (tx) tx.#close();
       held[Symbol.dispose]();
-      if (tx && tx.#storage.hasChanged) wakeServer(access.instance, access.client.env);
-      else if (tx) ensureServer(access.instance, access.client.env);
+      if (tx && tx.#storage.hasChanged) wakeServer(access.instance);
       for (const effect of tx ? tx.#effects : []) await effect();
     }
   }

@@ -10,6 +10,7 @@ import { concat, decode, encode } from "../os/bytes.ts";
 import { parseEnvironment } from "../os/client.ts";
 import { Descriptor, makeFifo } from "../os/descriptor.ts";
 import { attempt } from "../os/failure.ts";
+import { libc } from "../os/libc.ts";
 import { readText, remove, stat } from "../os/paths.ts";
 import { poll } from "../os/wait.ts";
 
@@ -64,10 +65,13 @@ export class Slot implements Disposable {
   #reply?: Descriptor;
   #bulk?: Descriptor;
   #isWaiting = true;
+  #caller = 0;
 
   /** `base` is the start of the names of its files. */
   constructor(base: string) {
     this.#base = base;
+    // The slot stays claimed until its pipes are ready.
+    if (!stat(`${base}.claim`)) Deno.writeTextFileSync(`${base}.claim`, "");
     for (const pipe of ["reply", "bulk", "request"]) {
       remove(`${base}.${pipe}`);
       makeFifo(`${base}.${pipe}`);
@@ -92,6 +96,7 @@ export class Slot implements Disposable {
     if (!request || readText(`${this.#base}.claim`) !== `${request.pid}\n`) return undefined;
     const env = Object.keys(request.env).length > 0 ? request.env : this.#environmentOf(request.pid);
     if (!env) return undefined;
+    this.#caller = request.pid;
     // With this end open only for writing, a write fails once the caller has gone.
     using _reply = this.#reply;
     using _bulk = this.#bulk;
@@ -122,7 +127,7 @@ export class Slot implements Disposable {
 
   /** Whether the caller is still waiting. */
   hasCaller(): boolean {
-    return this.#reply!.hasReader();
+    return this.#reply!.hasReader() && libc("getpgid")(this.#caller) >= 0;
   }
 
   /** The caller's own reader may be slow, and is waited for as long as the caller is there. */

@@ -37,3 +37,26 @@ export function meanwhile(wez, action) {
   const done = eventually(() => wez.read("held")).then(action).finally(() => wez.write("free", ""));
   return { hold: `echo 1 >${wez.home}/held; until [ -e ${wez.home}/free ]; do sleep 0.05; done`, done };
 }
+
+/** Puts a socket in front of WezTerm's, on which each Resize is only a question about the pane's size. */
+export function ignoreResizes(wez) {
+  const real = wez.plain.WEZTERM_UNIX_SOCKET;
+  const listener = Deno.listen({ transport: "unix", path: wez.plain.WEZTERM_UNIX_SOCKET = `${real}-proxy` });
+  const pass = async (from) => {
+    const to = await Deno.connect({ transport: "unix", path: real });
+    const harmless = new TransformStream({
+      transform(bytes, sink) {
+        // A batch of resizes starts with a question. Each of its frames has a length and a serial of one byte.
+        for (let at = 0; bytes[2] === MESSAGE.getDimensions && at < bytes.length; at += bytes[at] + 1) {
+          if (bytes[at + 2] === MESSAGE.resize) bytes.set([MESSAGE.getDimensions, bytes[at + 4]], at + 2);
+        }
+        sink.enqueue(bytes);
+      },
+    });
+    await Promise.all([from.readable.pipeThrough(harmless).pipeTo(to.writable), to.readable.pipeTo(from.writable)]);
+  };
+  (async () => {
+    for await (const connection of listener) pass(connection).catch(() => {});
+  })().catch(() => {});
+  return listener;
+}

@@ -57,6 +57,8 @@ export interface TeamWindow {
   /** The layout when it was last seen. Another of the same size means that the user has dragged a divider. */
   seen?: Cell;
   dragged?: boolean;
+  /** When the window was last seen to change size, if it has not been evened since. */
+  resized?: number;
 }
 
 export interface Window {

@@ -12,6 +12,9 @@ import {
 import { attachWindow, createWindow, freeIndex, nameWindow } from "./sessions.ts";
 import type { Pane, Place, State, TeamWindow, Window } from "./state.ts";
 
+/** A window whose size has held for this long is no longer being dragged. New sizes would cross with the drag's. */
+const RESIZE_PAUSE = 500;
+
 export function settingsOf(lead: Pane): TeamSettings {
   return lead.team ?? STANDARD_TEAM;
 }
@@ -86,14 +89,19 @@ function keepEven(window: Window, team: TeamWindow): void {
     delete window.team;
     return;
   }
-  if (window.zoomed || sameRectangles(rectangles(seen), rectangles(layout))) return;
-  const hasLost = panesOf(seen).some((pane) => !panesOf(layout).includes(pane));
-  const isResized = seen.width !== layout.width || seen.height !== layout.height;
-  if (hasLost) nameTeamWindow(window);
-  if (hasLost || (isResized && !team.dragged)) {
+  if (window.zoomed) return;
+  const even = (): void => {
     window.layout = redrawn(window, team, (_part, formation) => formation) ?? layout;
     noteEven(window, team);
-  } else window.team = { ...team, seen: copyOf(layout), dragged: true };
+  };
+  if (panesOf(seen).some((pane) => !panesOf(layout).includes(pane))) {
+    nameTeamWindow(window);
+    even();
+  } else if (seen.width !== layout.width || seen.height !== layout.height) {
+    window.team = { ...team, seen: copyOf(layout), resized: team.dragged ? undefined : Date.now() };
+  } else if (!sameRectangles(rectangles(seen), rectangles(layout))) {
+    window.team = { ...team, seen: copyOf(layout), dragged: true, resized: undefined };
+  } else if (team.resized !== undefined && Date.now() - team.resized >= RESIZE_PAUSE) even();
 }
 
 export function keepTeamsEven(state: State): void {

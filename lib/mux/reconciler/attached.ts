@@ -5,39 +5,34 @@ import { WezTerm } from "../../wezterm/cli.ts";
 import { resize } from "../../wezterm/protocol.ts";
 import { socketOfGui } from "../../wezterm/sockets.ts";
 import type { Place } from "../model/state.ts";
-import type { Progress } from "./arrange.ts";
 import type { Site } from "./site.ts";
 import { shows } from "./tabs.ts";
 
 /** How long the GUI's answers get to arrive. */
 const ECHO_DELAY = 60;
+const REMOTE_ECHO_DELAY = 250;
 
-export class AttachedGui {
-  constructor(readonly site: Site) {}
-
-  /** Tells the GUI of finished work, and waits for its answer. Reports work if that answer has changed anything. */
-  async catchUp(places: Place[]): Promise<Progress> {
-    const { listing, wezterm } = this.site;
-    const windows = places.map(({ window }) => window).filter((window) => !window.zoomed);
-    if (windows.length === 0 || !await listing.hasAttachedGui()) return false;
-    for (const window of windows) window.resizing = true;
-    this.site.save();
-    const [row] = listing.tabOf(windows[0]);
-    await wezterm.ask([resize(row, row.size.cols, row.size.rows)]);
-    await this.waitForGuis();
-    await listing.renew();
-    return windows.every((window) => shows(listing.tabOf(window), window)) ? false : "listed";
+/** A GUI on this machine has a socket of its own. Once it has answered there twice, it has caught up with the server. */
+export async function waitForGuis({ listing, wezterm }: Site): Promise<void> {
+  const sockets = (await listing.guis()).flatMap((gui) =>
+    socketOfGui(wezterm.client.env, wezterm.socket, gui.pid) ?? []
+  );
+  for (let round = 0; round < 2; round++) {
+    await sleep(sockets.length > 0 ? ECHO_DELAY : REMOTE_ECHO_DELAY);
+    await Promise.allSettled(sockets.map((socket) => new WezTerm(socket, wezterm.client).clients()));
   }
+}
 
-  /** A GUI on this machine has a socket of its own. Once it has answered there twice, it has caught up with the server. */
-  async waitForGuis(): Promise<void> {
-    const { listing, wezterm } = this.site;
-    const sockets = (await listing.guis()).flatMap((gui) =>
-      socketOfGui(wezterm.client.env, wezterm.socket, gui.pid) ?? []
-    );
-    for (let round = 0; round < 2; round++) {
-      await sleep(ECHO_DELAY);
-      await Promise.allSettled(sockets.map((socket) => new WezTerm(socket, wezterm.client).clients()));
-    }
-  }
+/** Tells an attached GUI of finished work, and waits for its answer. Says whether that answer has changed anything. */
+export async function catchGuiUp(site: Site, places: Place[]): Promise<boolean> {
+  const { listing, wezterm } = site;
+  const windows = places.map(({ window }) => window).filter((window) => !window.zoomed);
+  if (windows.length === 0 || !await listing.hasAttachedGui()) return false;
+  for (const window of windows) window.resizing = true;
+  site.save();
+  const [row] = listing.tabOf(windows[0]);
+  await wezterm.ask([resize(row, row.size.cols, row.size.rows)]);
+  await waitForGuis(site);
+  await listing.renew();
+  return !windows.every((window) => shows(listing.tabOf(window), window));
 }

@@ -9,7 +9,7 @@ import { hangUp } from "../keeper/hangup.ts";
 import { detachPane } from "../model/panes.ts";
 import { allPlaces, type Place, placeOfWindow } from "../model/state.ts";
 import { arrange, type Progress } from "./arrange.ts";
-import { AttachedGui } from "./attached.ts";
+import { catchGuiUp } from "./attached.ts";
 import { activate, activateInPlace } from "./focus.ts";
 import { house } from "./house.ts";
 import { insert, roomyAxis, withScratch } from "./insert.ts";
@@ -54,7 +54,6 @@ async function nextStep(site: Site): Promise<Progress> {
 
 export async function converge(site: Site): Promise<void> {
   const { state, listing } = site;
-  const gui = new AttachedGui(site);
   const rounds = pending(site).reduce(
     (sum, { window }) => sum + ROUNDS_PER_WINDOW + ROUNDS_PER_PANE * window.panes.length,
     ROUNDS_PER_WINDOW,
@@ -66,7 +65,7 @@ export async function converge(site: Site): Promise<void> {
     let progress: Progress = true;
     try {
       progress = await nextStep(site) || await reveal(site, pending(site)) ||
-        (hasWorked && await gui.catchUp(pending(site)));
+        (hasWorked && await catchGuiUp(site, pending(site)));
       if (!progress) {
         for (const place of pending(site)) await finish(site, place);
         return;

@@ -1,16 +1,14 @@
 // Moving the focus. WezTerm's only request for that also switches to the pane's tab, which would pull the user away from
 // their own.
-import { poll } from "../../os/wait.ts";
 import type { WezPaneId } from "../../wezterm/listing.ts";
 import { focus } from "../../wezterm/protocol.ts";
 import type { Window } from "../model/state.ts";
+import { waitForGuis } from "./attached.ts";
 import type { Site } from "./site.ts";
 
-/** How long a GUI that is attached to a mux server may take to follow the focus. */
-const ECHO_TIMEOUT = 3000;
-
 /** Focuses a pane and shows its tab. Keys that were caught meanwhile go first, so that they stay in order. */
-export async function activate({ wezterm, listing, openings, workspaces }: Site, pane: WezPaneId): Promise<void> {
+export async function activate(site: Site, pane: WezPaneId): Promise<void> {
+  const { wezterm, listing, openings, workspaces } = site;
   {
     using protocol = await wezterm.connect();
     await protocol.ask([...openings.strays(), focus(pane)]);
@@ -22,9 +20,8 @@ export async function activate({ wezterm, listing, openings, workspaces }: Site,
   const workspace = listing.row(pane)?.workspace;
   if (workspace !== undefined && !(await workspaces.onScreen()).includes(workspace)) return;
   // Such a GUI sends each change of focus back. If a second change crosses that, the two chase each other for ever.
-  const hasFollowed = async (): Promise<boolean> =>
-    (await wezterm.clients()).some((client) => client.focused_pane_id === pane);
-  await poll(hasFollowed, { timeout: ECHO_TIMEOUT, interval: 50 });
+  const hasFollowed = (await wezterm.clients()).some((client) => client.focused_pane_id === pane);
+  if (!hasFollowed) await waitForGuis(site);
 }
 
 /** The same, unless that would switch tabs. Says whether it did. */

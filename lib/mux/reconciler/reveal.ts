@@ -1,7 +1,7 @@
 // Shows a session's window on the desktop, or hides it, by moving it to another workspace.
 import { setWorkspace } from "../../wezterm/protocol.ts";
 import type { Place } from "../model/state.ts";
-import { AttachedGui } from "./attached.ts";
+import { waitForGuis } from "./attached.ts";
 import type { Site } from "./site.ts";
 
 export async function reveal(site: Site, places: Place[]): Promise<boolean> {
@@ -16,7 +16,7 @@ export async function reveal(site: Site, places: Place[]): Promise<boolean> {
       await wezterm.ask([setWorkspace(row.window_id, home)]);
       session.workspace = home;
       // An attached GUI sends the change back. If a second change crosses that, the two chase each other for ever.
-      if (await listing.hasAttachedGui()) await new AttachedGui(site).waitForGuis();
+      if (await listing.hasAttachedGui()) await waitForGuis(site);
       return true;
     }
   }
