@@ -48,9 +48,14 @@ reply() {
 }
 
 # SIGCONT shows that the server is there, and undoes a stop.
-if [ -z "$CLAUDE_WEZ_DIRECT" ] && { read -r cw_pid <"$cw_server/pid" && kill -s CONT "$cw_pid" && claim; } 2>/dev/null; then
+reach() {
+  read -r cw_pid <"$cw_server/pid" && kill -s CONT "$cw_pid" && claim
+}
+
+if [ -z "$CLAUDE_WEZ_DIRECT" ] && reach 2>/dev/null 5>&1; then
   # A call may close its own pane, and its reader may stop early.
   trap : HUP PIPE
-  { request "$@" 2>/dev/null && reply; } 6</dev/null 7</dev/null 8</dev/null 9</dev/null
+  # Descriptor 5 shows the server what kind of output this process has, even while `send` has 1 pointing elsewhere.
+  { request "$@" 2>/dev/null && reply; } 5>&1 6</dev/null 7</dev/null 8</dev/null 9</dev/null
 fi
 direct "$@"

@@ -32,7 +32,7 @@ function commandsOf(instance: Instance, { args, env }: Request): string[] | unde
 
 /** Node leaves the pipes that it shares non-blocking, and a shell gives up on such a pipe when it is full. */
 function hasNonBlockingOutput({ pid }: Request): boolean {
-  const flags = readText(`/proc/${pid}/fdinfo/1`)?.match(/^flags:\s*(\d+)/m)?.[1];
+  const flags = readText(`/proc/${pid}/fdinfo/5`)?.match(/^flags:\s*(\d+)/m)?.[1];
   return flags !== undefined && (parseInt(flags, 8) & O_NONBLOCK) !== 0;
 }
 
