@@ -1,10 +1,11 @@
 // Runs the hooks of events, in order. The events wait in the state, so a server that is killed leaves them to the next.
-import { hookedEvents } from "../mux/events/listeners.ts";
+import { hasListeners, hookedEvents } from "../mux/events/listeners.ts";
 import { allPlaces, type State } from "../mux/model/state.ts";
 import type { Transaction } from "../mux/transaction.ts";
 import type { Client } from "../os/client.ts";
 import { home } from "../os/users.ts";
 import { within } from "../os/wait.ts";
+import { dropDeadControls } from "../tmux/control/clients.ts";
 import { expandFormat } from "../tmux/format/expand.ts";
 import { startJobs } from "../tmux/format/jobs.ts";
 import { checkAlerts, isAnyMonitored } from "../tmux/hooks/alerts.ts";
@@ -27,10 +28,11 @@ export class Hooks implements Listener {
   #hasWork = false;
 
   isListening(state: State): boolean {
-    return hookedEvents(state).size > 0 || state.focus !== undefined || isAnyMonitored(state);
+    return hasListeners(state) || state.focus !== undefined || isAnyMonitored(state);
   }
 
   async look(call: Call, tx: Transaction): Promise<void> {
+    dropDeadControls(tx);
     await observeFocus(tx);
     checkAlerts(tx);
     await this.#observeTitles(call, tx);

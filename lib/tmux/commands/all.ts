@@ -18,6 +18,7 @@ import { moveWindow, swapWindow } from "./move-window.ts";
 import { hasSession, newSession, startServer } from "./new-session.ts";
 import { newWindow } from "./new-window.ts";
 import { pipePane } from "./pipe-pane.ts";
+import { refreshClient } from "./refresh-client.ts";
 import { renameSession, renameWindow } from "./rename.ts";
 import { resizePane } from "./resize-pane.ts";
 import { resizeWindow } from "./resize-window.ts";
@@ -76,6 +77,7 @@ function implemented(): Command[] {
     startServer,
     newWindow,
     pipePane,
+    refreshClient,
     renameSession,
     renameWindow,
     resizePane,

@@ -1,4 +1,5 @@
 import { allPlaces, placesIn } from "../../mux/model/state.ts";
+import { liveControls, sessionOf } from "../control/clients.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { expandFormat } from "../format/expand.ts";
 import type { Scope } from "../format/scope.ts";
@@ -74,14 +75,20 @@ export const listClients: Command = command({
   flags: "F:f:t:",
   target: "session",
   note:
-    "There is one client, WezTerm. Its session is the one last switched to, or else the caller's, if that is on screen.",
+    "Besides control clients there is one, WezTerm. Its session is the one last switched to, or else the caller's, if that is on screen.",
   async run(context) {
     const { call, tx, flags, target } = context;
     const candidates = flags.has("t") ? [target.session] : [call.clientSession(tx)!, ...tx.state.sessions];
     const template = "#{client_name}: #S [#{client_width}x#{client_height} #{client_termname}] (#{client_flags})";
+    const items: Item[] = [];
     for (const session of candidates) {
-      if (await tx.workspaces.isAttached(session)) return await list(context, template, [{ session }]);
+      if (items.length === 0 && await tx.workspaces.isAttached(session)) items.push({ session, control: null });
     }
+    for (const control of liveControls(tx)) {
+      const session = sessionOf(tx.state, control);
+      if (session && candidates.includes(session)) items.push({ session, control });
+    }
+    await list(context, template, items);
   },
 });
 

@@ -54,13 +54,6 @@ const CHOOSER = "[-F format] [-f filter] [-K key-format] [-O sort-order] [-t tar
 
 export const withoutEffect: () => Command[] = once(() => [
   cosmetic("clear-prompt-history clearphist", "there is no prompt", "[-T prompt-type]", "T:", 0),
-  cosmetic(
-    "refresh-client refresh",
-    "WezTerm redraws itself",
-    "[-cDlLRSU] [-A pane:state] [-B name:what:format] [-C XxY] [-f flags] [-r pane:report] [-t target-client] [adjustment]",
-    "A:B:cC:Df:r:F:l::LRSt:U",
-    1,
-  ),
 
   // Scripts run this to be sure that a pane is in no mode, which always holds.
   command({

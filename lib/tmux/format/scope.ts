@@ -1,5 +1,5 @@
 import type { Transaction } from "../../mux/transaction.ts";
-import { activePlace, type Buffer, type Place } from "../../mux/model/state.ts";
+import { activePlace, type Buffer, type ControlClient, type Place } from "../../mux/model/state.ts";
 import type { Call } from "../queue/call.ts";
 
 /** What a format is about. */
@@ -7,6 +7,8 @@ export interface Scope extends Partial<Place> {
   call: Call;
   tx: Transaction;
   buffer?: Buffer;
+  /** The client that it is about, where null is WezTerm. By default it is the caller, if that is a control client. */
+  control?: ControlClient | null;
   /** Variables that only this command has, such as `line`. */
   extra?: Record<string, string>;
   /** The most particular thing that was given. */

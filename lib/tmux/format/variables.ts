@@ -3,10 +3,12 @@ import { readBuffer } from "../../mux/buffers.ts";
 import type { Buffer } from "../../mux/model/state.ts";
 import { decode, encode } from "../../os/bytes.ts";
 import { userName } from "../../os/users.ts";
+import { controlOf } from "../control/clients.ts";
 import { lookUpVariable } from "../programs/environment.ts";
 import { visible } from "../syntax/escape.ts";
 import { definitionOf, splitIndex, valueAt } from "../options/lookup.ts";
 import { VERSION } from "../version.ts";
+import { ATTACHED_VARIABLES, CONTROL_VARIABLES } from "./control-variables.ts";
 import { LIVE_VARIABLES } from "./live-variables.ts";
 import { PANE_VARIABLES } from "./pane-variables.ts";
 import type { Scope } from "./scope.ts";
@@ -51,6 +53,8 @@ const BUFFER_VARIABLES: Variables<Scope & { buffer: Buffer }> = {
 /** The tables that a scope has all it needs for. */
 function tablesFor(scope: Scope): Variables<never>[] {
   return [
+    ...scope.control ? [CONTROL_VARIABLES] : [],
+    ...scope.pane && scope.tx.state.controls ? [ATTACHED_VARIABLES] : [],
     ...scope.pane ? [LIVE_VARIABLES, PANE_VARIABLES, WINDOW_VARIABLES, SESSION_VARIABLES] : [],
     ...scope.buffer ? [BUFFER_VARIABLES] : [],
     ...scope.tx.state.sessions.length > 0 ? [CLIENT_VARIABLES] : [],
@@ -58,17 +62,20 @@ function tablesFor(scope: Scope): Variables<never>[] {
   ];
 }
 
-function withBuffer(scope: Scope): Scope {
-  return scope.buffer ? scope : { ...scope, buffer: scope.tx.state.buffers.find((buffer) => buffer.automatic) };
+function withDefaults(scope: Scope): Scope {
+  const { state } = scope.tx;
+  const buffer = scope.buffer ?? state.buffers.find((each) => each.automatic);
+  const control = scope.control === undefined ? controlOf(state, scope.call.client.pid) : scope.control;
+  return { ...scope, buffer, control };
 }
 
 export function variableNames(scope: Scope): string[] {
-  return tablesFor(withBuffer(scope)).flatMap(Object.keys).sort();
+  return [...new Set(tablesFor(withDefaults(scope)).flatMap(Object.keys))].sort();
 }
 
 export async function lookUp(given: Scope, name: string): Promise<string | undefined> {
   await given.tx.list();
-  const scope = withBuffer(given);
+  const scope = withDefaults(given);
   const { tx, extra } = scope;
   if (extra && Object.hasOwn(extra, name)) return extra[name];
   const { hook } = scope.call.frame;

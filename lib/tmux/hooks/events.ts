@@ -1,7 +1,7 @@
 // The hook that an event fires, and what it takes to notice the events that a listing doesn't show.
 import { focusedPlace, shownWindow } from "../../mux/events/changes.ts";
 import { hookedEvents } from "../../mux/events/listeners.ts";
-import { activePlace, type Event, findPlace, type Place, placeOfPane, placeOfWindow } from "../../mux/model/state.ts";
+import { type Event, findPlace, type Place, placeOfPane, placeOfWindow } from "../../mux/model/state.ts";
 import type { Transaction } from "../../mux/transaction.ts";
 import { expandFormat } from "../format/expand.ts";
 import type { Call } from "../queue/call.ts";
@@ -22,7 +22,7 @@ function placeOf(tx: Transaction, { at }: Event): Place | undefined {
   const { state } = tx;
   const session = state.sessions.find(({ id }) => id === at.session);
   return placeOfPane(state, at.pane) ?? placeOfWindow(state, at.window) ??
-    (session ? activePlace(session) : focusedPlace(state));
+    (session ? placeOfWindow(state, shownWindow(session)) : focusedPlace(state));
 }
 
 export async function prepareEventHook(call: Call, tx: Transaction, event: Event): Promise<Firing> {

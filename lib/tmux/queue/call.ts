@@ -8,6 +8,7 @@ import { concat, encode } from "../../os/bytes.ts";
 import type { Client } from "../../os/client.ts";
 import type { Failure } from "../../os/failure.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
+import { controlOf, sessionOf } from "../control/clients.ts";
 
 /** What a list of commands shares. One that another command runs gets a frame of its own, or that command's. */
 export interface Frame {
@@ -17,6 +18,12 @@ export interface Frame {
   isPinned?: boolean;
   /** The commands are a hook's, and these are its formats. They have no `after-*` hooks of their own. */
   hook?: Record<string, string>;
+}
+
+/** In control mode, each command's answer stands between two lines. */
+export interface Guards {
+  begin(): void;
+  end(hasFailed: boolean): void;
 }
 
 /** One run of `tmux`: its commands share the output and the exit status. */
@@ -34,6 +41,8 @@ export class Call implements Access {
   hookDepth: number;
   /** It is an event's hook. */
   isHook = false;
+  /** Only a call in control mode has them. */
+  guards?: Guards;
   #output: { stream: "out" | "err"; parts: Uint8Array[] }[] = [];
 
   constructor(readonly instance: Instance, readonly caller: Caller, readonly client: Client) {
@@ -75,10 +84,15 @@ export class Call implements Access {
     this.status = 1;
   }
 
+  /** The session that the caller is attached to as a control client. */
+  #controlledSession({ state }: Transaction): Session | undefined {
+    return sessionOf(state, controlOf(state, this.client.pid));
+  }
+
   /** The calling pane. A script that unsets both variables is outside tmux, and means the session that it made last. */
   ownPlace(tx: Transaction): Place | undefined {
     const { TMUX, TMUX_PANE } = this.client.env;
-    return TMUX || TMUX_PANE ? tx.callerPlace : undefined;
+    return (TMUX || TMUX_PANE) && !this.#controlledSession(tx) ? tx.callerPlace : undefined;
   }
 
   /** What a command with no target acts on. The user's switching tabs never changes it. */
@@ -87,6 +101,8 @@ export class Call implements Access {
     const callerPlace = this.ownPlace(tx);
     const chosen = placeOfPane(state, this.frame.current);
     if (chosen || this.frame.isPinned) return chosen;
+    const controlled = this.#controlledSession(tx);
+    if (controlled) return activePlace(controlled);
     if (callerPlace) return placeOfWindow(state, callerPlace.window.follows ?? callerPlace.window.id);
     const session = state.sessions.find(({ id }) => id === tmuxVariable(this.client.env)?.session) ??
       state.sessions.toSorted((a, b) => b.activity - a.activity || b.id - a.id).at(0);

@@ -8,6 +8,7 @@ import type { Effect, Transaction } from "../../mux/transaction.ts";
 import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
+import { runForClient } from "../control/commands.ts";
 import { expandFormat } from "../format/expand.ts";
 import { startJobs, stopJobs } from "../format/jobs.ts";
 import { type Subject, watchSubject } from "../hooks/after.ts";
@@ -87,6 +88,8 @@ export class Queue {
   readonly #lists: List[] = [];
   /** The command whose slow part comes next. */
   #waiting?: Running;
+  /** A command has begun and not ended. */
+  #hasBegun = false;
 
   constructor(readonly call: Call) {}
 
@@ -104,6 +107,7 @@ export class Queue {
         call.flush();
         startJobs(call.client);
         await this.#attempt(running, running.effect!);
+        this.#end(running);
         if (!hookAfter(running) && !this.#nextList()) break;
         await call.transact(async (tx) => {
           await this.#queueHook(tx, running);
@@ -112,6 +116,7 @@ export class Queue {
       }
     } catch (error) {
       this.#report(error);
+      if (this.#hasBegun) call.guards?.end(true);
     } finally {
       call.flush();
     }
@@ -135,6 +140,7 @@ export class Queue {
     for (let list = this.#nextList(); list; list = this.#nextList()) {
       const hasErrorHook = mayFire(tx, list.frame, "command-error");
       const running: Running = { list, invocation: list.invocations.shift()!, hasErrorHook };
+      this.#begin(running);
       await this.#attempt(running, () => this.#runOne(tx, running));
       // What a command did before it failed stands, as in tmux.
       await this.#attempt(running, () => tx.apply());
@@ -142,9 +148,21 @@ export class Queue {
         this.#waiting = running;
         break;
       }
+      this.#end(running);
       await this.#queueHook(tx, running);
     }
     await paint(this.call, tx);
+  }
+
+  #begin({ list }: Running): void {
+    this.call.frame = list.frame;
+    this.#hasBegun = true;
+    this.call.guards?.begin();
+  }
+
+  #end({ hasFailed = false }: Running): void {
+    this.#hasBegun = false;
+    this.call.guards?.end(hasFailed);
   }
 
   /** Puts the hook of a command that has ended before the commands that follow it. */
@@ -184,7 +202,6 @@ export class Queue {
     const { call } = this;
     const { list, invocation } = running;
     const { command, flags, args, words } = invocation;
-    call.frame = list.frame;
     call.programs = new Programs(call.instance, call.client.env);
     const own = async (): Promise<Place | undefined> => {
       await tx.list();
@@ -225,7 +242,7 @@ export class Queue {
       runNext: (invocations, nesting = {}) => this.#push(invocations, nesting, list.frame),
     };
     const subject = mayFire(tx, list.frame, afterHookOf(invocation)) && await watchSubject(invocation, context);
-    await command.run(context);
+    await runForClient(command, context);
     if (subject) running.after = subject();
   }
 }

@@ -5,6 +5,7 @@ import type { Client } from "../../os/client.ts";
 import { exec } from "../../os/exec.ts";
 import { attempt, Failure } from "../../os/failure.ts";
 import { trace } from "../../store/trace.ts";
+import { runControlMode } from "../control/control-mode.ts";
 import { defaultOf } from "../options/lookup.ts";
 import { remember, Unsupported } from "../queue/missing.ts";
 import { runArguments } from "../queue/queue.ts";
@@ -55,8 +56,9 @@ async function answer(client: Client, args: string[]): Promise<number> {
     exec(shell, [shell, "-c", flags.get("c")!], env);
   }
   const instance = instanceAt(path!, env);
-  if (flags.has("C") || flags.has("D")) {
-    const refusal = new Unsupported(flags.has("C") ? "control mode (-C)" : "-D", "there is no tmux server");
+  if (flags.has("C")) return await runControlMode(instance, client, words, flags.all("C").length > 1);
+  if (flags.has("D")) {
+    const refusal = new Unsupported("-D", "the server starts and stops by itself");
     remember(instance, env, refusal.message);
     throw refusal;
   }

@@ -1,0 +1,106 @@
+// The commands that attach and detach. For WezTerm they show and hide windows. For a control client they move nothing.
+import { type ControlClient, findPlace, type Session } from "../../mux/model/state.ts";
+import { Failure } from "../../os/failure.ts";
+import type { Command, Context } from "../queue/command.ts";
+import { Flags } from "../syntax/flags.ts";
+import { sessionName } from "../targets/names.ts";
+import { findTarget } from "../targets/targets.ts";
+import { attachControl, controlOf, liveControls, nameOf, sessionOf, setFlags } from "./clients.ts";
+
+/** The control client that a flag names, or with no such flag the caller, if it is one. */
+export function targetControl({ call, tx, flags }: Context<unknown>, flag: string): ControlClient | undefined {
+  const name = flags.get(flag)?.replace(/:$/, "");
+  if (name === undefined) return controlOf(tx.state, call.client.pid);
+  const control = liveControls(tx).find((each) => nameOf(each) === name);
+  if (!control && /^client-\d+$/.test(name)) throw new Failure(`can't find client: ${name}`);
+  return control;
+}
+
+async function targetSession({ call, tx, flags }: Context<unknown>): Promise<Session> {
+  const text = flags.get("t");
+  return (await findTarget(call, tx, text, /[:.%]/.test(text ?? "") ? "pane" : "session")).session;
+}
+
+/** `detachesOthers` is the flag that sends the session's other control clients away. */
+function attach({ call, tx, flags }: Context<unknown>, session: Session, detachesOthers: string): void {
+  const control = attachControl(tx, call.client.pid, session);
+  for (const text of flags.all("f")) setFlags(control, text);
+  if (flags.has("r")) setFlags(control, "read-only,ignore-size");
+  if (!flags.has(detachesOthers)) return;
+  for (const other of liveControls(tx)) if (other !== control && other.session === session.id) other.exit = "";
+}
+
+async function attachSession(context: Context): Promise<void> {
+  const { tx, flags, expand } = context;
+  await tx.list();
+  if (tx.state.sessions.length === 0) throw new Failure("no sessions");
+  const session = await targetSession(context);
+  if (flags.has("c")) session.cwd = await expand(flags.get("c")!, { session });
+  attach(context, session, "d");
+}
+
+async function newSession(command: Command, context: Context): Promise<void> {
+  const { call, tx, flags, target, expand } = context;
+  const asked = flags.has("s") ? sessionName(await expand(flags.get("s")!, {})) : undefined;
+  const existing = asked === undefined ? target.session : tx.state.sessions.find(({ name }) => name === asked);
+  if (existing && flags.has("A")) return attach(context, existing, "D");
+  const detached = new Flags();
+  for (const flag of flags.names()) for (const value of flags.all(flag)) detached.add(flag, value);
+  detached.add("d", "");
+  const first = tx.state.next.pane;
+  await command.run({ ...context, flags: detached });
+  const opened = findPlace(tx.state, (pane) => pane.id >= first);
+  if (!opened || flags.has("d")) return;
+  const isNewClient = !controlOf(tx.state, call.client.pid);
+  attach(context, opened.session, "D");
+  if (!isNewClient) return;
+  // A client hears of the session that it has made, though it wasn't yet attached when that opened.
+  const { id, name } = opened.window;
+  const missed = [{ name: "window-linked", at: {}, window: { id, name } }, { name: "session-created", at: {} }];
+  controlOf(tx.state, call.client.pid)!.events.unshift(...missed);
+}
+
+async function switchClient(context: Context, control: ControlClient): Promise<void> {
+  const { tx, flags } = context;
+  await tx.list();
+  const { sessions } = tx.state;
+  const way = flags.has("n") ? "next" : flags.has("p") ? "previous" : flags.has("l") ? "last" : undefined;
+  const at = sessions.findIndex(({ id }) => id === control.session);
+  const following = [...sessions.slice(at + 1), ...sessions.slice(0, Math.max(0, at))];
+  const choices = {
+    next: following[0],
+    previous: following.at(-1),
+    last: sessions.find(({ id }) => id === control.last),
+  };
+  const session = way ? choices[way] : await targetSession(context);
+  if (!session) throw new Failure(`can't find ${way} session`);
+  attachControl(tx, control.pid, session);
+}
+
+/** Says whether WezTerm is to be detached too. */
+async function detachControls(context: Context): Promise<boolean> {
+  const { call, tx, flags } = context;
+  const named = targetControl(context, "t");
+  const session = flags.has("s") ? (await findTarget(call, tx, flags.get("s"), "session")).session : undefined;
+  const isMeant = (control: ControlClient): boolean =>
+    session ? sessionOf(tx.state, control) === session : flags.has("a") ? control !== named : control === named;
+  for (const control of liveControls(tx).filter(isMeant)) control.exit = "";
+  return !named && !call.guards;
+}
+
+/** Runs any command, for the kind of client that it is about. */
+export async function runForClient(command: Command, context: Context): Promise<void> {
+  const { call, tx, flags } = context;
+  const { name } = command;
+  if (call.guards && name === "attach-session") return await attachSession(context);
+  if (call.guards && name === "new-session") return await newSession(command, context);
+  const switched = name === "switch-client" && targetControl(context, "c");
+  if (switched) return await switchClient(context, switched);
+  if (name === "detach-client" && !await detachControls(context)) return;
+
+  await command.run(context);
+  const attaches = name === "attach-session" || (name === "new-session" && !flags.has("d"));
+  if (!attaches && name !== "detach-client") return;
+  const at = { session: call.clientSession(tx)?.id };
+  tx.announce({ name: attaches ? "client-attached" : "client-detached", at, client: "" });
+}
