@@ -9,7 +9,7 @@ const logged = (wez, name, line) => eventually(() => linesOf(wez, name).includes
 
 /** Opens a pane that runs a script at each Enter, and pipes it to a command. */
 async function piped(wez, script, command = "cat >>~/piped") {
-  const pane = await wez.open(`stty -echo; echo ready; while read line; do ${script}; done`);
+  const pane = await wez.open(`stty -echo; echo ready; while read -r line; do ${script}; done`);
   await wez.shows(pane, "ready");
   await wez.tmux("pipe-pane", "-t", pane, command);
   return pane;

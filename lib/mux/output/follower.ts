@@ -71,7 +71,7 @@ export class Follower {
     // WezTerm may still be drawing what was written a while ago.
     const isSettled = !hasPrinted && reading.isStill && cursorOf(reading.measures) === this.#cursor;
     const { text, position } = advance(this.position, reading, isLast || isSettled);
-    this.isFlooding = position.top - this.position.top >= FLOOD;
+    this.isFlooding = hasPrinted && reading.measures.top - this.position.top >= FLOOD;
     this.position = position;
     this.#cursor = cursorOf(reading.measures);
     this.#measured = Date.now();

@@ -52,6 +52,15 @@ function onScreenOf(position: Position, { lines, measures, first }: Reading): Po
   return !hasScrolled && isOther ? { ...positionAt(0, measures.width), covered: position } : position;
 }
 
+/** Of several starts, those that are followed by the most lines that were already passed on. */
+function bestFits({ sent }: Position, lines: Line[], starts: number[]): number[] {
+  if (starts.length < 2) return starts;
+  const hashes = lines.map(hashOf);
+  const fits = starts.map((start) => sent.filter((hash, i) => hashes[start + i] === hash).length);
+  const best = Math.max(...fits);
+  return starts.filter((_, i) => fits[i] === best);
+}
+
 /** The lines of a reading that may be the position's first, and the position as it then stands. */
 function locate(position: Position, { lines, first, measures }: Reading): { starts: number[]; located: Position } {
   const { top, anchor } = position;
@@ -63,7 +72,7 @@ function locate(position: Position, { lines, first, measures }: Reading): { star
     anchor.every((hash, i) => hashOf(lines[index - anchor.length + i]) === hash);
   if (width === position.width) {
     const numbered = indexes.filter((i) => first.least + lines[i].offset <= top && top <= first.most + lines[i].offset);
-    const starts = isCertain && position.isExact ? numbered : numbered.filter(isAnchored);
+    const starts = isCertain && position.isExact ? numbered : bestFits(position, lines, numbered.filter(isAnchored));
     if (starts.length > 0) return { starts, located: { ...position, isExact: position.isExact || isCertain } };
   }
 
@@ -83,8 +92,7 @@ function locate(position: Position, { lines, first, measures }: Reading): { star
 /** Where lines repeat, several starts may fit. These are the lines that follow whichever is right. */
 function agreedLines(lines: Line[], starts: number[]): Line[] {
   const latest = lines.slice(starts.at(-1));
-  const ends = [starts[0], starts.at(-2) ?? starts[0]];
-  const end = latest.findIndex((line, i) => ends.some((start) => lines[start + i].text !== line.text));
+  const end = latest.findIndex((line, i) => starts.some((start) => lines[start + i].text !== line.text));
   return end < 0 ? latest : latest.slice(0, end);
 }
 

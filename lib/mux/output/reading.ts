@@ -82,13 +82,9 @@ export async function readPane(
   const before = await wezterm.measure(wez);
   const wanted = start(before) - margin;
   const isFromOldest = wanted <= oldestRow(before);
-  const rows = await readRows(
-    wezterm,
-    { wez },
-    isFromOldest ? -Infinity : Math.min(0, wanted - before.top),
-    Infinity,
-    true,
-  );
+  const first = isFromOldest ? -Infinity : Math.min(0, wanted - before.top);
+  // Asked for rows below the screen, WezTerm would give the whole scrollback.
+  const rows = await readRows(wezterm, { wez }, first, before.height - 1, true);
   const after = await wezterm.measure(wez);
   const scrolled = after.top - before.top;
   if (scrolled < 0 || after.width !== before.width || after.height !== before.height) return undefined;
