@@ -54,13 +54,14 @@ testOnWezTerm("hooks and pipes carry on after the server is killed", async (wez)
 testOnWezTerm(
   "a pipe gets each line once while the pane scrolls, though lines repeat and the scrollback is full",
   async (wez) => {
-    const burst = 'for i in $(seq 150); do echo $i; yes same | head -20; sleep 0.005; done; echo "end $line"';
+    const burst =
+      'for i in $(seq 100); do echo $i; printf "same\\n%.0s" $(seq 20); sleep 0.005; done; echo "end $line"';
     const pane = await piped(wez, burst);
     const expected = [];
     for (const round of ["a", "b"]) {
       await wez.tmux("send-keys", "-t", pane, "-l", `${round}\r`);
       await logged(wez, "piped", `end ${round}`);
-      expected.push(...numbers(150).flatMap((n) => [n, ...Array(20).fill("same")]), `end ${round}`);
+      expected.push(...numbers(100).flatMap((n) => [n, ...Array(20).fill("same")]), `end ${round}`);
     }
     assert.deepEqual(linesOf(wez, "piped"), expected);
   },

@@ -87,7 +87,9 @@ export async function readPane(
   const rows = await readRows(wezterm, { wez }, first, before.height - 1, true);
   const after = await wezterm.measure(wez);
   const scrolled = after.top - before.top;
-  if (scrolled < 0 || after.width !== before.width || after.height !== before.height) return undefined;
+  // The alternate screen's first row is always row 0.
+  const mayHaveSwitched = scrolled < 0 || (before.top === 0 && scrolled > 0);
+  if (mayHaveSwitched || after.width !== before.width || after.height !== before.height) return undefined;
   if (scrolled > margin / 2 && !isFromOldest) return await readPane(wezterm, wez, start, Infinity);
   return interpret(rows, before, after, isFromOldest);
 }

@@ -32,6 +32,8 @@ import { Output } from "./output.ts";
 
 /** How often subscriptions are checked, and that WezTerm and a server are still there. */
 const CHECK_INTERVAL = 1000;
+/** How many lines are run before events and output get their turn. */
+const MAX_BATCH = 20;
 
 class ControlMode {
   status = 0;
@@ -166,14 +168,28 @@ class ControlMode {
     return result.value ?? "";
   }
 
+  /** Runs the lines that come together. Says whether the client wants to stay. */
+  async #runLines(): Promise<boolean> {
+    let timeout = this.#output.isFlooding ? 1 : FOLLOW_INTERVAL;
+    for (let count = 0; count < MAX_BATCH; count++) {
+      const line = await this.#readLine(timeout);
+      if (line === undefined) break;
+      if (line === "") return false;
+      await this.#run(true, async (call, tx) => compile(call, tx, await parse(call, tx, line)));
+      timeout = 1;
+    }
+    return true;
+  }
+
   async #serve(words: string[]): Promise<void> {
     await this.#run(false, (call, tx) => compileArguments(call, tx, words));
     await this.#catchUp();
-    for (let passed = 0; this.#reason === undefined; await this.#catchUp()) {
-      const line = await this.#readLine(this.#output.isFlooding ? 1 : FOLLOW_INTERVAL);
-      if (line === "") return;
-      if (line !== undefined) await this.#run(true, async (call, tx) => compile(call, tx, await parse(call, tx, line)));
-      if (line !== undefined && Date.now() - passed < FOLLOW_INTERVAL) continue;
+    let passed = 0;
+    while (this.#reason === undefined) {
+      const stays = await this.#runLines();
+      await this.#catchUp();
+      if (!stays) return;
+      if (!this.#output.isFlooding && Date.now() - passed < FOLLOW_INTERVAL / 2) continue;
       await this.#passOutput();
       passed = Date.now();
     }
