@@ -3,11 +3,13 @@ import { STANDARD_TEAM, TEAM_LAYOUTS, type TeamSettings } from "../layout/team.t
 import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { stat } from "../os/paths.ts";
-import { xdgFolder } from "../os/users.ts";
+import { type MarkSettings, STANDARD_MARKS } from "../relay/marks/settings.ts";
+import { configPath } from "../store/settings.ts";
 import { readToml } from "../store/toml.ts";
 
 export interface Config {
   team: TeamSettings;
+  marks: MarkSettings;
 }
 
 interface Setting {
@@ -53,11 +55,15 @@ const TABLES: Record<string, Record<string, Setting>> = {
     ),
     color_text: flag(({ team }, value) => team.colourText = value),
   },
+  marks: {
+    enabled: flag(({ marks }, value) => marks.enabled = value),
+    asking: flag(({ marks }, value) => marks.asking = value),
+    finished: flag(({ marks }, value) => marks.finished = value),
+    working: flag(({ marks }, value) => marks.working = value),
+    notifications: flag(({ marks }, value) => marks.notifications = value),
+    user_variables: flag(({ marks }, value) => marks.userVariables = value),
+  },
 };
-
-export function configPath(env: Environment): string {
-  return `${xdgFolder(env, "XDG_CONFIG_HOME", ".config")}/claude-wez/config.toml`;
-}
 
 /** Gives what is wrong with the table. */
 function readTable(config: Config, name: string, table: unknown): string[] {
@@ -76,7 +82,7 @@ function readTable(config: Config, name: string, table: unknown): string[] {
 }
 
 export function readConfig(env: Environment): { config: Config; faults: string[] } {
-  const config: Config = { team: { ...STANDARD_TEAM } };
+  const config: Config = { team: { ...STANDARD_TEAM }, marks: { ...STANDARD_MARKS } };
   const faults: string[] = [];
   const path = configPath(env);
   try {

@@ -16,6 +16,7 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["--server", async () => (await import("./server.ts")).runServer],
   ["completions", async () => (await import("./completions.ts")).completions],
   ["--complete", async () => (await import("./completions.ts")).complete],
+  ["--marker", async () => (await import("./marker.ts")).runMarker],
   ["link", async () => (await import("./link.ts")).link],
   ["unlink", async () => (await import("./link.ts")).unlink],
 ]);

@@ -87,7 +87,7 @@ async function drawLive(look: Look, colour: boolean, explain: boolean): Promise<
 
 export async function watchAgents(connection: Connection, agents: Agent[], explain: boolean): Promise<void> {
   const own = await ownPane(connection, await listPanes(connection));
-  const roster = new Roster(connection, agents, own?.id);
+  const roster = new Roster(connection, agents, { ignored: own?.id });
   const look: Look = async () => (await roster.look()).map(listingOf);
   if (Deno.stdout.isTerminal()) await drawLive(look, !connection.client.env.NO_COLOR, explain);
   else await printChanges(look, explain);

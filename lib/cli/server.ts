@@ -2,6 +2,7 @@
 import { instanceAt } from "../mux/instance.ts";
 import type { Client } from "../os/client.ts";
 import { Hooks } from "../server/hooks.ts";
+import { Marks } from "../server/marks.ts";
 import { Pipes } from "../server/pipes.ts";
 import { Server } from "../server/server.ts";
 
@@ -18,6 +19,6 @@ export async function runServer(own: Client, [path]: string[]): Promise<number> 
   };
   // One task's fault must not end the others, and there is nobody to tell.
   addEventListener("unhandledrejection", (event) => event.preventDefault());
-  await new Server(instanceAt(path ?? "", env), { ...own, env }, [new Hooks(), new Pipes()]).run();
+  await new Server(instanceAt(path ?? "", env), { ...own, env }, [new Hooks(), new Marks(), new Pipes()]).run();
   return 0;
 }

@@ -80,9 +80,13 @@ export class ProcessTable {
     return files.length === 0 || files.some(([fd, path]) => path === "/dev/tty" || (path === tty && !isOutput(fd)));
   }
 
+  all(): Process[] {
+    return this.#kept("all", () => this.#source.all());
+  }
+
   on(tty: string): Process[] {
     const terminal = this.#source.terminalOf(tty);
-    return this.#kept("all", () => this.#source.all()).filter((process) => process.terminal === terminal);
+    return this.all().filter((process) => process.terminal === terminal);
   }
 
   /** The process that the terminal started. */

@@ -45,6 +45,13 @@ function matches(agent: Agent, names: string[], command: string, title: string):
   return isCandidate === true && (!byProcess || byProcess.test(...names));
 }
 
+/** Whether a process with these names could be an agent, in a pane with the right title. */
+export function mayBeAgent(agents: Agent[], names: string[]): boolean {
+  return agents.some(({ match_current_command: byCommand, match_pane_title: byTitle, match_process: byProcess }) =>
+    byProcess ? byProcess.test(...names) : byTitle !== undefined || byCommand?.test(...names)
+  );
+}
+
 function foregroundOf(pane: PaneInfo, table: ProcessTable): Process[] {
   return pane.dead || pane.tty === "" ? [] : table.foreground(pane.tty);
 }

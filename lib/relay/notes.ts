@@ -24,6 +24,12 @@ export function listNotedPanes(connection: Connection): Promise<NotedPane[]> {
   return listPanesWith(connection, NOTES);
 }
 
+/** The same notes, for a caller that has a pane's options at hand. */
+export function notesIn(options: Readonly<Record<string, unknown>>): Notes {
+  const read = (note: keyof Notes): string => String(options[NOTES[note][0]] ?? "");
+  return { nicknameNote: read("nicknameNote"), openedNote: read("openedNote"), stateNote: read("stateNote") };
+}
+
 /** Empty if the note is about another process. */
 function wordsOf(note: string, pid: number): string[] {
   const [owner, ...words] = note.split(" ");

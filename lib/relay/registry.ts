@@ -2,8 +2,7 @@
 import { z } from "npm:zod@4.6.7";
 import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { stat } from "../os/paths.ts";
-import { home, xdgFolder } from "../os/users.ts";
+import { registryPath } from "../store/settings.ts";
 import { parseToml, readToml } from "../store/toml.ts";
 import { type Agent, compileAgent } from "./agent.ts";
 import builtIn from "./agents.toml" with { type: "text" };
@@ -20,17 +19,6 @@ export interface Registry {
   /** The user's file, if there is one. */
   path?: string;
   warnings: string[];
-}
-
-function usualPath(env: Environment): string | undefined {
-  const skill = "skills/tmux-pane-relay/agents.toml";
-  const config = xdgFolder(env, "XDG_CONFIG_HOME", ".config");
-  return [
-    `${config}/claude-wez/agents.toml`,
-    `${home(env)}/.claude/${skill}`,
-    `${config}/claude/${skill}`,
-    `${home(env)}/.config/claude/${skill}`,
-  ].find(stat);
 }
 
 /** Each entry of a file, with the words that name it in a message. */
@@ -64,10 +52,13 @@ function canBeFound(entry: Entry): boolean {
   return Boolean(entry.match_current_command || entry.match_pane_title || entry.match_process);
 }
 
-export function loadRegistry(env: Environment, path: string | undefined = usualPath(env)): Registry {
+export function builtInAgents(): Agent[] {
+  return entriesOf(parseToml(builtIn, BUILT_IN), BUILT_IN, []).map(({ entry }) => compileAgent(entry));
+}
+
+export function loadRegistry(env: Environment, path: string | undefined = registryPath(env)): Registry {
   const warnings: string[] = [];
-  const standard = entriesOf(parseToml(builtIn, BUILT_IN), BUILT_IN, warnings);
-  const agents = new Map(standard.map(({ entry }) => [entry.name, compileAgent(entry)]));
+  const agents = new Map(builtInAgents().map((agent) => [agent.name, agent]));
   const builtInNames = new Set(agents.keys());
   for (const { entry, where } of path === undefined ? [] : entriesOf(readToml(path), path, warnings)) {
     if (ONCE_USER_DEFINED.includes(entry.name) && builtInNames.has(entry.name) && canBeFound(entry)) {

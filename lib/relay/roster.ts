@@ -1,7 +1,7 @@
 // Every agent with its state, and since when it has been in that state. It is cheap enough to ask for every second.
 import type { Connection } from "../connection/connection.ts";
 import { NoSuchPane, ownPane, readScreen } from "../connection/panes.ts";
-import { stat } from "../os/paths.ts";
+import { lastOutput } from "../mux/output/activity.ts";
 import { ProcessTable } from "../os/processes.ts";
 import type { Agent } from "./agent.ts";
 import type { Published } from "./claude-code.ts";
@@ -11,11 +11,11 @@ import { publishedBy, verdictOn } from "./observe.ts";
 import { parseScreen, type Screen } from "./screen.ts";
 import { findAgents, type Found, isOrphan, nicknameOf } from "./survey.ts";
 
-/** Linux updates a tty's modification time at most once in 8 seconds, so output that soon after it goes unmarked. */
-const MTIME_GRAIN = 9000;
+/** A reading this soon after some output may lack it, since the terminal draws it later and macOS counts whole seconds. */
+const SETTLING = 1500;
 /** A pane is read this often even if it seems unchanged. */
 const REREAD_AFTER = 30_000;
-/** While no known pane has any output, the panes are listed only this often. It is how soon a new one is seen. */
+/** While no known agent has any output, the panes are listed only this often. It is how soon a new one is seen. */
 const RELIST_AFTER = 2500;
 
 const PUBLISHED_STATES: Record<string, State> = { idle: "ready", shell: "ready", busy: "busy", waiting: "asking" };
@@ -30,24 +30,37 @@ export interface AgentStatus extends Found, Verdict {
   orphan: boolean;
 }
 
+/** What there is to see of an agent. */
+export interface View {
+  screen: Screen;
+  directory: string;
+}
+
+export interface RosterOptions {
+  /** A pane that is never looked at, such as the one that draws the results. */
+  ignored?: string;
+  /** A cheaper way to read an agent than through the connection. It gives undefined if the pane has closed. */
+  view?: (found: Found) => Promise<View | undefined>;
+}
+
 /** What was last read of a pane. */
 interface Reading {
   time: number;
   /** The pane's listing and the time of its last output, as they were then. */
   signature: string;
-  lastOutput: number;
-  seen?: { found: Found; screen: Screen; directory: string };
+  printed: number;
+  seen?: View & { found: Found };
 }
 
-function signatureOf(pane: NotedPane): Pick<Reading, "signature" | "lastOutput"> {
-  const lastOutput = stat(pane.tty)?.mtime?.getTime() ?? 0;
-  return { signature: JSON.stringify([{ ...pane, stateNote: "" }, lastOutput]), lastOutput };
+function signatureOf(pane: NotedPane): Pick<Reading, "signature" | "printed"> {
+  const printed = lastOutput(pane.tty) ?? 0;
+  return { signature: JSON.stringify([{ ...pane, stateNote: "" }, printed]), printed };
 }
 
 function isCurrent(reading: Reading | undefined, pane: NotedPane): reading is Reading {
   if (!reading) return false;
-  const { time, signature, lastOutput } = reading;
-  const wasQuiet = time - lastOutput > MTIME_GRAIN;
+  const { time, signature, printed } = reading;
+  const wasQuiet = time - printed > SETTLING;
   return wasQuiet && Date.now() - time < REREAD_AFTER && signature === signatureOf(pane).signature;
 }
 
@@ -64,14 +77,19 @@ export class Roster {
 
   #listing?: { time: number; panes: NotedPane[] };
 
-  /** `ignored` is a pane that is never looked at, such as the one that draws the results. */
-  constructor(readonly connection: Connection, readonly agents: Agent[], readonly ignored?: string) {}
+  constructor(readonly connection: Connection, readonly agents: Agent[], readonly options: RosterOptions = {}) {}
+
+  /** Whether a listing that has been looked at is recent, and none of its agents has printed since. It asks nothing. */
+  isUpToDate({ time, panes }: { time: number; panes: NotedPane[] }): boolean {
+    return Date.now() - time < RELIST_AFTER && panes.every((pane) => {
+      const reading = this.#readings.get(pane.id);
+      return reading !== undefined && (!reading.seen || isCurrent(reading, pane));
+    });
+  }
 
   async #list(): Promise<NotedPane[]> {
-    const isQuiet = (pane: NotedPane): boolean => isCurrent(this.#readings.get(pane.id), pane);
-    const last = this.#listing;
-    if (last && Date.now() - last.time < RELIST_AFTER && last.panes.every(isQuiet)) return last.panes;
-    const panes = (await listNotedPanes(this.connection)).filter(({ id }) => id !== this.ignored);
+    if (this.#listing && this.isUpToDate(this.#listing)) return this.#listing.panes;
+    const panes = (await listNotedPanes(this.connection)).filter(({ id }) => id !== this.options.ignored);
     this.#listing = { time: Date.now(), panes };
     return panes;
   }
@@ -114,12 +132,16 @@ export class Roster {
     const reading = { time: Date.now(), ...signatureOf(pane) };
     const [found] = findAgents(this.agents, [pane], table);
     if (!found) return reading;
+    const view = await (this.options.view?.(found) ?? this.#view(found, table));
+    return view ? { ...reading, seen: { ...view, found } } : reading;
+  }
+
+  async #view({ pane, process }: Found, table: ProcessTable): Promise<View | undefined> {
     try {
       const { pane: { cursorX, cursorY }, rows } = await readScreen(this.connection, pane.id);
-      const directory = table.directory(found.process.pid) ?? "";
-      return { ...reading, seen: { found, screen: parseScreen(rows, cursorX, cursorY), directory } };
+      return { screen: parseScreen(rows, cursorX, cursorY), directory: table.directory(process.pid) ?? "" };
     } catch (error) {
-      if (error instanceof NoSuchPane) return reading;
+      if (error instanceof NoSuchPane) return undefined;
       throw error;
     }
   }

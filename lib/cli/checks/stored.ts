@@ -10,7 +10,8 @@ import { loadRegistry } from "../../relay/registry.ts";
 import { Damaged } from "../../store/document.ts";
 import { distrust } from "../../store/files.ts";
 import { missingCalls, missingPath } from "../../tmux/queue/missing.ts";
-import { configPath, readConfig } from "../config.ts";
+import { configPath } from "../../store/settings.ts";
+import { readConfig } from "../config.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
 function checkWritable(root: string): Finding {

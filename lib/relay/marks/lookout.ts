@@ -1,0 +1,57 @@
+// Finds the programs that are in front in a WezTerm's panes, without asking WezTerm. It runs in the server.
+import { isShell, readsTerminal } from "../../os/argv.ts";
+import { isMac } from "../../os/libc.ts";
+import { namesIn, stat } from "../../os/paths.ts";
+import { ProcessTable } from "../../os/processes.ts";
+import { namesOf } from "../detect.ts";
+
+/** Linux updates a tty's modification time at most once in 8 seconds, so output that soon after it goes unmarked. */
+const MTIME_GRAIN = 9000;
+/** The process table is read this often even if no terminal has printed. */
+const REREAD_AFTER = 30_000;
+
+export interface Program {
+  pid: number;
+  /** All that it could be called. */
+  names: string[];
+}
+
+/** The modification time of every terminal on this machine. A new pane's tty is not known until WezTerm is listed. */
+function outputTimes(): number[] {
+  const folder = isMac ? "/dev" : "/dev/pts";
+  const names = namesIn(folder).filter((name) => /^(ttys\d{3,}|\d+)$/.test(name));
+  return names.map((name) => stat(`${folder}/${name}`)?.mtime?.getTime() ?? 0);
+}
+
+export class Lookout {
+  /** The processes that start the panes' programs, which is WezTerm's own unless it is in a sandbox. */
+  readonly #parents = new Set<number>();
+  #last?: { time: number; output: string; programs: Program[] };
+
+  /** `ttys` are those of the panes that were last known. Any that is still open leads to all the others. */
+  look(ttys: string[]): Program[] {
+    const times = outputTimes();
+    const output = [...times, ...ttys].join();
+    const last = this.#last;
+    const isQuiet = last?.output === output && last.time - Math.max(...times) > MTIME_GRAIN;
+    if (isQuiet && Date.now() - last.time < REREAD_AFTER) return last.programs;
+    this.#last = { time: Date.now(), output, programs: this.#read(ttys) };
+    return this.#last.programs;
+  }
+
+  #read(ttys: string[]): Program[] {
+    const table = new ProcessTable();
+    for (const tty of ttys) {
+      const parent = table.first(tty)?.parent;
+      if (parent !== undefined) this.#parents.add(parent);
+    }
+    const isInPane = (pid: number): boolean => table.ancestry(pid).some(({ parent }) => this.#parents.has(parent));
+    const inFront = table.all().filter(({ pid, group, foreground }) => group === foreground && isInPane(pid));
+    return inFront.flatMap(({ pid }) => {
+      const argv = table.arguments(pid);
+      const names = namesOf(argv);
+      const isPrompt = isShell(names[0]) && readsTerminal(argv);
+      return isPrompt || names.includes("claude-wez") ? [] : [{ pid, names }];
+    });
+  }
+}

@@ -1,0 +1,82 @@
+// What each agent has to tell the user, from its states so far and from where the user has looked.
+import type { WezPane } from "../../wezterm/listing.ts";
+import type { MarkKind } from "../../wezterm/tab-mark.ts";
+import { harmlessLine } from "../envelope.ts";
+import type { AgentStatus } from "../roster.ts";
+
+const LONGEST_TEXT = 64;
+
+export interface Sign {
+  row: WezPane;
+  state: MarkKind | "idle";
+  /** The agent's nickname, or else its kind. It is safe to show. */
+  name: string;
+  kind: string;
+  /** The user has yet to be told of this state. Whoever tells them clears this. */
+  news: { isDue: boolean };
+}
+
+interface History {
+  state: Sign["state"];
+  news: Sign["news"];
+  /** It has been at work, and has not been seen to rest since. */
+  isInTurn: boolean;
+  /** At the last look it seemed to rest. A screen that is half drawn seems so too, so it takes two looks. */
+  mayHaveStopped: boolean;
+}
+
+/** Gives the panes that have the keyboard. It costs a call to WezTerm. */
+export type Focus = () => Promise<WezPane[]>;
+
+/** Someone else's text, as one short line that does nothing but show. */
+export function shown(text: string): string {
+  const characters = [...harmlessLine(text).replace(/\p{Bidi_Control}/gu, "")];
+  return characters.length > LONGEST_TEXT ? `${characters.slice(0, LONGEST_TEXT).join("")}…` : characters.join("");
+}
+
+async function isInSight(row: WezPane, focus: Focus): Promise<boolean> {
+  return (await focus()).some((focused) =>
+    focused.pane_id === row.pane_id || (focused.tab_id === row.tab_id && !focused.is_zoomed)
+  );
+}
+
+async function nextState(history: History, status: AgentStatus, row: WezPane, focus: Focus): Promise<Sign["state"]> {
+  const hadStopped = history.mayHaveStopped;
+  history.mayHaveStopped = status.state !== "asking" && !status.working;
+  if (status.state === "asking") return "asking";
+  if (status.working) {
+    history.isInTurn = true;
+    return "working";
+  }
+  if (history.isInTurn && !hadStopped) return "working";
+  const hasFinished = history.isInTurn || history.state === "finished";
+  history.isInTurn = false;
+  return hasFinished && !await isInSight(row, focus) ? "finished" : "idle";
+}
+
+export class Signs {
+  /** By pid. */
+  #histories = new Map<number, History>();
+
+  /** `rows` has the pane of every status. */
+  async update(statuses: AgentStatus[], rows: Map<string, WezPane>, focus: Focus): Promise<Sign[]> {
+    const histories = new Map<number, History>();
+    const signs: Sign[] = [];
+    for (const status of statuses) {
+      const { agent, nickname, pane, process } = status;
+      const row = rows.get(pane.id)!;
+      const history = this.#histories.get(process.pid) ??
+        { state: "idle", news: { isDue: false }, isInTurn: false, mayHaveStopped: false };
+      const state = await nextState(history, status, row, focus);
+      if (state !== history.state) {
+        const needsTelling = (state === "asking" || state === "finished") && !agent.notifies;
+        history.news.isDue = needsTelling && !(await focus()).some(({ pane_id }) => pane_id === row.pane_id);
+        history.state = state;
+      }
+      histories.set(process.pid, history);
+      signs.push({ row, state, name: shown(nickname ?? agent.name), kind: agent.name, news: history.news });
+    }
+    this.#histories = histories;
+    return signs;
+  }
+}

@@ -1,0 +1,86 @@
+// Puts the marks on the tabs, and takes them off.
+import type { Instance } from "../../mux/instance.ts";
+import { lock } from "../../store/lock.ts";
+import type { WezTerm } from "../../wezterm/cli.ts";
+import { Refused } from "../../wezterm/errors.ts";
+import type { WezPane, WezTabId } from "../../wezterm/listing.ts";
+import { type MarkKind, spellMark, splitMark } from "../../wezterm/tab-mark.ts";
+import type { MarkSettings } from "./settings.ts";
+import { shown, type Sign } from "./signs.ts";
+
+const MOST_URGENT_FIRST: MarkKind[] = ["asking", "finished", "working"];
+const MAX_NAMES = 2;
+
+function namesOf(signs: Sign[]): string {
+  const names = signs.slice(0, MAX_NAMES).map(({ name }) => name).join(", ");
+  return signs.length > MAX_NAMES ? `${names} +${signs.length - MAX_NAMES}` : names;
+}
+
+/** What WezTerm shows on a tab that has no title, less the spinner that an agent puts in front. */
+function paneTitleOf(tab: WezPane[]): string {
+  const active = tab.find((row) => row.is_active) ?? tab[0];
+  return shown(active.title.replace(/^[^\p{L}\p{N}]* /u, ""));
+}
+
+function markedTitle(tab: WezPane[], signs: Sign[], settings: MarkSettings): string {
+  const { title } = splitMark(tab[0].tab_title);
+  const here = signs.filter(({ row }) => row.tab_id === tab[0].tab_id);
+  const kind = MOST_URGENT_FIRST.find((each) => settings[each] && here.some(({ state }) => state === each));
+  if (!kind) return title;
+  const names = namesOf(here.filter(({ state }) => state === kind));
+  if (title !== "") return spellMark(kind, kind === "working" ? "" : `${names} ·`) + title;
+  // The mark would hide the pane's title, so it takes that in.
+  const paneTitle = paneTitleOf(tab);
+  if (paneTitle === "" || paneTitle === names) return spellMark(kind, names);
+  return spellMark(kind, kind === "working" ? paneTitle : `${names} · ${paneTitle}`);
+}
+
+function titlesOf(rows: WezPane[]): Map<WezTabId, string> {
+  return new Map(rows.map((row) => [row.tab_id, row.tab_title]));
+}
+
+export class TabMarks {
+  /** The tabs' titles at the last look. */
+  #titles = new Map<WezTabId, string>();
+
+  constructor(readonly instance: Instance, readonly wezterm: WezTerm) {}
+
+  /** Says whether it had anything to do, in which case `rows` are out of date. */
+  async show(rows: WezPane[], signs: Sign[], settings: MarkSettings): Promise<boolean> {
+    const former = this.#titles;
+    this.#titles = titlesOf(rows);
+    const wanted = new Map<WezTabId, string>();
+    for (const [id, tab] of Map.groupBy(rows, (row) => row.tab_id)) {
+      const title = markedTitle(tab, signs, settings);
+      if (title !== tab[0].tab_title) wanted.set(id, title);
+    }
+    if (wanted.size === 0) return false;
+    await this.#retitle((id, present) => {
+      // A tab that has just been renamed waits for the next look. A GUI sends each title back to its mux server, so two
+      // changes close together could chase each other for ever.
+      const isSettled = present === this.#titles.get(id) && present === (former.get(id) ?? present);
+      return isSettled ? wanted.get(id) ?? present : present;
+    });
+    return true;
+  }
+
+  clear(): Promise<void> {
+    return this.#retitle((_, present) => splitMark(present).title);
+  }
+
+  /** The titles are read just before they are set, and under the lock, so that no `rename-window` is undone. */
+  async #retitle(titleFor: (tab: WezTabId, present: string) => string): Promise<void> {
+    using _turn = await lock(`${this.instance.path}/lock`);
+    for (const [id, present] of titlesOf(await this.wezterm.list())) {
+      const title = titleFor(id, present);
+      if (title === present) continue;
+      try {
+        await this.wezterm.setTabTitle(id, title);
+        this.#titles.set(id, title);
+      } catch (error) {
+        // WezTerm refuses if the tab has just closed.
+        if (!(error instanceof Refused)) throw error;
+      }
+    }
+  }
+}

@@ -1,0 +1,31 @@
+// Where the user's settings are. The server follows these files without loading what it takes to read them.
+import type { Environment } from "../os/client.ts";
+import { stat } from "../os/paths.ts";
+import { home, xdgFolder } from "../os/users.ts";
+
+function configFolder(env: Environment): string {
+  return xdgFolder(env, "XDG_CONFIG_HOME", ".config");
+}
+
+export function configPath(env: Environment): string {
+  return `${configFolder(env)}/claude-wez/config.toml`;
+}
+
+/** The user's agents.toml, if they have one. */
+export function registryPath(env: Environment): string | undefined {
+  const skill = "skills/tmux-pane-relay/agents.toml";
+  return [
+    `${configFolder(env)}/claude-wez/agents.toml`,
+    `${home(env)}/.claude/${skill}`,
+    `${configFolder(env)}/claude/${skill}`,
+    `${home(env)}/.config/claude/${skill}`,
+  ].find(stat);
+}
+
+/** Changes whenever either file does. It is empty while there is neither. */
+export function settingsStamp(env: Environment): string {
+  return [configPath(env), registryPath(env)].flatMap((path) => {
+    const file = path === undefined ? undefined : stat(path);
+    return file ? `${path} ${file.ino} ${file.size} ${file.mtime?.getTime()}` : [];
+  }).join("\n");
+}
