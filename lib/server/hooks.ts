@@ -1,6 +1,6 @@
 // Runs the hooks of events, in order. The events wait in the state, so a server that is killed leaves them to the next.
 import { hasListeners, hookedEvents } from "../mux/events/listeners.ts";
-import { allPlaces, type State } from "../mux/model/state.ts";
+import { allPlaces, type Event, type State } from "../mux/model/state.ts";
 import type { Transaction } from "../mux/transaction.ts";
 import type { Client } from "../os/client.ts";
 import { home } from "../os/users.ts";
@@ -16,7 +16,7 @@ import type { Listener } from "./watch.ts";
 
 /** How long a hook may run before the next event's hook starts beside it. */
 const HEAD_START = 1000;
-/** While a hook is running this many times over, its further events are dropped. */
+/** While a hook is running this many times over, its further events wait. */
 const MAX_RUNNING = 32;
 
 export class Hooks implements Listener {
@@ -53,7 +53,10 @@ export class Hooks implements Listener {
   }
 
   follow(call: Call, { state }: Transaction): void {
-    if (!state.events) return;
+    if (state.events) this.#wake(call);
+  }
+
+  #wake(call: Call): void {
     this.#hasWork = true;
     if (!this.#isDraining) this.#drain(call);
   }
@@ -70,18 +73,27 @@ export class Hooks implements Listener {
     this.#isDraining = false;
   }
 
+  /** Takes the oldest event whose hook may start. */
+  #take(tx: Transaction): Event | undefined {
+    const { state } = tx;
+    const event = state.events?.find(({ name }) => (this.#running.get(name) ?? 0) < MAX_RUNNING);
+    if (!event) return undefined;
+    state.events = state.events!.filter((each) => each !== event);
+    if (state.events.length > 0) this.#hasWork = true;
+    else delete state.events;
+    // The event is gone even if its hook fails.
+    tx.save();
+    return event;
+  }
+
   /** Returns once the next hook may start. */
   async #runNext(call: Call): Promise<void> {
     const started = Promise.withResolvers<number>();
     let running: string | undefined;
     const run = new Queue(call).run(async (tx) => {
-      const event = tx.state.events?.shift();
-      if (tx.state.events?.length) this.#hasWork = true;
-      else delete tx.state.events;
-      // The event is gone even if its hook fails.
-      tx.save();
-      const others = event ? this.#running.get(event.name) ?? 0 : 0;
-      if (!event || others >= MAX_RUNNING) return [];
+      const event = this.#take(tx);
+      if (!event) return [];
+      const others = this.#running.get(event.name) ?? 0;
       running = event.name;
       this.#running.set(running, others + 1);
       const { invocations, frame } = await prepareEventHook(call, tx, event);
@@ -94,7 +106,10 @@ export class Hooks implements Listener {
     }).catch(() => {}).finally(() => {
       started.resolve(0);
       startJobs(call.client);
-      if (running) this.#running.set(running, this.#running.get(running)! - 1);
+      if (!running) return;
+      const count = this.#running.get(running)!;
+      this.#running.set(running, count - 1);
+      if (count === MAX_RUNNING) this.#wake(call);
     });
     await within(await started.promise, run);
   }

@@ -1,8 +1,9 @@
 // Who listens for events, and the lists in which events wait for them. With no listener, none is recorded.
 import type { Event, Options, State } from "../model/state.ts";
 
-/** How many events may wait for hooks, or for one control client. */
-const MAX_WAITING = 1000;
+/** How many events may wait for one hook, and for one control client. */
+const MAX_FOR_HOOK = 500;
+const MAX_FOR_CONTROL = 1000;
 /** How long a chain of hooks may grow, in which each runs a shell command whose `tmux` call fires the next. */
 export const MAX_HOOK_DEPTH = 10;
 
@@ -31,12 +32,13 @@ export function hasListeners(state: State): boolean {
 export function announce(state: State, events: Event[], depth: number): void {
   if (events.length === 0) return;
   const hooked = hookedEvents(state);
-  const forHooks = events.filter(({ name }) => hooked.has(name) && depth < MAX_HOOK_DEPTH);
-  if (forHooks.length > 0) {
-    state.events = [...state.events ?? [], ...forHooks.map((event) => ({ ...event, depth }))].slice(0, MAX_WAITING);
+  for (const event of events.filter(({ name }) => hooked.has(name) && depth < MAX_HOOK_DEPTH)) {
+    state.events ??= [];
+    const waiting = state.events.filter(({ name }) => name === event.name).length;
+    if (waiting < MAX_FOR_HOOK) state.events.push({ ...event, depth });
   }
   for (const control of state.controls ?? []) {
-    if (control.events.length + events.length <= MAX_WAITING) control.events.push(...events);
+    if (control.events.length + events.length <= MAX_FOR_CONTROL) control.events.push(...events);
     else control.exit ??= "too far behind";
   }
 }
