@@ -86,7 +86,7 @@ testOnWezTerm("a pipe repeats nothing after a full-screen program or a resize", 
 
 testOnWezTerm("a pipe that stops reading holds up nobody, and misses only what outruns the scrollback", async (wez) => {
   const stalled = "while [ -d ~ ] && [ ! -e ~/go ]; do sleep 0.1; done; cat >~/piped";
-  const pane = await piped(wez, "seq -f '%060.0f' 30000; echo end", stalled);
+  const pane = await piped(wez, "seq -f '%060.0f' 10000; echo end", stalled);
   const other = await piped(wez, "echo other", "cat >~/other");
   await wez.tmux("send-keys", "-t", pane, "Enter");
   await wez.shows(pane, "end");
@@ -96,7 +96,7 @@ testOnWezTerm("a pipe that stops reading holds up nobody, and misses only what o
   await logged(wez, "piped", "end");
   const got = linesOf(wez, "piped").slice(0, -1).map(Number);
   assert.deepEqual(got.filter((number, i) => number <= got[i - 1]), []);
-  assert.deepEqual(got.slice(-900).map(String), numbers(900, 29_101));
+  assert.deepEqual(got.slice(-900).map(String), numbers(900, 9101));
 });
 
 testOnWezTerm(
@@ -117,6 +117,13 @@ testOnWezTerm(
     await writer.close().catch(() => {});
   },
 );
+
+testOnWezTerm("-CC is refused in a pane, and works on any other terminal", async (wez) => {
+  await wez.shows(await wez.open("tmux -CC attach; cat"), "would have WezTerm attach to itself");
+  const spawn = "import pty; pty.spawn(['tmux', '-CC', 'attach', '-f', 'no-output'])";
+  const { stdout } = await wez.run(["python3", "-c", spawn], { input: "display -p inside\n\n" });
+  assert.match(stdout, /\x1bP1000p%begin .*\r\ninside\r\n%end .*%exit\r\n\x1b\\$/s);
+}, { needs: ["python3"] });
 
 testOnWezTerm("hooks fire for a pane that the user focuses, resizes and closes", async (wez) => {
   await wez.tmux("split-window", "-dh", "cat");

@@ -9,7 +9,7 @@ import { readPane } from "./reading.ts";
 /** How often a follower is to be asked for more. */
 export const FOLLOW_INTERVAL = 200;
 /** How often the cursor is checked, since a write through /dev/tty may leave no mark on the pane's own tty. */
-const CURSOR_INTERVAL = 3000;
+const CURSOR_INTERVAL = 5000;
 /** The same for a pane on another machine, where the cursor is all that there is to go by. */
 const REMOTE_INTERVAL = 1000;
 /** This many new rows in one reading mean that the next shouldn't wait. */

@@ -214,6 +214,16 @@ class ControlMode {
   }
 }
 
+/** WezTerm takes the start of `-CC` as a request to become that tmux's client. Here that would be a client of itself. */
+async function refuseOwnPane(instance: Instance, client: Client): Promise<void> {
+  const output = stat("/dev/fd/1");
+  if (!output?.isCharDevice) return;
+  const rows = await new WezTerm(instance.socket, client).list();
+  if (rows.some((row) => row.tty_name && stat(row.tty_name)?.rdev === output.rdev)) {
+    throw new Failure("-CC in a pane would have WezTerm attach to itself; use -C");
+  }
+}
+
 /** `isWrapped` is `-CC`, for a terminal that speaks the protocol itself. Gives the exit status. */
 export async function runControlMode(
   instance: Instance,
@@ -221,6 +231,7 @@ export async function runControlMode(
   words: string[],
   isWrapped: boolean,
 ): Promise<number> {
+  if (isWrapped) await refuseOwnPane(instance, client);
   using _terminal = isWrapped ? silenceTerminal(client) : undefined;
   const mode = new ControlMode(instance, client);
   if (isWrapped) client.streams.out("\x1bP1000p");
