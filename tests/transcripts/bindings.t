@@ -40,3 +40,14 @@ $ tmux unbind -T other x
 $ tmux unbind -T copy-mode-vi x; tmux unbind -a -T mine; tmux list-keys -T mine
 ! table mine doesn't exist
 ? 1
+
+# No prompt has been used, and nobody else has been let in.
+$ tmux show-prompt-history -T search; tmux show-prompt-history | wc -l | tr -d ' '; tmux show-prompt-history -T other
+> History for search:
+>
+>
+> 12
+! invalid type: other
+? 1
+$ tmux server-access -l | grep -vx "$(id -un) (W)"
+? 1

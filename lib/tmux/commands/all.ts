@@ -28,8 +28,10 @@ import { nextLayout, previousLayout, selectLayout } from "./select-layout.ts";
 import { lastPane, selectPane } from "./select-pane.ts";
 import { lastWindow, nextWindow, previousWindow, selectWindow } from "./select-window.ts";
 import { pasteBuffer, sendKeys, sendPrefix } from "./send-keys.ts";
+import { serverAccess } from "./server-access.ts";
 import { setHook, setOption, setWindowOption } from "./set-option.ts";
 import { showHooks, showOptions, showWindowOptions } from "./show-options.ts";
+import { showPromptHistory } from "./show-prompt-history.ts";
 import { sourceFile } from "./source-file.ts";
 import { splitWindow } from "./split-window.ts";
 import { rotateWindow, swapPane } from "./swap-pane.ts";
@@ -104,6 +106,8 @@ function implemented(): Command[] {
     setWindowOption,
     showOptions,
     showWindowOptions,
+    showPromptHistory,
+    serverAccess,
     sourceFile,
     splitWindow,
     swapPane,

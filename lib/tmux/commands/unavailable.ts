@@ -5,7 +5,6 @@ import { Unsupported } from "../queue/missing.ts";
 
 const MODES = "tmux draws nothing here, so it has no modes, menus or prompts";
 const CLIENT = "WezTerm is the only client, and it can't be locked or suspended";
-const SERVER = "there is no tmux server";
 
 /** The flags of the commands that keys are often bound to. `list-keys` needs them to print such a binding back. */
 const FLAGS: Record<string, string> = {
@@ -85,12 +84,14 @@ export const withoutEffect: () => Command[] = once(() => [
   ),
   unsupported("display-panes displayp", MODES, "[-bN] [-d duration] [-t target-client] [template]"),
   unsupported("find-window findw", MODES, "[-CiNrTZ] [-t target-pane] match-string"),
-  unsupported("show-prompt-history showphist", MODES, "[-T prompt-type]"),
   unsupported("lock-client lockc", CLIENT, "[-t target-client]"),
   unsupported("lock-server lock", CLIENT, ""),
   unsupported("lock-session locks", CLIENT, "[-t target-session]"),
   unsupported("suspend-client suspendc", CLIENT, "[-t target-client]"),
-  unsupported("server-access", SERVER, "[-adlrw] [-t target-pane] [user]"),
-  unsupported("show-messages showmsgs", `${SERVER}; CLAUDE_WEZ_LOG records calls`, "[-JT] [-t target-client]"),
+  unsupported(
+    "show-messages showmsgs",
+    "no messages are kept; CLAUDE_WEZ_LOG records calls",
+    "[-JT] [-t target-client]",
+  ),
   unsupported("link-window linkw", "a tab can be in only one window", "[-abdk] [-s src-window] [-t dst-window]"),
 ]);
