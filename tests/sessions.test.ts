@@ -12,6 +12,9 @@ testOnWezTerm("a detached session has a workspace of its own, and the size of th
   assert.equal(await wez.format("work:", "#{window_width}x#{window_height}"), "110x30");
   assert.deepEqual(await workspaces(wez), ["default", "tmux:work"]);
   assert.equal(await wez.tmux("list-clients", "-t", "work"), "");
+  assert.equal(await wez.tmux("list-clients", "-F", "#S"), "wezterm");
+  const outside = { TMUX: undefined, TMUX_PANE: undefined, WEZTERM_PANE: undefined };
+  assert.equal(await wez.ok(["tmux", "list-clients"], { env: outside }), "");
   await wez.tmux("rename-session", "-t", "work", "--", "-it's 日本");
   assert.deepEqual(await workspaces(wez), ["default", "tmux:-it's 日本"]);
   // As tmuxp does, in the left half of the window.

@@ -4,6 +4,7 @@ import { type Command, command, type Context } from "../queue/command.ts";
 import { expandFormat } from "../format/expand.ts";
 import type { Scope } from "../format/scope.ts";
 import { isTrue } from "../format/text.ts";
+import { isWezTermAClient } from "../targets/selection.ts";
 import { allCommands, findCommand } from "./all.ts";
 
 type Item = Omit<Scope, "call" | "tx"> & { line?: number };
@@ -81,7 +82,7 @@ export const listClients: Command = command({
     const candidates = flags.has("t") ? [target.session] : [call.clientSession(tx)!, ...tx.state.sessions];
     const template = "#{client_name}: #S [#{client_width}x#{client_height} #{client_termname}] (#{client_flags})";
     const items: Item[] = [];
-    for (const session of candidates) {
+    for (const session of await isWezTermAClient(context) ? candidates : []) {
       if (items.length === 0 && await tx.workspaces.isAttached(session)) items.push({ session, control: null });
     }
     for (const control of liveControls(tx)) {

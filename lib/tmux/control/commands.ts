@@ -4,6 +4,7 @@ import { Failure } from "../../os/failure.ts";
 import type { Command, Context } from "../queue/command.ts";
 import { Flags } from "../syntax/flags.ts";
 import { sessionName } from "../targets/names.ts";
+import { isWezTermAClient } from "../targets/selection.ts";
 import { findTarget } from "../targets/targets.ts";
 import { attachControl, controlOf, liveControls, nameOf, sessionOf, setFlags } from "./clients.ts";
 
@@ -80,7 +81,8 @@ async function switchClient(context: Context, control: ControlClient): Promise<v
 /** Says whether WezTerm is to be detached too. */
 async function detachControls(context: Context): Promise<boolean> {
   const { call, tx, flags } = context;
-  const named = targetControl(context, "t");
+  const latest = flags.has("t") || await isWezTermAClient(context) ? undefined : liveControls(tx).at(-1);
+  const named = targetControl(context, "t") ?? latest;
   const session = flags.has("s") ? (await findTarget(call, tx, flags.get("s"), "session")).session : undefined;
   const isMeant = (control: ControlClient): boolean =>
     session ? sessionOf(tx.state, control) === session : flags.has("a") ? control !== named : control === named;

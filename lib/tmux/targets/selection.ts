@@ -28,6 +28,12 @@ export function goToPane({ call, tx }: Caller, window: Window, pane: Pane, keepZ
   call.frame.current = pane.id;
 }
 
+/** WezTerm counts as a client unless nobody is at it: a mux server that has no GUI, called from outside its panes. */
+export async function isWezTermAClient({ tx }: Caller): Promise<boolean> {
+  await tx.list();
+  return tx.callerPlace !== undefined || (await tx.workspaces.onScreen()).length > 0;
+}
+
 /** The size of the window that the user is looking at. */
 export async function sizeInView({ tx }: Caller): Promise<Size | undefined> {
   const row = await tx.workspaces.paneInView();
