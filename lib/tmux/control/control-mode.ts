@@ -2,18 +2,11 @@
 // that stops reading stops only this process, and never while it has the lock.
 import { callerFromEnvironment } from "../../mux/caller.ts";
 import { type Instance, isRunning } from "../../mux/instance.ts";
-import {
-  addressOf,
-  allPlaces,
-  type ControlClient,
-  now,
-  type PaneAddress,
-  type Session,
-} from "../../mux/model/state.ts";
+import { addressOf, allPlaces, type ControlClient, now, type Session } from "../../mux/model/state.ts";
 import { FOLLOW_INTERVAL } from "../../mux/output/follower.ts";
 import { stateDocument } from "../../mux/storage.ts";
 import type { Transaction } from "../../mux/transaction.ts";
-import type { Client } from "../../os/client.ts";
+import type { Client, Streams } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { stat } from "../../os/paths.ts";
 import { within } from "../../os/wait.ts";
@@ -39,7 +32,10 @@ class ControlMode {
   status = 0;
   readonly #instance: Instance;
   readonly #client: Client;
+  readonly #streams: Streams;
   readonly #output: Output;
+  /** What calls have printed. A client that reads it may count on getting all output from then on, so it waits for that. */
+  readonly #held: (string | Uint8Array)[] = [];
   readonly #input: AsyncGenerator<string, undefined>;
   #nextLine?: Promise<IteratorResult<string, undefined>>;
   #commands = 0;
@@ -55,7 +51,8 @@ class ControlMode {
   constructor(instance: Instance, client: Client) {
     this.#instance = instance;
     // Errors are part of a command's answer, and the input is not a command's to read.
-    const { out } = client.streams;
+    const out = (data: string | Uint8Array): void => void this.#held.push(data);
+    this.#streams = client.streams;
     this.#client = { ...client, streams: { out, err: out, input: () => ReadableStream.from<Uint8Array>([]) } };
     this.#output = new Output(new WezTerm(instance.socket, client));
     this.#input = linesOf(client.streams.input());
@@ -66,7 +63,27 @@ class ControlMode {
   }
 
   #print(line: string): void {
-    this.#client.streams.out(`${line}\n`);
+    this.#release();
+    this.#streams.out(`${line}\n`);
+  }
+
+  #release(): void {
+    for (const data of this.#held.splice(0)) this.#streams.out(data);
+  }
+
+  /** Starts following the panes that the client now wants, and then lets it read what was held back. */
+  async #followPanes(): Promise<void> {
+    const { wanted, all } = await this.#newCall().transact(({ state }) => {
+      const control = controlOf(state, this.#client.pid);
+      const session = control?.flags.includes("no-output") ? undefined : sessionOf(state, control);
+      const panes = session?.windows.flatMap((window) => window.panes) ?? [];
+      return {
+        wanted: panes.filter((pane) => !control!.muted[pane.id]).map(addressOf),
+        all: allPlaces(state).map(({ pane }) => addressOf(pane)),
+      };
+    });
+    await this.#output.follow(wanted, all);
+    this.#release();
   }
 
   /** Runs commands, and frames the answer of each. */
@@ -90,6 +107,7 @@ class ControlMode {
       })
     );
     this.status ||= call.status;
+    await this.#followPanes();
   }
 
   /** The client's session. If that has ended, it is another one, where the options say so. */
@@ -102,13 +120,13 @@ class ControlMode {
     return other;
   }
 
-  /** Prints what has happened, and gives the panes whose output is wanted. */
-  async #takeNews(call: Call, tx: Transaction, isDue: boolean): Promise<PaneAddress[]> {
+  /** Prints what has happened. */
+  async #takeNews(call: Call, tx: Transaction, isDue: boolean): Promise<void> {
     const control = controlOf(tx.state, this.#client.pid);
     if (control && (control.events.length > 0 || (isDue && control.subscriptions.length > 0))) await tx.list();
     const session = control && this.#sessionOf(tx, control);
     if (!session || control.exit !== undefined) this.#reason = control?.exit ?? "";
-    if (!control) return [];
+    if (!control) return;
     // A client that is detached ends well, whatever its commands did.
     if (control.exit !== undefined) this.status = control.exit === "" ? 0 : 1;
     for (const event of control.events.splice(0)) {
@@ -117,14 +135,10 @@ class ControlMode {
     }
     this.#pauseAfter = pauseAfter(control);
     this.#waitsToExit = control.flags.includes("wait-exit");
-    if (!session) return [];
-    if (isDue) {
-      const lines = await subscriptionLines(call, tx, control, session);
-      for (const line of lines) if (!this.#subscribed.has(line)) call.print(line);
-      this.#subscribed = new Set(lines);
-    }
-    const panes = control.flags.includes("no-output") ? [] : session.windows.flatMap((window) => window.panes);
-    return panes.filter((pane) => !control.muted[pane.id]).map(addressOf);
+    if (!session || !isDue) return;
+    const lines = await subscriptionLines(call, tx, control, session);
+    for (const line of lines) if (!this.#subscribed.has(line)) call.print(line);
+    this.#subscribed = new Set(lines);
   }
 
   async #catchUp(): Promise<void> {
@@ -136,13 +150,9 @@ class ControlMode {
     if (isDue) this.#checked = Date.now();
     if (isDue && !await isRunning(this.#instance)) throw new Unreachable("WezTerm has ended");
     const call = this.#newCall();
-    const { wanted, all } = await call.transact(async (tx) => ({
-      wanted: await this.#takeNews(call, tx, isDue),
-      all: allPlaces(tx.state).map(({ pane }) => addressOf(pane)),
-    }));
-    // A client that has been told of its session may count on getting all that is printed from then on.
-    await this.#output.follow(wanted, all);
+    await call.transact((tx) => this.#takeNews(call, tx, isDue));
     call.flush();
+    await this.#followPanes();
     startJobs(this.#client);
   }
 
