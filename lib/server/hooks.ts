@@ -22,7 +22,8 @@ const MAX_RUNNING = 32;
 export class Hooks implements Listener {
   /** How many runs of each hook have not ended. */
   readonly #running = new Map<string, number>();
-  #titles = new Map<number, string>();
+  /** Each pane's title at the last look, and the last one that it had at two looks running. */
+  #titles = new Map<number, { seen: string; steady: string }>();
   #client?: Client;
   #isDraining = false;
   #hasWork = false;
@@ -38,7 +39,10 @@ export class Hooks implements Listener {
     await this.#observeTitles(call, tx);
   }
 
-  /** A title that `select-pane -T` has set was announced then. This finds those that programs set. */
+  /**
+   * A title that `select-pane -T` has set was announced then. This finds those that programs set.
+   * WezTerm's own title, a program's name, can pass for one as that program starts or ends, so a title has to last.
+   */
   async #observeTitles(call: Call, tx: Transaction): Promise<void> {
     const former = this.#titles;
     this.#titles = new Map();
@@ -46,8 +50,10 @@ export class Hooks implements Listener {
     for (const place of allPlaces(tx.state)) {
       const { id } = place.pane;
       const title = await expandFormat({ call, tx, ...place }, "#{pane_title}");
-      this.#titles.set(id, title);
-      if (!former.has(id) || former.get(id) === title || place.pane.title?.text === title) continue;
+      const { seen, steady } = former.get(id) ?? { seen: title, steady: title };
+      this.#titles.set(id, { seen: title, steady: title === seen ? title : steady });
+      if (title !== seen || title === steady || place.pane.dead) continue;
+      if (title === place.pane.title?.text || title === Deno.hostname()) continue;
       tx.announce({ name: "pane-title-changed", at: { pane: id }, pane: id });
     }
   }
