@@ -1,4 +1,5 @@
 // A pane's text. Row 0 is the top of the screen, and the scrollback's rows are negative.
+import { isShell } from "../os/argv.ts";
 import { characterWidth, textWidth } from "../os/text.ts";
 import { isLineBuffered } from "../os/tty.ts";
 import type { WezTerm } from "../wezterm/cli.ts";
@@ -92,8 +93,6 @@ export async function readWrapped(
   }
 }
 
-const SHELLS = /^(sh|ash|bash|dash|ksh\d*|mksh|zsh|fish|nu|tcsh)$/;
-
 /**
  * WezTerm doesn't say which screen a pane is on. But the alternate screen has no scrollback, and neither a shell nor a
  * program that reads whole lines uses it. `program` is the name of the one in front.
@@ -103,6 +102,6 @@ export async function isOnMainScreen(
   pane: Pick<Pane, "wez" | "tty">,
   program: string,
 ): Promise<boolean> {
-  if (pane.tty && (SHELLS.test(program) || isLineBuffered(pane.tty))) return true;
+  if (pane.tty && (isShell(program) || isLineBuffered(pane.tty))) return true;
   return (await wezterm.measure(pane.wez!)).history > 0;
 }
