@@ -37,3 +37,7 @@ $ tmux new-session -d -s narrow -x 10 -y 8 'printf "\033[H\033[K日本語日本�
 > 日本語日本語日本
 > ab日本語日本語x
 > end
+
+# A control client's size is given to a detached session.
+$ echo 'refresh-client -C 70x20' | tmux -C attach -t narrow >/dev/null; tmux display -p -t narrow '#{window_width}x#{window_height}'
+> 70x20

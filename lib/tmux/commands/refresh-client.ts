@@ -1,7 +1,10 @@
+import { resizeWindow } from "../../mux/model/sessions.ts";
 import type { ControlClient } from "../../mux/model/state.ts";
+import type { Transaction } from "../../mux/transaction.ts";
 import { Failure } from "../../os/failure.ts";
-import { setFlags } from "../control/clients.ts";
+import { sessionOf, setFlags } from "../control/clients.ts";
 import { targetControl } from "../control/commands.ts";
+import { textAt } from "../options/lookup.ts";
 import { type Command, command } from "../queue/command.ts";
 
 /** tmux's own limit. */
@@ -34,6 +37,17 @@ function setSize(control: ControlClient, text: string): void {
   if (!window) control.size = { width, height };
 }
 
+/** A detached session has no desktop window to set its size, so as in tmux it takes its control client's. */
+async function fitSession(tx: Transaction, control: ControlClient): Promise<void> {
+  await tx.list();
+  const session = sessionOf(tx.state, control);
+  if (!session || !control.size || control.flags.includes("ignore-size")) return;
+  if (!await tx.workspaces.isPutAway(session)) return;
+  for (const window of session.windows) {
+    if (textAt(tx, { window }, "window-size") !== "manual") resizeWindow(window, control.size);
+  }
+}
+
 export const refreshClient: Command = command({
   name: "refresh-client",
   alias: "refresh",
@@ -41,9 +55,10 @@ export const refreshClient: Command = command({
     "[-cDlLRSU] [-A pane:state] [-B name:what:format] [-C XxY] [-f flags] [-r pane:report] [-t target-client] [adjustment]",
   flags: "A:B:cC:Df:r:F:l::LRSt:U",
   args: [0, 1],
-  note: "`-A`, `-B`, `-C` and `-f` act on a control client, though its size resizes no window. The rest is cosmetic.",
-  run(context) {
-    const { call, flags } = context;
+  note:
+    "`-A`, `-B`, `-C` and `-f` act on a control client, whose size resizes only a detached session. The rest is cosmetic.",
+  async run(context) {
+    const { call, tx, flags } = context;
     const control = targetControl(context, "t");
     if (!control && [..."ABC"].some((flag) => flags.has(flag))) throw new Failure("not a control client");
     if (!control) return;
@@ -53,6 +68,8 @@ export const refreshClient: Command = command({
       if (line && control.pid === call.client.pid) call.print(line);
     }
     for (const text of flags.all("B")) subscribe(control, text);
-    if (flags.has("C")) setSize(control, flags.get("C")!);
+    if (!flags.has("C")) return;
+    setSize(control, flags.get("C")!);
+    await fitSession(tx, control);
   },
 });
