@@ -76,6 +76,8 @@ testOnBoth(
     const late = await startAgent(terminal, "claude", { mode: "busy" });
     const pane = await terminal.tmux("splitw", "-dP", "-F#D", "-t", late.pane);
     const early = await startAgent(terminal, "codex", { mode: "dialog", pane });
+    // The first listing may find a state at the same moment as the server does, and give a time of its own for it.
+    await listed(terminal, "since");
     const before = await listed(terminal, "since");
     await late.become("dialog");
     const after = await listed(terminal, "since");

@@ -4,6 +4,7 @@ import { type Connection, Gone } from "../connection/connection.ts";
 import { listPanesWith, type PaneInfo } from "../connection/panes.ts";
 import type { Shape } from "../connection/records.ts";
 import { Failure } from "../os/failure.ts";
+import { quote } from "../os/quote.ts";
 import type { State } from "./judge.ts";
 
 interface Notes {
@@ -69,14 +70,23 @@ export interface StateChange {
   pid: number;
   state: State;
   since: number;
+  /** The note that the pane had when it was seen. Without this, any note is replaced. */
+  former?: string;
+}
+
+/** Several programs watch the same agents. The first to note a change saw it first, so its note is left alone. */
+function noteState({ pane, pid, state, since, former }: StateChange): string[] {
+  const command = setNote(pane, "stateNote", pid, state, String(since));
+  // A note that someone else made up can't go in a format, and is simply replaced.
+  if (former === undefined || !/^[\w ]*$/.test(former)) return command;
+  return ["if-shell", "-F", "-t", pane, `#{==:#{${NOTES.stateNote[0]}},${former}}`, quote(...command)];
 }
 
 /** A pane may have closed since it was seen. The changes after it are then left for the next look to note. */
 export async function noteStates(connection: Connection, changes: StateChange[]): Promise<void> {
   if (changes.length === 0) return;
-  const commands = changes.map(({ pane, pid, state, since }) => setNote(pane, "stateNote", pid, state, String(since)));
   try {
-    await connection.runAll(commands);
+    await connection.runAll(changes.map(noteState));
   } catch (error) {
     if (error instanceof Gone || !(error instanceof Failure)) throw error;
   }

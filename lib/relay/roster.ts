@@ -148,7 +148,8 @@ export class Roster {
 }
 
 function changeOf({ pane, process: { pid }, state, since }: AgentStatus): StateChange[] {
-  return notedSince(pane, pid, state) === since ? [] : [{ pane: pane.id, pid, state, since }];
+  if (notedSince(pane, pid, state) === since) return [];
+  return [{ pane: pane.id, pid, state, since, former: pane.stateNote }];
 }
 
 /** One look at every agent but the caller's own. */
