@@ -142,11 +142,18 @@ async function memory(wez) {
   return `The server's resident memory, every 2,000 calls: ${sizes.join(", ")} MB.`;
 }
 
+function childrenOf(pid) {
+  return new ProcessTable().all().filter(({ parent }) => parent === pid).map((child) => child.pid);
+}
+
 /** The share of a core that the server and its children use while nothing happens. */
 async function idleLoad(wez) {
   const pid = await serverOf(wez);
+  // A process's own figures take in only the children that have ended.
   const ticks = () =>
-    readText(`/proc/${pid}/stat`).split(") ")[1].split(" ").slice(11, 15).reduce((sum, each) => sum + Number(each), 0);
+    [pid, ...childrenOf(pid)]
+      .flatMap((each) => readText(`/proc/${each}/stat`)?.split(") ")[1].split(" ").slice(11, 15) ?? [])
+      .reduce((sum, each) => sum + Number(each), 0);
   await sleep(5000);
   const before = ticks();
   await sleep(WATCH_SECONDS * 1000);
@@ -163,13 +170,20 @@ async function watching() {
     loads.push(await idleLoad(wez));
   }
   await using wez = await startWezTerm();
-  for (let i = 0; i < 6; i++) await startAgent(wez, "claude");
+  const agents = [];
+  for (let i = 0; i < 6; i++) agents.push(await startAgent(wez, "claude"));
+  const idle = await idleLoad(wez);
+  for (const agent of agents) await agent.become("busy");
+  await sleep(3000);
+  for (const agent of agents) await agent.become("ready");
+  const unseen = await idleLoad(wez);
+  const server = await serverOf(wez);
+  const marker = Math.max(...childrenOf(server).map((pid) => megabytes(pid)));
   return `Of one core, the server and its children use ${loads[0]} with ten idle panes, ${
     loads[1]
-  } with a hook and a pipe ` +
-    `on each, and ${await idleLoad(wez)} with six idle agents. It then holds ${
-      megabytes(await serverOf(wez)).toFixed(0)
-    } MB.`;
+  } with a hook and a ` +
+    `pipe on each, ${idle} with six idle agents, and ${unseen} while those are marked as finished. It then holds ` +
+    `${megabytes(server).toFixed(0)} MB, and the process that marks the tabs ${marker.toFixed(0)} MB.`;
 }
 
 async function commands(wez, tmux) {
