@@ -85,7 +85,8 @@ export const listClients: Command = command({
     for (const session of await isWezTermAClient(context) ? candidates : []) {
       if (items.length === 0 && await tx.workspaces.isAttached(session)) items.push({ session, control: null });
     }
-    for (const control of liveControls(tx)) {
+    // One that has been detached takes a moment to leave.
+    for (const control of liveControls(tx).filter(({ exit }) => exit === undefined)) {
       const session = sessionOf(tx.state, control);
       if (session && candidates.includes(session)) items.push({ session, control });
     }
