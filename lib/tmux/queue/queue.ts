@@ -1,12 +1,14 @@
 // Runs commands in order. As many as can share one transaction do, so no other caller comes between them. A command that
 // has something slow to do ends the transaction, and the next command starts another.
 import type { Caller } from "../../mux/caller.ts";
+import { hasEndingPane } from "../../mux/keeper/ending.ts";
 import type { Instance } from "../../mux/instance.ts";
 import { type Place, placeOfPane } from "../../mux/model/state.ts";
 import { Programs } from "../../mux/programs.ts";
 import type { Effect, Transaction } from "../../mux/transaction.ts";
 import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
+import { sleep } from "../../os/wait.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
 import { runForClient } from "../control/commands.ts";
 import { expandFormat } from "../format/expand.ts";
@@ -26,6 +28,9 @@ import { remember, Unsupported } from "./missing.ts";
 const MAX_DEPTH = 200;
 /** How deep files may source files. This is tmux's own limit. */
 const MAX_FILES = 50;
+/** How long a call waits for a pane whose program has ended to close, and how often it looks. */
+const ENDING_TIMEOUT = 2000;
+const ENDING_INTERVAL = 20;
 
 /** An error that ends the whole call, not just its line. */
 class Fatal extends Failure {}
@@ -97,10 +102,15 @@ export class Queue {
   async run(prepare: (tx: Transaction) => Promise<Invocation[]>): Promise<void> {
     const { call } = this;
     try {
-      await call.transact(async (tx) => {
+      const deadline = Date.now() + ENDING_TIMEOUT;
+      const start = async (tx: Transaction): Promise<boolean> => {
+        // A script that has seen a pane's program end expects the pane to be gone.
+        if (Date.now() < deadline && hasEndingPane(tx.instance, tx.state)) return false;
         this.#push(await prepare(tx), {}, call.frame);
         await this.#runUntilEffect(tx);
-      });
+        return true;
+      };
+      while (!await call.transact(start)) await sleep(ENDING_INTERVAL);
       while (this.#waiting) {
         const running = this.#waiting;
         this.#waiting = undefined;
