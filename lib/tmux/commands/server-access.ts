@@ -5,7 +5,7 @@ import { Unsupported } from "../queue/missing.ts";
 export const serverAccess: Command = command({
   name: "server-access",
   usage: "[-adlrw] [-t target-pane] [user]",
-  flags: "adlrw",
+  flags: "adlrt:w",
   args: [0, 1],
   note: "`-l` lists you. Letting another user in is unsupported, since the state is private.",
   run({ call, flags }) {
