@@ -38,6 +38,18 @@ testOnWezTerm("a call through the server gives the bytes and the status of a dir
   assert.deepEqual(served, await wez.sh(script, DIRECT));
 });
 
+// On a Mac, /bin/sh is bash 3.2.
+for (const shell of ["/bin/sh", "dash", "bash"]) {
+  testOnWezTerm(`under ${shell}, a call that the server declines or dies in comes to an end`, async (wez) => {
+    await serverOf(wez);
+    const client = [shell, `${wez.instance}/bin/tmux`];
+    assert.equal(await wez.ok([...client, "display", "-p", "#D"]), "%0");
+    assert.match(await wez.ok([...client, "-V"]), /^tmux /);
+    const { code, stderr } = await wez.run([...client, "list-panes"], sabotage(wez, "list", 1, "kill -9 $PPID"));
+    assert.deepEqual([code, stderr], [1, "server exited unexpectedly\n"]);
+  }, { needs: shell === "dash" ? ["dash"] : [] });
+}
+
 testOnWezTerm("long output reaches a non-blocking pipe whole", async (wez) => {
   const input = Array.from({ length: 100_000 }, (_, i) => `${i}\n`).join("");
   await wez.ok(["tmux", "load-buffer", "-"], { input });

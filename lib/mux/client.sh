@@ -18,13 +18,13 @@ claim() {
   return 1
 }
 
-# Opening a pipe both ways first keeps the opening that follows from blocking. If the server dies, reading then ends.
+# Opening a pipe both ways first keeps the opening that follows from blocking. That end is closed at once, so that reading
+# ends when the server dies. Only a plain exec closes it for good: with `command`, bash 3.2 keeps a hidden copy.
 request() {
   set +C
-  command exec 9<>"$cw_slot.reply" 8<"$cw_slot.reply" &&
-    command exec 9<>"$cw_slot.bulk" 7<"$cw_slot.bulk" &&
-    command exec 9<>"$cw_slot.request" 6>"$cw_slot.request" &&
-    command exec 9>&- &&
+  command exec 9<>"$cw_slot.reply" 8<"$cw_slot.reply" && exec 9>&- &&
+    command exec 9<>"$cw_slot.bulk" 7<"$cw_slot.bulk" && exec 9>&- &&
+    command exec 9<>"$cw_slot.request" 6>"$cw_slot.request" && exec 9>&- &&
     send $$ "$PPID" "$PWD" $# "$@" >&6
 }
 
