@@ -49,7 +49,8 @@ testOnWezTerm("what is typed ahead of a program arrives whole and in order", asy
 });
 
 testOnWezTerm("as on macOS, a long line waits for the shell's prompt, and is refused if none comes", async (wez) => {
-  const env = { CLAUDE_WEZ_SYSTEM: "macos" };
+  // The server keeps the system that it started with.
+  const env = { CLAUDE_WEZ_SYSTEM: "macos", CLAUDE_WEZ_DIRECT: "1" };
   const long = "x".repeat(5000);
   const slow = await wez.open("sleep 2; exec bash");
   await wez.ok(["tmux", "send-keys", "-t", slow, `echo ${long} >long`, "Enter"], { env });
