@@ -5,6 +5,7 @@ import { assert, eventually, seeded } from "./support/assert.ts";
 import { LINUX } from "./support/needs.ts";
 import { sabotage } from "./support/sabotage.ts";
 import { serverOf } from "./support/server.ts";
+import { wezTermCalls } from "./support/team.ts";
 import { testOnWezTerm } from "./support/terminal.ts";
 import { DENO, ROOT } from "./support/tools.ts";
 
@@ -36,6 +37,17 @@ testOnWezTerm("a call through the server gives the bytes and the status of a dir
   const served = await wez.sh(script);
   assert.match(served.stdout, /a folder\n1\n1\ninherited\n100000\n$/);
   assert.deepEqual(served, await wez.sh(script, DIRECT));
+});
+
+testOnWezTerm("the server lists an unchanged WezTerm only once, and sees each change at once", async (wez) => {
+  await serverOf(wez);
+  await eventually(async () => (await wezTermCalls(wez, "list-panes")).length === 0);
+  await wez.cli("split-pane", "--pane-id", 0, "--", "cat");
+  assert.equal(await wez.format("%0", "#{window_panes}"), "2");
+  for (const pane of [0, 1, 0]) {
+    await wez.cli("activate-pane", "--pane-id", pane);
+    assert.equal(await wez.format(`%${pane}`, "#{pane_active}"), "1");
+  }
 });
 
 // On a Mac, /bin/sh is bash 3.2.

@@ -5,6 +5,7 @@ import { Hooks } from "../server/hooks.ts";
 import { Marks } from "../server/marks.ts";
 import { Pipes } from "../server/pipes.ts";
 import { Server } from "../server/server.ts";
+import { Snapshots } from "../wezterm/snapshots.ts";
 
 export async function runServer(own: Client, [path]: string[]): Promise<number> {
   // Hooks get this environment. It is the first caller's, less what made it that caller.
@@ -19,6 +20,7 @@ export async function runServer(own: Client, [path]: string[]): Promise<number> 
   };
   // One task's fault must not end the others, and there is nobody to tell.
   addEventListener("unhandledrejection", (event) => event.preventDefault());
-  await new Server(instanceAt(path ?? "", env), { ...own, env }, [new Hooks(), new Marks(), new Pipes()]).run();
+  const instance = { ...instanceAt(path ?? "", env), snapshots: new Snapshots() };
+  await new Server(instance, { ...own, env }, [new Hooks(), new Marks(), new Pipes()]).run();
   return 0;
 }

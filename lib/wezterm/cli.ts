@@ -16,7 +16,8 @@ import {
   type WezTabId,
   type WezWindowId,
 } from "./listing.ts";
-import { measure, type Measures, Protocol, readMeasures, type Request } from "./protocol.ts";
+import { LISTINGS, measure, type Measures, Protocol, readMeasures, type Request } from "./protocol.ts";
+import type { Snapshots } from "./snapshots.ts";
 import { isListening } from "./sockets.ts";
 
 const VERSION_TIMEOUT = 5000;
@@ -60,8 +61,9 @@ export class WezTerm {
   /** Told of each `wezterm` process as it starts. */
   onStart?: (pid: number) => void;
   #program?: string;
+  #hasListedPanes = false;
 
-  constructor(readonly socket: string, readonly client: Client) {}
+  constructor(readonly socket: string, readonly client: Client, readonly snapshots?: Snapshots) {}
 
   async #call(words: Words, { input, timeout = CHANGE_TIMEOUT, config = [] }: CallOptions = {}): Promise<string> {
     const program = this.#program ??= findWezTerm(this.client.env);
@@ -92,6 +94,14 @@ export class WezTerm {
     throw new Silent(`${words[0]}`, PATIENCE);
   }
 
+  #listing(command: keyof typeof LISTINGS, snapshots: Snapshots | undefined): Promise<string> {
+    const list = (): Promise<string> => this.#read([command, "--format", "json"]);
+    if (!snapshots) return list();
+    // Callers can have different versions of `wezterm`.
+    const kind = `${this.#program ??= findWezTerm(this.client.env)} ${command}`;
+    return snapshots.take(kind, () => this.ask([LISTINGS[command]]), list);
+  }
+
   connect(): Promise<Protocol> {
     return Protocol.open(this.socket, this.client);
   }
@@ -114,11 +124,14 @@ export class WezTerm {
   }
 
   async list(): Promise<WezPane[]> {
-    return parsePanes(await this.#read(["list", "--format", "json"]));
+    // A later listing follows a change of ours, so no snapshot can serve for it.
+    const snapshots = this.#hasListedPanes ? undefined : this.snapshots;
+    this.#hasListedPanes = true;
+    return parsePanes(await this.#listing("list", snapshots));
   }
 
   async clients(): Promise<WezClient[]> {
-    return parseRows(await this.#read(["list-clients", "--format", "json"]));
+    return parseRows(await this.#listing("list-clients", this.snapshots));
   }
 
   /** Opens a tab, and makes it the visible one of its window. */

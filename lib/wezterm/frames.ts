@@ -7,6 +7,8 @@ export interface Frame {
   message: number;
   /** Undefined if the fields are compressed, which only long ones are. */
   body?: Uint8Array;
+  /** The fields as they were sent, compressed or not. */
+  packed: Uint8Array;
 }
 
 /** The bit of a frame's length that marks compressed fields. */
@@ -56,6 +58,10 @@ export function decodeFrame(bytes: Uint8Array): { frame: Frame; rest: Uint8Array
   const serial = decodeNumber(bytes, length.end);
   const message = serial && decodeNumber(bytes, serial.end);
   if (!serial || !message || end > bytes.length) return undefined;
-  const body = length.value & COMPRESSED ? undefined : bytes.subarray(message.end, end);
-  return { frame: { serial: Number(serial.value), message: Number(message.value), body }, rest: bytes.subarray(end) };
+  const packed = bytes.subarray(message.end, end);
+  const body = length.value & COMPRESSED ? undefined : packed;
+  return {
+    frame: { serial: Number(serial.value), message: Number(message.value), body, packed },
+    rest: bytes.subarray(end),
+  };
 }

@@ -9,7 +9,16 @@ import { PATIENCE, Refused, Silent, Unreachable } from "./errors.ts";
 import { decodeFields, decodeFrame, encodeFrame, type Frame } from "./frames.ts";
 import type { WezPane, WezPaneId, WezWindowId } from "./listing.ts";
 
-const MESSAGES = { error: 0, key: 11, resize: 14, workspace: 43, focus: 45, measure: 51 } as const;
+const MESSAGES = {
+  error: 0,
+  panes: 3,
+  key: 11,
+  resize: 14,
+  clients: 41,
+  workspace: 43,
+  focus: 45,
+  measure: 51,
+} as const;
 /** The first kind of key, which is a character. */
 const CHARACTER = 0;
 const CONTROL = 8;
@@ -32,6 +41,12 @@ export interface Measures {
   cursorRow: number;
   cursorColumn: number;
 }
+
+/** What each listing command of `wezterm cli` asks. */
+export const LISTINGS: Record<"list" | "list-clients", Request> = {
+  "list": { name: "panes", fields: [] },
+  "list-clients": { name: "clients", fields: [] },
+};
 
 /** Sets any pane's size. WezTerm then works out the tab's splits, and the tab's own size, from its panes'. */
 export function resize({ tab_id, pane_id, size }: WezPane, width: number, height: number): Request {

@@ -26,6 +26,9 @@ export const MESSAGES = {
     for (let i = 0; i < variables.length; i += 2) env[variables[i]] = variables[i + 1];
     return [RUN_COMMAND, await runCommand(args, env, fields.bytes())];
   },
+  // Callers only compare one of these answers with the last, so the CLI's text stands for WezTerm's own fields.
+  [MESSAGE.listPanes]: async () => [MESSAGE.panes, await runCommand(["cli", "list", "--format", "json"], {})],
+  [MESSAGE.getClientList]: async () => [MESSAGE.clients, await runCommand(["cli", "list-clients"], {})],
   [MESSAGE.resize](fields, notify) {
     const ids = fields.named("tab", "pane");
     findPane(ids.pane).pane.resize(fields.named("rows", "cols", "pixel_width", "pixel_height", "dpi"));

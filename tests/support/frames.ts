@@ -1,14 +1,19 @@
 // WezTerm's socket protocol. A frame is its length, a serial, a message's number and the message's fields.
 // Numbers are LEB128, and a text is its length and then its bytes. This shares no code with the program's own encoder.
+import { concat } from "../../lib/os/bytes.ts";
 import { zstdCompressSync, zstdDecompressSync } from "node:zlib";
 
 export const MESSAGE = {
   error: 0,
+  listPanes: 3,
+  panes: 4,
   writeToPane: 9,
   done: 10,
   sendKeyDown: 11,
   resize: 14,
   renderChanges: 25,
+  getClientList: 41,
+  clients: 42,
   setWindowWorkspace: 43,
   setFocusedPane: 45,
   getDimensions: 51,
@@ -21,16 +26,6 @@ export const CTRL = 8;
 export const NOTICE = 0;
 
 const COMPRESSED = 1n << 63n;
-
-function joined(parts) {
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
-}
 
 function unsigned(value) {
   const bytes = [];
@@ -49,14 +44,14 @@ function field(value) {
   if (typeof value === "number") return unsigned(value);
   if (value.encoded) return value.encoded;
   const bytes = typeof value === "string" ? new TextEncoder().encode(value) : value;
-  return joined([unsigned(bytes.length), bytes]);
+  return concat([unsigned(bytes.length), bytes]);
 }
 
 /** Each field is a number, a text, bytes or a `signed(...)`. */
 export function frame(serial, message, fields = [], { compress = false } = {}) {
-  const plain = joined(fields.map(field));
-  const body = joined([unsigned(serial), unsigned(message), compress ? zstdCompressSync(plain) : plain]);
-  return joined([unsigned(BigInt(body.length) | (compress ? COMPRESSED : 0n)), body]);
+  const plain = concat(fields.map(field));
+  const body = concat([unsigned(serial), unsigned(message), compress ? zstdCompressSync(plain) : plain]);
+  return concat([unsigned(BigInt(body.length) | (compress ? COMPRESSED : 0n)), body]);
 }
 
 /** Takes fields from bytes, in order. It throws a RangeError when they run out. */
@@ -121,7 +116,7 @@ export async function* framesFrom(connection) {
   while (true) {
     const count = await connection.read(buffer).catch(() => null);
     if (count === null) return;
-    pending = joined([pending, buffer.subarray(0, count)]);
+    pending = concat([pending, buffer.subarray(0, count)]);
     for (let found = firstFrame(pending); found; found = firstFrame(pending)) {
       pending = found[1];
       yield found[0];
@@ -131,7 +126,7 @@ export async function* framesFrom(connection) {
 
 /** Sends frames in one write, if the socket has room for them. */
 export async function sendFrames(connection, frames) {
-  let rest = joined(frames);
+  let rest = concat(frames);
   while (rest.length > 0) rest = rest.subarray(await connection.write(rest));
 }
 

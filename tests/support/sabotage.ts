@@ -16,8 +16,10 @@ export function sabotage(wez, subcommand, nth, action, { after = false } = {}) {
   const deed = after ? `answer=$(${real}); ${action}; echo "$answer"; exit` : action;
   const script =
     `case "$* " in *" ${subcommand} "*) echo >>${count}; [ $(wc -l <${count}) = ${nth} ] && { ${deed}; } ;; esac`;
-  wez.write("sabotage/wezterm", `#!/bin/sh\n${script}\nexec ${real}\n`, 0o755);
-  return { env: { WEZTERM_EXECUTABLE_DIR: `${wez.home}/sabotage` } };
+  // The server reuses a listing only for the same `wezterm`, so each saboteur has a folder of its own.
+  const folder = `sabotage-${crypto.randomUUID()}`;
+  wez.write(`${folder}/wezterm`, `#!/bin/sh\n${script}\nexec ${real}\n`, 0o755);
+  return { env: { WEZTERM_EXECUTABLE_DIR: `${wez.home}/${folder}` } };
 }
 
 /** Gives the first tab's panes these sizes, in order, as resizing its window or dragging a divider does. */
