@@ -30,8 +30,6 @@ export class Storage {
   readonly secrets: Secrets;
   /** There was no usable state. */
   readonly isNew: boolean;
-  /** Where a damaged state was put. */
-  readonly damaged?: string;
   /** Something has been saved. */
   hasChanged = false;
   readonly #document: Document<State>;
@@ -44,15 +42,17 @@ export class Storage {
     this.#document = stateDocument(instance.path, this.secrets);
     this.#ledger = `${instance.path}/ids`;
     let stored: State | undefined;
+    let damaged: string | undefined;
     try {
       stored = this.#document.read();
     } catch (error) {
       if (!(error instanceof Damaged)) throw error;
-      const aside = this.damaged = `${this.#document.path}.damaged`;
+      const aside = damaged = `${this.#document.path}.damaged`;
       attempt(() => Deno.renameSync(this.#document.path, aside));
     }
     this.isNew = !stored;
     this.state = stored ?? this.#fromLedger();
+    if (damaged) this.state.damaged = damaged;
     this.#recorded = new Set(entries(this.state));
   }
 

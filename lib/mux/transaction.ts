@@ -121,11 +121,6 @@ export class Transaction implements Access {
     return this.#storage.secrets;
   }
 
-  /** Where a damaged state was put, if this transaction had to rebuild it. */
-  get damaged(): string | undefined {
-    return this.#storage.damaged;
-  }
-
   get callerPlace(): Place | undefined {
     return placeOfCaller(this.state, this.caller);
   }

@@ -52,12 +52,7 @@ export class Call implements Access {
   }
 
   transact<T>(body: (tx: Transaction) => T | Promise<T>): Promise<T> {
-    return Transaction.run(this, (tx) => {
-      if (tx.damaged) {
-        this.warn(`the state was damaged and has been rebuilt from WezTerm's panes; the old file is ${tx.damaged}`);
-      }
-      return body(tx);
-    });
+    return Transaction.run(this, body);
   }
 
   /** Output waits here until `flush`, which is never called under the lock, since its reader may be slow. */

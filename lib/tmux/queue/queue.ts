@@ -83,9 +83,16 @@ export async function runArguments(
   await new Queue(call).run(async (tx) => {
     const invocations = await compileArguments(call, tx, args);
     admit?.([...invocations, ...await possibleHooks(call, tx, invocations)]);
+    reportDamage(call, tx);
     return invocations;
   }).finally(() => stopJobs(client));
   return call;
+}
+
+function reportDamage(call: Call, { state }: Transaction): void {
+  if (state.damaged === undefined) return;
+  call.warn(`the state was damaged and has been rebuilt from WezTerm's panes; the old file is ${state.damaged}`);
+  delete state.damaged;
 }
 
 export class Queue {
