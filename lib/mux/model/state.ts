@@ -220,7 +220,10 @@ export interface State {
   controls?: ControlClient[];
   pipes?: Pipe[];
   /** Windows that a call is in the middle of changing. Found at the start of a call, they mean a crash. */
-\1  /** Where a damaged state was put. It stays here until a caller has been told, since the server may be first to find it. */\n  damaged?: string;\n}
+  pending?: number[];
+  /** Where a damaged state was put. It stays here until a caller has been told, since the server may be first to find it. */
+  damaged?: string;
+}
 
 export interface Place {
   session: Session;
