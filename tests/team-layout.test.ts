@@ -1,6 +1,6 @@
 // Where a launched Claude Code's teammates go, and how they look.
 import { assert, eventually } from "./support/assert.ts";
-import { resizeTab } from "./support/sabotage.ts";
+import { resizeTab, sabotage } from "./support/sabotage.ts";
 import { geometry, startLead } from "./support/team.ts";
 import { testOnWezTerm } from "./support/terminal.ts";
 
@@ -35,6 +35,15 @@ testOnWezTerm(
     await wez.tmux("send-keys", "-t", "%4", "C-d");
     await eventually(async () => `${await geometry(wez)}` === "60x50+0+0 *,139x25+61+0,139x24+61+26");
     assert.doesNotMatch(wez.read("log"), /move-pane/);
+  },
+);
+
+testOnWezTerm(
+  "a team evens out although the hang-up of a closing pane ends one of its `wezterm` calls",
+  async (wez) => {
+    await team(wez, 3);
+    await wez.ok(["tmux", "kill-pane", "-t", "%3"], sabotage(wez, "list-clients", 1, "kill -HUP $$"));
+    assert.deepEqual(await geometry(wez), ["60x50+0+0 *", "139x25+61+0", "139x24+61+26"]);
   },
 );
 

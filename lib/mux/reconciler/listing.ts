@@ -26,10 +26,16 @@ export class Listing {
     return this.rows.filter((row) => row.tab_id === window.tab);
   }
 
-  /** The GUIs that show this WezTerm. They are asked for once. */
-  guis(): Promise<WezClient[]> {
-    return this.#clients ??= this.wezterm.clients()
-      .then((clients) => clients.filter((client) => typeof client.focused_pane_id === "number"));
+  /** The GUIs that show this WezTerm. They are asked for once, unless that fails. */
+  async guis(): Promise<WezClient[]> {
+    try {
+      const clients = await (this.#clients ??= this.wezterm.clients());
+      return clients.filter((client) => typeof client.focused_pane_id === "number");
+    } catch (error) {
+      // Closing the caller's own pane hangs up on a `wezterm` that is still running.
+      this.#clients = undefined;
+      throw error;
+    }
   }
 
   /** Whether this is a mux server with a GUI attached. Moving any pane corrupts such a GUI's view. */

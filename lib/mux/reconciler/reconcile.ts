@@ -30,7 +30,7 @@ export async function observe(site: Site): Promise<void> {
 /** Makes WezTerm match the windows in `state.pending`, and starts the programs of their new panes. */
 export async function carryOut(site: Site): Promise<void> {
   const { instance, state, listing, wezterm } = site;
-  // What follows an opening or a closing depends on the GUIs, so they are asked for meanwhile. A failure is met there.
+  // What follows an opening or a closing depends on the GUIs, so they are asked for meanwhile. A failure is retried there.
   const opensPanes = allPlaces(state).some(({ pane }) => pane.wez === undefined);
   if (opensPanes || state.closing.length > 0) listing.guis().catch(() => {});
   // SIGKILL frees the lock while the `wezterm` process runs on, so the next call has to know its pid.
