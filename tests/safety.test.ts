@@ -4,7 +4,7 @@ import { assert, eventually } from "./support/assert.ts";
 import { sabotage } from "./support/sabotage.ts";
 import { geometry, openPanes } from "./support/team.ts";
 import { testOnBoth, testOnWezTerm } from "./support/terminal.ts";
-import { ROOT } from "./support/tools.ts";
+import { ROOT, toolsBin } from "./support/tools.ts";
 
 const paste = (wez, pane, input) =>
   wez.ok(["wezterm", "cli", "--no-auto-start", "send-text", "--pane-id", `${pane}`], { input });
@@ -219,7 +219,7 @@ testOnWezTerm(
 
 testOnWezTerm("a caller with no PATH gets a pane with the usual one", async (wez) => {
   await wez.ok([`${wez.instance}/bin/tmux`, "new-window", "-d", 'ls / >/dev/null && echo "$PATH" >path'], {
-    env: { PATH: undefined },
+    env: { PATH: undefined, WEZTERM_EXECUTABLE_DIR: toolsBin() },
   });
   await eventually(() => wez.read("path") === `${wez.instance}/bin:/usr/local/bin:/usr/bin:/bin\n`);
 });
