@@ -25,7 +25,8 @@ function script(instance: Instance, env: Environment): string {
   // On Linux the server reads them from there itself, which saves starting a program.
   const sendWithout = `printf '%s\\0' "$@" ''`;
   return [
-    "#!/bin/sh",
+    // On macOS the shell itself passes the caller's variables on, and a /bin/sh that is dash would drop some.
+    worksAsMac() ? "#!/bin/bash --posix" : "#!/bin/sh",
     `# ${MARK}`,
     `cw_server=${quote(serverFolder(instance))}`,
     `cw_cat=${tool("cat", env)}`,
