@@ -38,7 +38,8 @@ export function distrust(path: string, info: Deno.FileInfo): { fault: string; me
 /** Makes a folder that only this user can enter, or checks that an existing one is such a folder. */
 export function privateFolder(path: string): string {
   try {
-    const info = stat(path) ?? (Deno.mkdirSync(path, { recursive: true, mode: 0o700 }), Deno.statSync(path));
+    if (!stat(path)) Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+    const info = Deno.statSync(path);
     const found = distrust(path, info);
     if (found) throw new Failure(`${found.fault}; ${found.mend}`);
     if (info.mode! & 0o055) Deno.chmodSync(path, 0o700);
