@@ -1,4 +1,5 @@
 // What the program counts on in WezTerm's socket protocol. The same tests run on the real one and on the stand-in.
+import { readPaneList } from "../lib/wezterm/pane-list.ts";
 import { assert, eventually } from "./support/assert.ts";
 import { contract, freezes, geometry, openStuck, shows, split } from "./support/contract.ts";
 import { CTRL, MESSAGE, Socket } from "./support/frames.ts";
@@ -104,6 +105,26 @@ onSocket("a request that fails gets an error with its serial, and the rest go on
   assert.equal(answers[0].fields.text(), "Error: no such pane 9");
   assert.equal(answers[1].fields.text(), "Error: no such tab 9");
   assert.deepEqual(await geometry(wez), ["0 49x24+0+0*", "1 30x24+50+0"]);
+});
+
+onSocket("the socket's list of panes reads as the CLI's, and in any other form not at all", async (wez, { socket }) => {
+  await split(wez, 0, "right", 30, "seq 200; printf '\\033]2;題 é\\007\\033[?25lend'; exec cat");
+  await split(wez, 0, "top", 4);
+  await wez.cli("zoom-pane", "--pane-id", 1, "--zoom");
+  await wez.cli("set-tab-title", "--tab-id", 0, "--", "\ufeff日本 ".repeat(50));
+  await wez.cli("spawn", "--pane-id", 0, "--", "cat");
+  await wez.cli("spawn", "--new-window", "--workspace=away", "--", "cat");
+  await shows(wez, 1, "end");
+  const bodyNow = async () => (await socket.ask([MESSAGE.listPanes]))[0].fields.rest;
+  await eventually(async () => {
+    const listed = (await wez.rows()).map(({ window_title: _, ...row }) => row);
+    assert.deepEqual(readPaneList({ body: await bodyNow() }), listed);
+    return listed.length === 5;
+  });
+
+  const body = await bodyNow();
+  assert.equal(readPaneList({ body: Uint8Array.of(...body, 0) }), undefined);
+  for (let end = 0; end < body.length; end++) assert.equal(readPaneList({ body: body.subarray(0, end) }), undefined);
 });
 
 onSocket("SetWindowWorkspace moves one window", async (wez, { tell }) => {

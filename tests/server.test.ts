@@ -7,7 +7,7 @@ import { sabotage } from "./support/sabotage.ts";
 import { serverOf } from "./support/server.ts";
 import { wezTermCalls } from "./support/team.ts";
 import { testOnWezTerm } from "./support/terminal.ts";
-import { DENO, ROOT } from "./support/tools.ts";
+import { DENO, ROOT, toolsBin } from "./support/tools.ts";
 
 const DIRECT = { env: { CLAUDE_WEZ_DIRECT: "1" } };
 const times = (count, action) => Promise.all(Array.from({ length: count }, (_, i) => action(i)));
@@ -39,15 +39,24 @@ testOnWezTerm("a call through the server gives the bytes and the status of a dir
   assert.deepEqual(served, await wez.sh(script, DIRECT));
 });
 
-testOnWezTerm("the server lists an unchanged WezTerm only once, and sees each change at once", async (wez) => {
+testOnWezTerm("the server starts no program to list the panes, and sees each change at once", async (wez) => {
   await serverOf(wez);
   await eventually(async () => (await wezTermCalls(wez, "list-panes")).length === 0);
   await wez.cli("split-pane", "--pane-id", 0, "--", "cat");
+  assert.deepEqual(await wezTermCalls(wez, "list-panes"), []);
   assert.equal(await wez.format("%0", "#{window_panes}"), "2");
   for (const pane of [0, 1, 0]) {
     await wez.cli("activate-pane", "--pane-id", pane);
     assert.equal(await wez.format(`%${pane}`, "#{pane_active}"), "1");
   }
+});
+
+testOnWezTerm("the server goes on asking a wezterm whose listing is not the same as the socket's", async (wez) => {
+  await serverOf(wez);
+  const other = `#!/bin/sh\n${toolsBin()}/wezterm "$@" | sed 's/"cursor_x": *[0-9]*/"cursor_x": 77/'\n`;
+  wez.write("other/wezterm", other, 0o755);
+  wez.env.WEZTERM_EXECUTABLE_DIR = `${wez.home}/other`;
+  for (let i = 0; i < 3; i++) assert.equal(await wez.format("%0", "#{cursor_x}"), "77");
 });
 
 // On a Mac, /bin/sh is bash 3.2.

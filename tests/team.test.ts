@@ -50,7 +50,7 @@ testOnWezTerm("20 splits at once, 20 kills at once and layouts at once lose no p
 testOnWezTerm("a layout that is already right moves nothing, and set-option -p asks WezTerm nothing", async (wez) => {
   for (let i = 0; i < 3; i++) await wez.tmux("split-window", "-d", "cat");
   await wez.tmux("select-layout", "tiled");
-  assert.deepEqual(await wezTermCalls(wez, "select-layout", "tiled"), ["list"]);
+  assert.deepEqual(await wezTermCalls(wez, "select-layout", "tiled"), []);
   assert.deepEqual(await wezTermCalls(wez, "set-option", "-p", "-t", "%1", "remain-on-exit", "on"), []);
 });
 

@@ -3,6 +3,8 @@ import { instanceAt } from "../mux/instance.ts";
 import type { Client } from "../os/client.ts";
 import { attempt, Failure } from "../os/failure.ts";
 import { Marker } from "../relay/marks/marker.ts";
+import { readPaneList } from "../wezterm/pane-list.ts";
+import { Shortcuts } from "../wezterm/shortcuts.ts";
 import { readConfig } from "./config.ts";
 
 export async function runMarker(own: Client, [path, list]: string[]): Promise<number> {
@@ -15,7 +17,8 @@ export async function runMarker(own: Client, [path, list]: string[]): Promise<nu
   Deno.addSignalListener("SIGTERM", end);
 
   const client = { ...own, env: { ...own.env, DENO_V8_FLAGS: undefined }, signal: ending.signal };
-  const marker = new Marker(instanceAt(path, client.env), client, () => readConfig(client.env).config.marks);
+  const instance = { ...instanceAt(path, client.env), shortcuts: new Shortcuts(readPaneList) };
+  const marker = new Marker(instance, client, () => readConfig(client.env).config.marks);
   own.streams.out(JSON.stringify(await marker.run(programs)));
   return 0;
 }

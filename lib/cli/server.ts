@@ -5,7 +5,8 @@ import { Hooks } from "../server/hooks.ts";
 import { Marks } from "../server/marks.ts";
 import { Pipes } from "../server/pipes.ts";
 import { Server } from "../server/server.ts";
-import { Snapshots } from "../wezterm/snapshots.ts";
+import { readPaneList } from "../wezterm/pane-list.ts";
+import { Shortcuts } from "../wezterm/shortcuts.ts";
 
 export async function runServer(own: Client, [path]: string[]): Promise<number> {
   // Hooks get this environment. It is the first caller's, less what made it that caller.
@@ -20,7 +21,7 @@ export async function runServer(own: Client, [path]: string[]): Promise<number> 
   };
   // One task's fault must not end the others, and there is nobody to tell.
   addEventListener("unhandledrejection", (event) => event.preventDefault());
-  const instance = { ...instanceAt(path ?? "", env), snapshots: new Snapshots() };
+  const instance = { ...instanceAt(path ?? "", env), shortcuts: new Shortcuts(readPaneList) };
   await new Server(instance, { ...own, env }, [new Hooks(), new Marks(), new Pipes()]).run();
   return 0;
 }

@@ -6,7 +6,7 @@ import { basename, dirname, namesIn, readText, remove, stat } from "../os/paths.
 import { xdgFolder } from "../os/users.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
 import { Unreachable } from "../wezterm/errors.ts";
-import type { Snapshots } from "../wezterm/snapshots.ts";
+import type { Shortcuts } from "../wezterm/shortcuts.ts";
 import { isListening } from "../wezterm/sockets.ts";
 import { forgetSecrets } from "./secrets.ts";
 
@@ -15,8 +15,8 @@ const INSTANCE_PATH = /\/wezterm-tmux-shim\/[0-9a-f]{8}-\d+$/;
 export interface Instance {
   path: string;
   socket: string;
-  /** Only the server lives long enough to gain by these. */
-  snapshots?: Snapshots;
+  /** Only a process that lives long gains by these. */
+  shortcuts?: Shortcuts;
 }
 
 export function stateRoot(env: Environment): string {

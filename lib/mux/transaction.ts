@@ -76,7 +76,7 @@ export class Transaction implements Access {
     this.instance = instance;
     this.client = client;
     this.caller = caller;
-    this.wezterm = new WezTerm(instance.socket, client, instance.snapshots);
+    this.wezterm = new WezTerm(instance.socket, client, instance.shortcuts);
     this.#storage = new Storage(instance, client.env);
     this.#listing = new Listing(this.wezterm);
     this.workspaces = new Workspaces(this.#listing, caller.wez);

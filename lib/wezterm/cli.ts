@@ -17,7 +17,7 @@ import {
   type WezWindowId,
 } from "./listing.ts";
 import { LISTINGS, measure, type Measures, Protocol, readMeasures, type Request } from "./protocol.ts";
-import type { Snapshots } from "./snapshots.ts";
+import type { Shortcuts, Ways } from "./shortcuts.ts";
 import { isListening } from "./sockets.ts";
 
 const VERSION_TIMEOUT = 5000;
@@ -61,9 +61,8 @@ export class WezTerm {
   /** Told of each `wezterm` process as it starts. */
   onStart?: (pid: number) => void;
   #program?: string;
-  #hasListedPanes = false;
 
-  constructor(readonly socket: string, readonly client: Client, readonly snapshots?: Snapshots) {}
+  constructor(readonly socket: string, readonly client: Client, readonly shortcuts?: Shortcuts) {}
 
   async #call(words: Words, { input, timeout = CHANGE_TIMEOUT, config = [] }: CallOptions = {}): Promise<string> {
     const program = this.#program ??= findWezTerm(this.client.env);
@@ -94,12 +93,12 @@ export class WezTerm {
     throw new Silent(`${words[0]}`, PATIENCE);
   }
 
-  #listing(command: keyof typeof LISTINGS, snapshots: Snapshots | undefined): Promise<string> {
-    const list = (): Promise<string> => this.#read([command, "--format", "json"]);
-    if (!snapshots) return list();
-    // Callers can have different versions of `wezterm`.
-    const kind = `${this.#program ??= findWezTerm(this.client.env)} ${command}`;
-    return snapshots.take(kind, () => this.ask([LISTINGS[command]]), list);
+  #waysTo<Row>(command: keyof typeof LISTINGS, parse: (json: string) => Row[]): Ways<Row> {
+    return {
+      program: this.#program ??= findWezTerm(this.client.env),
+      bySocket: () => this.ask([LISTINGS[command]]),
+      byProgram: async () => parse(await this.#read([command, "--format", "json"])),
+    };
   }
 
   connect(): Promise<Protocol> {
@@ -123,15 +122,14 @@ export class WezTerm {
     return Number(answer) as WezPaneId;
   }
 
-  async list(): Promise<WezPane[]> {
-    // A later listing follows a change of ours, so no snapshot can serve for it.
-    const snapshots = this.#hasListedPanes ? undefined : this.snapshots;
-    this.#hasListedPanes = true;
-    return parsePanes(await this.#listing("list", snapshots));
+  list(): Promise<WezPane[]> {
+    const ways = this.#waysTo("list", parsePanes);
+    return this.shortcuts?.panes(ways) ?? ways.byProgram();
   }
 
-  async clients(): Promise<WezClient[]> {
-    return parseRows(await this.#listing("list-clients", this.snapshots));
+  clients(): Promise<WezClient[]> {
+    const ways = this.#waysTo("list-clients", parseRows<WezClient>);
+    return this.shortcuts?.clients(ways) ?? ways.byProgram();
   }
 
   /** Opens a tab, and makes it the visible one of its window. */

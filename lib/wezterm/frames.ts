@@ -1,5 +1,7 @@
 // The frames of WezTerm's mux protocol. Everything in one is a LEB128 number: the length of the rest, a serial that the
 // answer repeats, the message's number, and then its fields.
+import { decode } from "../os/bytes.ts";
+import { Refused } from "./errors.ts";
 
 export interface Frame {
   /** 0 for a notice that WezTerm sends unasked. */
@@ -41,13 +43,51 @@ function decodeNumber(bytes: Uint8Array, start: number): { value: bigint; end: n
   return undefined;
 }
 
-/** A body's fields, none of which may be negative. */
-export function decodeFields(body: Uint8Array): number[] {
-  const fields: number[] = [];
-  for (let field = decodeNumber(body, 0); field; field = decodeNumber(body, field.end)) {
-    fields.push(Number(field.value));
+/** Takes a body's fields in order. No number may be negative. It throws if a field is not what was asked for. */
+export class Fields {
+  #at = 0;
+
+  constructor(readonly body: Uint8Array) {}
+
+  get isAtEnd(): boolean {
+    return this.#at === this.body.length;
   }
-  return fields;
+
+  number(): number {
+    const field = decodeNumber(this.body, this.#at);
+    if (!field) throw new Refused("WezTerm's answer ends too soon");
+    this.#at = field.end;
+    return Number(field.value);
+  }
+
+  numbers(count: number): number[] {
+    return Array.from({ length: count }, () => this.number());
+  }
+
+  /** A choice is sent as its position among the choices. */
+  oneOf<T>(choices: readonly T[]): T {
+    const position = this.number();
+    if (position >= choices.length) throw new Refused("WezTerm's answer has an unknown form");
+    return choices[position];
+  }
+
+  /** A boolean. One also comes before each field that may be left out. */
+  flag(): boolean {
+    return this.oneOf([false, true]);
+  }
+
+  /** A text and a list each start with their length. */
+  text(): string {
+    const length = this.number();
+    this.#at += length;
+    return decode(this.body.subarray(this.#at - length, this.#at));
+  }
+
+  list<T>(readItem: () => T): T[] {
+    const items: T[] = [];
+    for (let count = this.number(); count > 0; count--) items.push(readItem());
+    return items;
+  }
 }
 
 /** The first frame of some bytes, and what follows it. Undefined until the whole frame is there. */

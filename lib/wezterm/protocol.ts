@@ -6,7 +6,7 @@ import { attempt } from "../os/failure.ts";
 import { within } from "../os/wait.ts";
 import { trace } from "../store/trace.ts";
 import { PATIENCE, Refused, Silent, Unreachable } from "./errors.ts";
-import { decodeFields, decodeFrame, encodeFrame, type Frame } from "./frames.ts";
+import { decodeFrame, encodeFrame, Fields, type Frame } from "./frames.ts";
 import type { WezPane, WezPaneId, WezWindowId } from "./listing.ts";
 
 const MESSAGES = {
@@ -78,7 +78,7 @@ export function measure(pane: WezPaneId): Request {
 
 export function readMeasures({ body }: Frame): Measures {
   if (!body) throw new Refused("WezTerm's answer about a pane's size can't be read");
-  const [, cursorColumn, cursorRow, , , width, height, rows, top] = decodeFields(body);
+  const [, cursorColumn, cursorRow, , , width, height, rows, top] = new Fields(body).numbers(9);
   return { width, height, history: rows - height, top, cursorRow, cursorColumn };
 }
 

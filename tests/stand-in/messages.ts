@@ -1,8 +1,9 @@
 // The messages that the stand-in answers on its socket. Each takes its request's fields and a way to send a notice, and
 // gives its answer as `[message, ...fields]`, or nothing for plain success.
 import { MESSAGE, signed } from "../support/frames.ts";
-import { runCommand } from "./commands.ts";
-import { findPane, findTab, findWindow, focus } from "./mux.ts";
+import { COMMANDS, runCommand } from "./commands.ts";
+import { allTabs, findPane, findTab, findWindow, focus } from "./mux.ts";
+import { paneListFields } from "./pane-list.ts";
 
 /** The stand-in's own message, which its `wezterm` sends. */
 export const RUN_COMMAND = 1000;
@@ -26,8 +27,11 @@ export const MESSAGES = {
     for (let i = 0; i < variables.length; i += 2) env[variables[i]] = variables[i + 1];
     return [RUN_COMMAND, await runCommand(args, env, fields.bytes())];
   },
+  async [MESSAGE.listPanes]() {
+    await Promise.all(allTabs().flatMap((tab) => tab.leaves().map(({ pane }) => pane.drawn())));
+    return [MESSAGE.panes, ...paneListFields(JSON.parse(COMMANDS.list()))];
+  },
   // Callers only compare one of these answers with the last, so the CLI's text stands for WezTerm's own fields.
-  [MESSAGE.listPanes]: async () => [MESSAGE.panes, await runCommand(["cli", "list", "--format", "json"], {})],
   [MESSAGE.getClientList]: async () => [MESSAGE.clients, await runCommand(["cli", "list-clients"], {})],
   [MESSAGE.resize](fields, notify) {
     const ids = fields.named("tab", "pane");

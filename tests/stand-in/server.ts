@@ -15,7 +15,7 @@ async function answer({ serial, message, fields }) {
   try {
     if (!MESSAGES[message]) throw new Error(`invalid PDU ${message}`);
     const [kind, ...values] = await MESSAGES[message](fields, notify) ?? [MESSAGE.done];
-    return [...notices, frame(serial, kind, values)];
+    return [...notices, frame(serial, kind, values, { compress: kind === MESSAGE.panes })];
   } catch (error) {
     return [frame(serial, MESSAGE.error, [`Error: ${error.message}`])];
   }

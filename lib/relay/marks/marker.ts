@@ -53,7 +53,7 @@ export class Marker {
   /** The client's signal says that the server has ended. */
   constructor(readonly instance: Instance, readonly client: Client, readonly readSettings: () => MarkSettings) {
     this.#connection = new WezTermConnection(client, instance, false);
-    this.#wezterm = new WezTerm(instance.socket, client);
+    this.#wezterm = new WezTerm(instance.socket, client, instance.shortcuts);
     this.#tabs = new TabMarks(instance, this.#wezterm);
     this.#stamp = settingsStamp(client.env);
     this.#settings = readSettings();
