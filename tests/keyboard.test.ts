@@ -1,7 +1,8 @@
 // Layouts that don't take the keyboard, and a WezTerm that is slow.
 import { assert, eventually } from "./support/assert.ts";
+import { MESSAGE, Socket } from "./support/frames.ts";
 import { startServer } from "./support/mcp.ts";
-import { cli, ignoreResizes, meanwhile, resizeTab, sabotage } from "./support/sabotage.ts";
+import { cli, delayKeys, ignoreResizes, meanwhile, resizeTab, sabotage } from "./support/sabotage.ts";
 import { geometry, openPanes, startLead, wezTermCalls } from "./support/team.ts";
 import { testOnWezTerm } from "./support/terminal.ts";
 
@@ -21,6 +22,21 @@ testOnWezTerm("keys that land in a pane that is still opening go to the pane tha
   await eventually(() => wez.read("keys-user") === "é\x03\x7f\b\x1bx\r");
   assert.deepEqual([wez.read("keys-new"), await geometry(wez)], ["", ["200x25+0+0 *", "200x24+0+26"]]);
 });
+
+testOnWezTerm("a key that WezTerm is slow to write to a pane that is opening is passed on too", async (wez) => {
+  using _proxy = delayKeys(wez, 500);
+  await wez.launch();
+  await record(wez, "%0");
+  const { hold, done } = meanwhile(wez, async () => {
+    using socket = await Socket.open(wez.plain.WEZTERM_UNIX_SOCKET);
+    await socket.ask([MESSAGE.sendKeyDown, 1, 0, "x".codePointAt(0), 0, 0]);
+  });
+  await wez.ok(["tmux", "split-window", "-d", recorder("new")], sabotage(wez, "split-pane", 1, hold, { after: true }));
+  await done;
+  await wez.shows("%1", "recording");
+  await eventually(() => wez.read("keys-user") === "x");
+  assert.equal(wez.read("keys-new"), "");
+}, { launch: false });
 
 testOnWezTerm("sizes change without a move, and only a pane in the wrong place moves", async (wez) => {
   await openPanes(wez, 3);
@@ -94,10 +110,7 @@ testOnWezTerm("a new tab opens on this machine, whatever the default domain is",
     wezterm.on('mux-startup', function() wezterm.mux.spawn_window {} wezterm.mux.set_default_domain(wezterm.mux.get_domain 'elsewhere') end)`,
 });
 
-/**
- * Types steadily until some work is done, and checks that the user's pane got every key. Their order is left to the first
- * test above, since a GUI that is starved of CPU can let a key overtake one that is being passed on.
- */
+/** Types steadily until some work is done, and checks that the user's pane got every key, in order. */
 async function assertTypesThrough(wez, work) {
   let isDone = false;
   const working = work().finally(() => isDone = true);
@@ -108,7 +121,7 @@ async function assertTypesThrough(wez, work) {
   } while (!isDone);
   await working;
   await eventually(() => wez.read("keys-user").length >= typed.length, `${typed.length} keys arrive`);
-  assert.deepEqual([...wez.read("keys-user")].sort(), [...typed].sort());
+  assert.equal(wez.read("keys-user"), typed);
   assert.equal(wez.read("keys-other"), "");
 }
 

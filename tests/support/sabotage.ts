@@ -1,6 +1,7 @@
-// A `wezterm` that misbehaves at a chosen moment.
+// A `wezterm` that misbehaves at a chosen moment, and a socket that does.
+import { sleep } from "../../lib/os/wait.ts";
 import { eventually } from "./assert.ts";
-import { MESSAGE, Socket } from "./frames.ts";
+import { frame, framesFrom, MESSAGE, sendFrames, Socket } from "./frames.ts";
 import { toolsBin } from "./tools.ts";
 
 /** The real one, for a saboteur's own use. */
@@ -40,25 +41,40 @@ export function meanwhile(wez, action) {
   return { hold: `echo 1 >${wez.home}/held; until [ -e ${wez.home}/free ]; do sleep 0.05; done`, done };
 }
 
-/** Puts a socket in front of WezTerm's, on which each Resize is only a question about the pane's size. */
-export function ignoreResizes(wez) {
+/** Puts a socket in front of WezTerm's. A request for which `intercept` gives a pane only asks for that pane's size. */
+function proxy(wez, intercept) {
   const real = wez.plain.WEZTERM_UNIX_SOCKET;
   const listener = Deno.listen({ transport: "unix", path: wez.plain.WEZTERM_UNIX_SOCKET = `${real}-proxy` });
   const pass = async (from) => {
-    const to = await Deno.connect({ transport: "unix", path: real });
-    const harmless = new TransformStream({
-      transform(bytes, sink) {
-        // A batch of resizes starts with a question. Each of its frames has a length and a serial of one byte.
-        for (let at = 0; bytes[2] === MESSAGE.getDimensions && at < bytes.length; at += bytes[at] + 1) {
-          if (bytes[at + 2] === MESSAGE.resize) bytes.set([MESSAGE.getDimensions, bytes[at + 4]], at + 2);
-        }
-        sink.enqueue(bytes);
-      },
-    });
-    await Promise.all([from.readable.pipeThrough(harmless).pipeTo(to.writable), to.readable.pipeTo(from.writable)]);
+    using to = await Deno.connect({ transport: "unix", path: real });
+    to.readable.pipeTo(from.writable).catch(() => {});
+    for await (const { serial, message, fields } of framesFrom(from)) {
+      const unchanged = frame(serial, message, [{ encoded: fields.rest }]);
+      const pane = intercept(message, fields);
+      await sendFrames(to, [pane === undefined ? unchanged : frame(serial, MESSAGE.getDimensions, [pane])]);
+    }
   };
   (async () => {
     for await (const connection of listener) pass(connection).catch(() => {});
   })().catch(() => {});
   return listener;
+}
+
+export function ignoreResizes(wez) {
+  return proxy(wez, (message, fields) => message === MESSAGE.resize ? fields.named("tab", "pane").pane : undefined);
+}
+
+/** Each key is accepted at once, and reaches its pane late and in order, as in a WezTerm that is short of CPU. */
+export function delayKeys(wez, ms) {
+  const real = wez.plain.WEZTERM_UNIX_SOCKET;
+  let queue = Promise.resolve();
+  return proxy(wez, (message, fields) => {
+    if (message !== MESSAGE.sendKeyDown) return undefined;
+    const key = [message, { encoded: fields.rest }];
+    queue = Promise.all([queue, sleep(ms)]).then(async () => {
+      using socket = await Socket.open(real);
+      await socket.ask(key);
+    });
+    return fields.number();
+  });
 }

@@ -11,9 +11,7 @@ export async function activate(site: Site, pane: WezPaneId): Promise<void> {
   const { wezterm, listing, openings, workspaces } = site;
   {
     using protocol = await wezterm.connect();
-    await protocol.ask([...openings.strays(), focus(pane)]);
-    const late = openings.strays();
-    if (late.length > 0) await protocol.ask(late);
+    await openings.strays.passOnAround(protocol, focus(pane));
   }
   if (!await listing.hasAttachedGui()) return;
   // A GUI doesn't follow the focus into a window that it isn't showing.

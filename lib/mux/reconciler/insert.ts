@@ -64,8 +64,8 @@ async function open(site: Site, window: Window, pane: Kept, slot: Slot): Promise
   const id = await wezterm.split(slot.target, sideOf(slot), cellsOf(site, slot), openings.command(pane, catches));
   if (isInFront && goes === "to a neighbour") await activate(site, owner);
   await listing.renew();
-  const tty = listing.row(id)?.tty_name;
-  if (catches && tty) await openings.catchIn({ pane, tty, owner });
+  const row = listing.row(id);
+  if (catches && row) await openings.catchIn(pane, row, owner);
   if (isInFront && goes === "to the new pane") await refocus(site, window, owner);
   return id;
 }

@@ -1,25 +1,17 @@
 // The panes that a transaction is opening. Each keeper waits until its pane's size is final before it starts its program,
 // and meanwhile keeps any keys that the user meant for another pane.
-import { decode } from "../../os/bytes.ts";
-import { takeInput } from "../../os/tty.ts";
+import { isLineBuffered } from "../../os/tty.ts";
 import type { WezTerm } from "../../wezterm/cli.ts";
-import type { WezPaneId } from "../../wezterm/listing.ts";
-import { keys, type Request } from "../../wezterm/protocol.ts";
+import type { WezPane, WezPaneId } from "../../wezterm/listing.ts";
 import type { Instance } from "../instance.ts";
 import { JobPipe, keeperCommand } from "../keeper/jobs.ts";
 import { forgetPane, type Kept, recordsOf } from "../keeper/records.ts";
-
-/** A pane that has taken the focus, and the pane that its keys belong to. */
-export interface Catcher {
-  pane: Kept;
-  tty: string;
-  owner: WezPaneId;
-}
+import { Strays } from "./strays.ts";
 
 export class Openings implements Disposable {
+  readonly strays: Strays = new Strays();
   readonly #jobs = new Map<Kept["id"], string>();
   readonly #pipes = new Map<Kept["id"], JobPipe>();
-  readonly #catchers = new Map<Kept["id"], Catcher>();
 
   constructor(readonly instance: Instance, readonly wezterm: WezTerm) {}
 
@@ -39,27 +31,25 @@ export class Openings implements Disposable {
     return recordsOf(this.instance, pane)[0]?.wez;
   }
 
-  /** From now on, keys that land in the catcher are passed on. */
-  async catchIn(catcher: Catcher): Promise<void> {
-    if (await this.#pipes.get(catcher.pane.id)?.untilIdle()) this.#catchers.set(catcher.pane.id, catcher);
-  }
-
-  /** Takes the keys that have been caught so far, as requests that type them where they belong. */
-  strays(): Request[] {
-    return [...this.#catchers.values()].flatMap(({ tty, owner }) => keys(owner, decode(takeInput(tty)).toWellFormed()));
+  /** From now on, keys that land in a pane are passed on to `owner`. */
+  async catchIn(pane: Kept, { pane_id: wez, tty_name: tty }: WezPane, owner: WezPaneId): Promise<void> {
+    if (!tty || !await this.#pipes.get(pane.id)?.untilIdle()) return;
+    const keeper = recordsOf(this.instance, pane).at(0)?.keeper;
+    // A tty that gathers lines gives nothing until Enter. The keeper turns that off, unless the machine lacks `stty`.
+    if (keeper !== undefined && isLineBuffered(tty) === false) this.strays.catchIn(pane, { wez, tty, keeper, owner });
   }
 
   async passOnStrays(): Promise<void> {
-    const requests = this.strays();
-    // Their pane may have closed.
-    if (requests.length > 0) await this.wezterm.ask(requests).catch(() => {});
+    if (!this.strays.hasCatchers) return;
+    using protocol = await this.wezterm.connect();
+    await this.strays.passOn(protocol);
   }
 
   /** Starts a pane's program, and says whether it did. */
   async start(pane: Kept): Promise<boolean> {
     const [pipe, line] = [this.#pipes.get(pane.id), this.#jobs.get(pane.id)];
     await this.passOnStrays();
-    this.#catchers.delete(pane.id);
+    this.strays.stopCatchingIn(pane);
     const hasStarted = pipe !== undefined && line !== undefined && await pipe.untilIdle() && await pipe.start(line);
     this.#release(pane);
     return hasStarted;
@@ -67,7 +57,7 @@ export class Openings implements Disposable {
 
   /** Gives up on a pane that has no program. If it has opened, its keeper ends. */
   abandon(pane: Kept): void {
-    this.#catchers.delete(pane.id);
+    this.strays.stopCatchingIn(pane);
     this.#release(pane);
     forgetPane(this.instance, pane);
   }
