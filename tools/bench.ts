@@ -13,7 +13,7 @@ import { CLAUDE_BIN, runTeam } from "./real-team.ts";
 const ROUNDS = 200;
 const WARM_UP = 20;
 const TEAM_ROUNDS = 7;
-const CLAUDE_ROUNDS = 5;
+const CLAUDE_ROUNDS = 15;
 const WATCH_SECONDS = 30;
 const LIST_PANES = ["list-panes", "-F", "#{pane_id}"];
 
