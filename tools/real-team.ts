@@ -60,7 +60,8 @@ export async function runTeam(terminal, count, { theme = "dark", whenReported = 
   const start = performance.now();
   if (isTmux) await terminal.tmux("send-keys", "-t", "%0", "sh lead", "Enter");
   else await terminal.cli("send-text", "--pane-id", 0, "--no-paste", "--", "sh lead\r");
-  if (!await within(TIMEOUT, api.reported.then(() => true))) throw new Error("the team did not report");
+  const hasReported = await within(TIMEOUT, api.reported.then(() => true));
+  if (!hasReported) throw new Error(`the team did not report, on ${terminal.kind}`);
   const time = performance.now() - start;
   await whenReported();
   return time;

@@ -28,6 +28,7 @@ export function forgetSecrets(instancePath: string): void {
 export class Secrets implements Spelling {
   readonly #path: string;
   readonly #env: Environment;
+  readonly #inherited: Secret[];
   #segment?: Segment;
   /** A marker holds its secret's position in this list, so the list only ever grows. */
   readonly #kept: Secret[];
@@ -35,6 +36,7 @@ export class Secrets implements Spelling {
   constructor(instancePath: string, env: Environment) {
     this.#path = instancePath;
     this.#env = env;
+    this.#inherited = inheritedValues(env);
     this.#segment = segmentOf(instancePath);
     this.#kept = JSON.parse((this.#segment && readMemory(this.#segment)) ?? "[]");
   }
@@ -42,7 +44,7 @@ export class Secrets implements Spelling {
   /** The secrets that a text holds. `spell` gives a value as the text would have it. */
   #within(text: string, spell: (value: string) => string = (value) => value): Secret[] {
     const isPath = (value: string): boolean => value.startsWith("/") && stat(value) !== undefined;
-    return [...this.#kept, ...inheritedValues(this.#env)]
+    return [...this.#kept, ...this.#inherited]
       .filter(([name, value]) => text.includes(spell(value)) && !PUBLIC.test(name) && !isPath(value))
       .sort(([, a], [, b]) => b.length - a.length);
   }
