@@ -8,7 +8,7 @@ import { serverOf } from "../tests/support/server.ts";
 import { leadCalls, TEAMS } from "../tests/support/team.ts";
 import { startTmux, startWezTerm } from "../tests/support/terminal.ts";
 import { HAS_REAL_WEZTERM, REAL_TMUX } from "../tests/support/tools.ts";
-import { CLAUDE_BIN, runTeam } from "./real-team.ts";
+import { CLAUDE_BIN, LostTeam, runTeam } from "./real-team.ts";
 
 const ROUNDS = 200;
 const WARM_UP = 20;
@@ -76,18 +76,26 @@ async function team() {
   report("the lead's 64 calls for a team of five", medians(rounds), 4);
 }
 
+async function timeOfTeam(start) {
+  await using terminal = await start({ launch: false });
+  return await runTeam(terminal, 5);
+}
+
 async function claude() {
   if (!CLAUDE_BIN) return "Real Claude Code was not timed: CLAUDE_BIN is not set.";
   const rounds = [];
+  const losses = [];
   for (let round = 0; round < CLAUDE_ROUNDS; round++) {
-    const times = [];
-    for (const start of [startWezTerm, startTmux]) {
-      await using terminal = await start({ launch: false });
-      times.push(await runTeam(terminal, 5));
+    try {
+      rounds.push([await timeOfTeam(startWezTerm), await timeOfTeam(startTmux)]);
+    } catch (error) {
+      // Now and then Claude Code fails to get a lock of its own as it starts a teammate, and goes on without it.
+      if (!(error instanceof LostTeam)) throw error;
+      losses.push(`A round was left out: ${error.message}.`);
     }
-    rounds.push(times);
   }
-  report("real Claude Code, until five teammates have reported", medians(rounds), 1.2);
+  if (rounds.length > 0) report("real Claude Code, until five teammates have reported", medians(rounds), 1.2);
+  return losses.join("\n");
 }
 
 function megabytes(pid, field = "Rss") {

@@ -19,6 +19,8 @@ const MATES = [
   ["deps", "Check the dependencies", "Two versions of the tax library are installed."],
 ].map(([name, task, finding]) => ({ name, task, finding, command: "ls" }));
 
+export class LostTeam extends Error {}
+
 /** Types the command that starts a lead into the terminal's first pane, and returns once every teammate has reported. */
 export async function runTeam(terminal, count, { theme = "dark", whenReported = () => {} } = {}) {
   await using api = serveTeam(PROMPT, MATES.slice(0, count));
@@ -61,7 +63,7 @@ export async function runTeam(terminal, count, { theme = "dark", whenReported = 
   if (isTmux) await terminal.tmux("send-keys", "-t", "%0", "sh lead", "Enter");
   else await terminal.cli("send-text", "--pane-id", 0, "--no-paste", "--", "sh lead\r");
   const hasReported = await within(TIMEOUT, api.reported.then(() => true));
-  if (!hasReported) throw new Error(`the team did not report, on ${terminal.kind}`);
+  if (!hasReported) throw new LostTeam(`the team did not report, on ${terminal.kind}`);
   const time = performance.now() - start;
   await whenReported();
   return time;
