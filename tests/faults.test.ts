@@ -1,7 +1,7 @@
 // Each fault ends in a right answer or a clear error, with no pane lost and no hang.
 import { assert, eventually, seeded } from "./support/assert.ts";
 import { need, test } from "./support/needs.ts";
-import { sabotage } from "./support/sabotage.ts";
+import { overwriteState, sabotage } from "./support/sabotage.ts";
 import { serverOf } from "./support/server.ts";
 import { geometry, openPanes } from "./support/team.ts";
 import { startWezTerm, testOnWezTerm } from "./support/terminal.ts";
@@ -107,13 +107,13 @@ testOnWezTerm("a damaged state is rebuilt with the same ids, and a newer one is 
       good.replace('"active":0', '"active":77'),
     ]
   ) {
-    Deno.writeTextFileSync(path, text);
+    await overwriteState(wez, text);
     const { stdout, stderr } = await wez.tryTmux("list-panes", "-F", "#D");
     assert.equal(stdout, "%0\n%3\n%2\n");
     assert.match(stderr, /state was damaged and has been rebuilt/);
   }
   const newer = good.replace('"version":1', '"version":2');
-  Deno.writeTextFileSync(path, newer);
+  await overwriteState(wez, newer);
   assert.match((await wez.tryTmux("kill-pane", "-t", "%2")).stderr, /format version 2, newer than this program's 1/);
   assert.deepEqual([Deno.readTextFileSync(path), (await wez.rows()).length], [newer, 3]);
 });

@@ -1,8 +1,9 @@
 // Layouts that don't take the keyboard, and a WezTerm that is slow.
+import { quote } from "../lib/os/quote.ts";
 import { assert, eventually } from "./support/assert.ts";
 import { MESSAGE, Socket } from "./support/frames.ts";
 import { startServer } from "./support/mcp.ts";
-import { cli, delayKeys, ignoreResizes, meanwhile, resizeTab, sabotage } from "./support/sabotage.ts";
+import { cli, delayKeys, ignoreResizes, meanwhile, overwriteState, resizeTab, sabotage } from "./support/sabotage.ts";
 import { geometry, openPanes, startLead, wezTermCalls } from "./support/team.ts";
 import { testOnWezTerm } from "./support/terminal.ts";
 
@@ -59,11 +60,10 @@ testOnWezTerm("a window that is resized in the middle of a layout keeps its new 
 
 testOnWezTerm("a tab that a killed call left half resized gets its size back", async (wez) => {
   await openPanes(wez, 2);
-  const path = `${wez.instance}/state.json`;
-  const state = JSON.parse(Deno.readTextFileSync(path));
+  const state = JSON.parse(Deno.readTextFileSync(`${wez.instance}/state.json`));
   Object.assign(state, { pending: [0] }).sessions[0].windows[0].resizing = true;
   await resizeTab(wez, [[200, 5]]);
-  Deno.writeTextFileSync(path, JSON.stringify(state));
+  await overwriteState(wez, JSON.stringify(state));
   await wez.tmux("list-panes");
   assert.deepEqual(await geometry(wez), ["200x16+0+0 *", "200x16+0+17", "200x16+0+34"]);
 });
@@ -165,6 +165,34 @@ for (const [where, domain] of [["the GUI", undefined], ["a GUI on a mux server",
     }, options);
   }
 }
+
+testOnWezTerm("no key strays into a moved pane, though the GUI last told of one that has left the tab", async (wez) => {
+  await wez.tmux("split-window", "-d", recorder("other"), ";", "split-window", "-d", recorder("other"));
+  await wez.tmux("split-window", "-d", "-t", "%1", recorder("other"), ";", "select-layout", "even-vertical");
+  await record(wez, "%0");
+  // The GUI names the pane that it last drew with the focus, which may be one that had it only while it opened.
+  const [gui] = JSON.parse(await wez.cli("list-clients", "--format", "json"));
+  const stale = quote(JSON.stringify([{ ...gui, focused_pane_id: 3 }]));
+  const { hold, done } = meanwhile(wez, () => wez.type("x"));
+  const real = cli('"$@"');
+  wez.write(
+    "stale/wezterm",
+    `#!/bin/sh
+    shift 2
+    case $* in
+      list-clients*) echo ${stale} ;;
+      *--move-pane-id*) ${real}; ${hold}; sleep 0.3 ;;
+      *) exec ${real} ;;
+    esac`,
+    0o755,
+  );
+  // The server would reuse the last true answer.
+  const env = { WEZTERM_EXECUTABLE_DIR: `${wez.home}/stale`, CLAUDE_WEZ_DIRECT: "1" };
+  await wez.ok(["tmux", "select-layout", "even-horizontal"], { env });
+  await done;
+  await eventually(() => wez.read("keys-user") + wez.read("keys-other") !== "");
+  assert.deepEqual([wez.read("keys-user"), wez.read("keys-other")], ["x", ""]);
+}, { gui: true, cols: 120, rows: 30 });
 
 testOnWezTerm("with a GUI on a mux server nothing moves, and a command that is only a move says why", async (wez) => {
   wez.env.CLAUDE_WEZ_LOG = `${wez.home}/log`;

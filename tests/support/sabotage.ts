@@ -1,5 +1,6 @@
 // A `wezterm` that misbehaves at a chosen moment, and a socket that does.
 import { sleep } from "../../lib/os/wait.ts";
+import { lock } from "../../lib/store/lock.ts";
 import { eventually } from "./assert.ts";
 import { frame, framesFrom, MESSAGE, sendFrames, Socket } from "./frames.ts";
 import { toolsBin } from "./tools.ts";
@@ -21,6 +22,12 @@ export function sabotage(wez, subcommand, nth, action, { after = false } = {}) {
   const folder = `sabotage-${crypto.randomUUID()}`;
   wez.write(`${folder}/wezterm`, `#!/bin/sh\n${script}\nexec ${real}\n`, 0o755);
   return { env: { WEZTERM_EXECUTABLE_DIR: `${wez.home}/${folder}` } };
+}
+
+/** The lock keeps the server from reading half of the file, or from saving over it what it had read before. */
+export async function overwriteState(wez, text) {
+  using _turn = await lock(`${wez.instance}/lock`);
+  Deno.writeTextFileSync(`${wez.instance}/state.json`, text);
 }
 
 /** Gives the first tab's panes these sizes, in order, as resizing its window or dragging a divider does. */

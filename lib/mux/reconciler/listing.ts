@@ -1,17 +1,22 @@
 // What WezTerm last said that it has.
 import type { WezTerm } from "../../wezterm/cli.ts";
-import type { WezClient, WezPane, WezPaneId } from "../../wezterm/listing.ts";
+import type { WezClient, WezPane, WezPaneId, WezTabId } from "../../wezterm/listing.ts";
 import { isGuiSocket } from "../../wezterm/sockets.ts";
 import type { Pane, Window } from "../model/state.ts";
 
 export class Listing {
   rows: WezPane[] = [];
   #clients?: Promise<WezClient[]>;
+  /** The tab that each pane was in when this first listed it. */
+  readonly #firstTabs = new Map<WezPaneId, WezTabId>();
 
   constructor(readonly wezterm: WezTerm) {}
 
   async renew(): Promise<void> {
     this.rows = await this.wezterm.list();
+    for (const { pane_id, tab_id } of this.rows) {
+      if (!this.#firstTabs.has(pane_id)) this.#firstTabs.set(pane_id, tab_id);
+    }
   }
 
   row(id: WezPaneId | undefined): WezPane | undefined {
@@ -45,7 +50,13 @@ export class Listing {
 
   /** Whether the user's keys go to this window's tab. */
   async hasKeyboard(window: Window): Promise<boolean> {
-    return (await this.guis()).some((gui) => this.row(gui.focused_pane_id!)?.tab_id === window.tab);
+    return (await this.guis()).some((gui) => this.#tabShownBy(gui) === window.tab);
+  }
+
+  /** A GUI names only a pane. It stays on that pane's tab when we move the pane out or close it, unless the tab ends. */
+  #tabShownBy(gui: WezClient): WezTabId | undefined {
+    const first = this.#firstTabs.get(gui.focused_pane_id!);
+    return this.rows.some((row) => row.tab_id === first) ? first : this.row(gui.focused_pane_id!)?.tab_id;
   }
 
   /** Whether focusing one of a window's panes would leave the user looking at the same tab. */

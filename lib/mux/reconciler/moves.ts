@@ -12,6 +12,8 @@ export class Immovable extends Failure {
 }
 
 export async function requireMoves(listing: Listing): Promise<void> {
+  // A GUI's focused pane tells which tab it shows only if it is asked before any pane has moved.
+  await listing.guis();
   if (await listing.hasAttachedGui()) throw new Immovable();
 }
 
