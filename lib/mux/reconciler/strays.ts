@@ -17,6 +17,8 @@ const END_MARK = "\ufdd0";
 const SILENCE = 20_000;
 /** Someone who has typed nothing for this long has paused. */
 const PAUSE = 150;
+/** How many times the focus waits for the next key, before it goes back regardless. */
+const MAX_WAITS = 8;
 
 /** A pane that has taken the focus. Its tty gives each key as it comes. */
 export interface Catcher {
@@ -90,13 +92,18 @@ export class Strays {
    * the user is typing, it goes just after a key, which is when the next one is furthest off.
    */
   async passOnAround(protocol: Protocol, focus: Request): Promise<void> {
-    const isTyping = await this.passOn(protocol);
-    const nextKey = isTyping ? await this.#nextKey() : [];
+    let nextKey: Request[] = [];
+    // No key comes while WezTerm is busy drawing, either. Passing on waits for WezTerm, and so tells that from a pause.
+    for (let tries = 0; tries < MAX_WAITS && nextKey.length === 0; tries++) {
+      const isTyping = await this.passOn(protocol);
+      if (!isTyping) break;
+      nextKey = await this.#nextKey();
+    }
     await protocol.ask([...nextKey, focus]);
     await this.passOn(protocol);
   }
 
-  /** Waits for a key, and gives the requests that pass it on. There are none if the user has paused. */
+  /** Waits for a key, and gives the requests that pass it on. There are none if it doesn't come soon. */
   async #nextKey(): Promise<Request[]> {
     const waiting = (): Request[] | false => {
       const requests = [...this.#catchers.values()].flatMap((catcher) => keys(catcher.owner, take(catcher)));
