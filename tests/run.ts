@@ -1,11 +1,30 @@
-// deno task test [FILE...] [--also-as-macos FILE...]
+// deno task test [PATH...]        every feature once
+// deno task test:all [PATH...]    also the twins, the kill tests, the soaks and the GUI
 // Runs the formatter, the linter, the type checker and the tests, and ends with one count of the tests.
-// The files after --also-as-macos then run again, with the program working as it does on macOS.
 import { readText } from "../lib/os/paths.ts";
-import { SKIP_MARK } from "./support/needs.ts";
+import { SKIP_MARK, TEST_ALL } from "./support/needs.ts";
 import { DENO, HAS_REAL_WEZTERM, prepareTools, ROOT, scratchFolder } from "./support/tools.ts";
 
 const CHECKS = [["fmt", "--check"], ["lint"], ["check", "main.ts", "install.ts"]];
+/** The tests that look at processes or send input. test:all runs them again, with the code that macOS uses for those. */
+const AS_MACOS = [
+  "tests/mcp/run-command.test.ts",
+  "tests/reconciler/arranging.test.ts",
+  "tests/reconciler/user-changes.test.ts",
+  "tests/relay/messages.test.ts",
+  "tests/server/concurrency.test.ts",
+  "tests/state/secrets.test.ts",
+  "tests/teams/claude-code.test.ts",
+  "tests/tmux/environment.test.ts",
+  "tests/tmux/input.test.ts",
+  "tests/tmux/output.test.ts",
+  "tests/tmux/popups.test.ts",
+  "tests/tmux/programs.test.ts",
+  "tests/tmux/targets.test.ts",
+  "tests/tmux/transcripts-a-to-h.test.ts",
+  "tests/tmux/transcripts-i-to-o.test.ts",
+  "tests/tmux/transcripts-p-to-z.test.ts",
+];
 const ENTITIES = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&" };
 
 async function deno(args, env) {
@@ -16,6 +35,7 @@ async function deno(args, env) {
 function resultsIn(report) {
   return report.split("<testcase ").slice(1).map((text) => {
     const name = text.match(/^name="([^"]*)"/)[1].replace(/&\w+;/g, (entity) => ENTITIES[entity]);
+    if (name.includes(SKIP_MARK) && name.includes(TEST_ALL.what)) return { name, outcome: "left out" };
     if (text.includes("<skipped")) return { name, outcome: "skipped" };
     return { name, outcome: /<(failure|error)\b/.test(text) ? "failed" : "passed" };
   });
@@ -40,15 +60,18 @@ function summarize(results, failedChecks) {
     const [title, reason] = name.split(SKIP_MARK);
     console.log(`skipped${label}: ${title}: ${reason ? `it needs ${reason}` : "it gives no reason"}`);
   }
+  if (those("left out").length > 0) console.log(`${TEST_ALL.what} has ${those("left out").length} more tests.`);
   for (const { name, label } of those("failed")) console.log(`failed${label}: ${name}`);
   for (const check of failedChecks) console.log(`failed: deno ${check.join(" ")}`);
   console.log(`${those("passed").length} passed, ${those("failed").length} failed, ${those("skipped").length} skipped`);
   return failedChecks.length + those("failed").length === 0;
 }
 
-const split = Deno.args.indexOf("--also-as-macos");
-const files = split < 0 ? Deno.args : Deno.args.slice(0, split);
-const macFiles = split < 0 ? [] : Deno.args.slice(split + 1);
+const isAll = Deno.args.includes("--all");
+const named = Deno.args.filter((word) => word !== "--all");
+const paths = named.length > 0 ? named : ["tests"];
+const macFiles = AS_MACOS.filter((file) => paths.some((path) => file.startsWith(path)));
+if (isAll) Deno.env.set("CLAUDE_WEZ_TEST_ALL", "1");
 
 const failedChecks = [];
 for (const check of CHECKS) {
@@ -59,8 +82,8 @@ const tools = scratchFolder();
 const results = [];
 try {
   prepareTools(tools);
-  results.push(...await runTests(files.length > 0 ? files : ["tests"], tools));
-  if (macFiles.length > 0) {
+  results.push(...await runTests(paths, tools));
+  if (isAll && macFiles.length > 0 && Deno.build.os !== "darwin") {
     results.push(...await runTests(macFiles, tools, { label: ", as on macOS", env: { CLAUDE_WEZ_SYSTEM: "macos" } }));
   }
 } finally {

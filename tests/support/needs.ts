@@ -1,5 +1,6 @@
 // A test says what it needs. Where that is missing, the test is registered as skipped, and its name ends with the reason.
 //   test("it lists", { needs: ["fzf", TMUX_36] }, async () => { ... });
+// A test that belongs only to `deno task test:all` says so in the same way, with TEST_ALL.
 import { findProgram, HAS_REAL_WEZTERM, HAS_TMUX_36, REAL_TMUX } from "./tools.ts";
 
 /** Separates a skipped test's name from its reason. tests/run.ts looks for it in the report. */
@@ -10,12 +11,14 @@ export function need(what, isMet) {
   return { what, isMet: Boolean(isMet) };
 }
 
+/** For a twin of another test, a kill test or a soak. The quick run leaves these out. */
+export const TEST_ALL = need("deno task test:all", Deno.env.get("CLAUDE_WEZ_TEST_ALL"));
 export const TMUX = need("real tmux", REAL_TMUX);
 export const TMUX_36 = need("real tmux 3.6", HAS_TMUX_36);
 export const REAL_WEZTERM = need("real WezTerm", HAS_REAL_WEZTERM);
 export const LINUX = need("Linux", Deno.build.os === "linux");
 /** What `startWezTerm({ gui: true })` takes. */
-export const GUI = [REAL_WEZTERM, "wezterm-gui", "Xvfb", "openbox", "xdotool"];
+export const GUI = [TEST_ALL, REAL_WEZTERM, "wezterm-gui", "Xvfb", "openbox", "xdotool"];
 
 /** The words for each need that isn't met. A need is a program's name, a `need(...)`, or a list of those. */
 export function missing(needs) {

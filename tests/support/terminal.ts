@@ -2,7 +2,7 @@
 import { attempt } from "../../lib/os/failure.ts";
 import { assert, eventually } from "./assert.ts";
 import { Desktop } from "./desktop.ts";
-import { GUI, test, TMUX } from "./needs.ts";
+import { GUI, test, TEST_ALL, TMUX } from "./needs.ts";
 import { DENO_DIR, REAL_TMUX, scratchFolder, toolsBin } from "./tools.ts";
 
 const decoder = new TextDecoder();
@@ -315,10 +315,10 @@ export async function startTmux({ cols = 200, rows = 50, home } = {}) {
   return terminal;
 }
 
-/** Declares a test for WezTerm and the same one for real tmux. */
+/** Declares a test for WezTerm and its twin for real tmux, which only test:all runs. */
 export function testOnBoth(name, body, options = {}) {
   testOnWezTerm(`${name} (WezTerm)`, body, options);
-  test(`${name} (tmux)`, { needs: [TMUX, options.needs ?? []] }, async () => {
+  test(`${name} (tmux)`, { needs: [TEST_ALL, TMUX, options.needs ?? []] }, async () => {
     await using terminal = await startTmux(options);
     await body(terminal);
   });

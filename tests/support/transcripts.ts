@@ -1,6 +1,13 @@
 // A transcript is a run of shell commands with real tmux's answers, in a 200x50 window with one bash pane:
 //   $ command    > a line of stdout (⎵ marks trailing spaces)    ! a line of stderr    ? a status other than 0    # a comment
+import { namesIn } from "../../lib/os/paths.ts";
 import { quote } from "../../lib/os/quote.ts";
+import { assert } from "./assert.ts";
+import { TEST_ALL } from "./needs.ts";
+import { testOnWezTerm } from "./terminal.ts";
+import { ROOT } from "./tools.ts";
+
+const NEEDS = { "clients.t": ["tmuxp", "tmuxinator", "fzf", "fzf-tmux"] };
 
 const PRELUDE = `
 export PANE_PATH=$PATH
@@ -32,4 +39,20 @@ export async function play(terminal, transcript) {
     ];
   };
   return lines.flatMap((line, n) => line.startsWith("$ ") ? [line, ...answer(n)] : [line]).join("\n") + "\n";
+}
+
+/** Declares the tests of each transcript whose name matches. Deno runs files in parallel, so several share them out. */
+export function testTranscripts(pattern) {
+  for (const name of namesIn(`${ROOT}/tests/transcripts`).filter((name) => pattern.test(name)).sort()) {
+    const needs = NEEDS[name] ?? [];
+    const compare = async (wez) => {
+      const recorded = Deno.readTextFileSync(`${ROOT}/tests/transcripts/${name}`);
+      assert.equal(await play(wez, recorded), recorded);
+    };
+    testOnWezTerm(`${name} gets tmux's answers through the server`, compare, { needs });
+    testOnWezTerm(`${name} gets tmux's answers directly`, compare, {
+      needs: [TEST_ALL, needs],
+      env: { CLAUDE_WEZ_DIRECT: "1" },
+    });
+  }
 }

@@ -1,0 +1,95 @@
+// The state's file and folder: damaged, unwritable, another user's, or from another release.
+import { Transaction } from "../../lib/mux/transaction.ts";
+import { assert } from "../support/assert.ts";
+import { need, test } from "../support/needs.ts";
+import { overwriteState } from "../support/sabotage.ts";
+import { geometry, openPanes } from "../support/team.ts";
+import { startWezTerm, testOnWezTerm } from "../support/terminal.ts";
+import { ROOT } from "../support/tools.ts";
+
+const isRoot = Deno.uid() === 0;
+
+testOnWezTerm("a damaged state is rebuilt with the same ids, and a newer one is left alone", async (wez) => {
+  await openPanes(wez, 3);
+  await wez.tmux("kill-pane", "-t", "%1");
+  const path = `${wez.instance}/state.json`;
+  const good = Deno.readTextFileSync(path);
+  for (
+    const text of [
+      good.slice(0, 200),
+      "",
+      "\0garbage",
+      "null",
+      '{"version":1}',
+      good.replace('"active":0', '"active":77'),
+    ]
+  ) {
+    await overwriteState(wez, text);
+    const { stdout, stderr } = await wez.tryTmux("list-panes", "-F", "#D");
+    assert.equal(stdout, "%0\n%3\n%2\n");
+    assert.match(stderr, /state was damaged and has been rebuilt/);
+  }
+  const newer = good.replace('"version":1', '"version":2');
+  await overwriteState(wez, newer);
+  assert.match((await wez.tryTmux("kill-pane", "-t", "%2")).stderr, /format version 2, newer than this program's 1/);
+  assert.deepEqual([Deno.readTextFileSync(path), (await wez.rows()).length], [newer, 3]);
+});
+
+testOnWezTerm("when the state can't be written, a change is refused whole, and reading still works", async (wez) => {
+  await openPanes(wez, 2);
+  const before = await geometry(wez);
+  for (const command of ["split-window cat", "select-layout even-horizontal", "kill-pane -t %1"]) {
+    // With no file allowed to grow, every write fails, as on a full disk.
+    const { code, stderr } = await wez.sh(`trap '' XFSZ; ulimit -f 0; tmux ${command}`);
+    assert.equal(code, 1);
+    assert.match(stderr, /^can't write .*: File too large\n$/);
+  }
+  assert.equal((await wez.sh("trap '' XFSZ; ulimit -f 0; tmux list-panes -F '#D'")).stdout, "%0\n%2\n%1\n");
+  assert.deepEqual(await geometry(wez), before);
+});
+
+test("a read-only state folder is named", { needs: isRoot ? ["setpriv"] : [] }, async () => {
+  await using wez = await startWezTerm();
+  // Root writes anywhere, unless it gives that up.
+  const powerless = isRoot ? ["setpriv", "--bounding-set=-dac_override"] : [];
+  Deno.chmodSync(wez.instance, 0o500);
+  const { stderr } = await wez.run([...powerless, "tmux", "split-window", "cat"]);
+  Deno.chmodSync(wez.instance, 0o700);
+  assert.match(stderr, /^can't (write|make) .*: Permission denied\n$/);
+  assert.equal((await wez.rows()).length, 1);
+});
+
+testOnWezTerm("a state folder that others can write in is refused", async (wez) => {
+  const root = wez.instance.replace(/\/[^/]*$/, "");
+  Deno.chmodSync(root, 0o777);
+  assert.match((await wez.tryTmux("list-panes")).stderr, /is open to other users; .*chmod 700/);
+  assert.match((await wez.run(["claude-wez", "checkup"])).stdout, /problem +state .* is open to other users/);
+  Deno.chmodSync(root, 0o755);
+  await wez.tmux("list-panes");
+  assert.equal(Deno.statSync(root).mode & 0o777, 0o700);
+});
+
+testOnWezTerm("a state folder that is another user's is refused", async (wez) => {
+  Deno.chownSync(wez.instance.replace(/\/[^/]*$/, ""), 12345, null);
+  assert.match((await wez.tryTmux("list-panes")).stderr, /belongs to another user \(uid 12345\)/);
+}, { needs: [need("root", isRoot)] });
+
+testOnWezTerm("nothing that a transaction lent works afterwards", async (wez) => {
+  const instance = { path: wez.instance, socket: wez.env.WEZTERM_UNIX_SOCKET };
+  const access = { instance, client: { env: wez.env }, caller: {} };
+  const [tx, session] = await Transaction.run(access, (tx) => [tx, tx.state.sessions[0]]);
+  assert.throws(() => tx.state, /after its transaction had ended/);
+  assert.throws(() => tx.save(), /after its transaction had ended/);
+  assert.throws(() => session.name = "other", TypeError);
+});
+
+testOnWezTerm("a state that release b3ea895 wrote opens whole", async (wez) => {
+  await wez.cli("split-pane", "--pane-id", 0, "--right", "--cells", 99);
+  await wez.cli("set-tab-title", "--tab-id", 0, "notes");
+  await wez.ok(["cp", "-R", `${ROOT}/tests/released/state/.`, wez.instance]);
+  const format = "#S #W #D #{pane_width} #{@mark} #{COLOUR}";
+  assert.equal(await wez.tmux("list-panes", "-F", format), "work notes %0 100  teal\nwork notes %1 99 kept teal");
+  assert.equal(await wez.tmux("show-buffer", "-b", "saved"), "some text");
+  await wez.tmux("respawn-pane", "-k", "-t", "%1");
+  await wez.shows("%1", "from before");
+});

@@ -1,0 +1,31 @@
+// Control mode under strain. Its ordinary answers are in the transcripts.
+import { assert, eventually } from "../support/assert.ts";
+import { testOnWezTerm } from "../support/terminal.ts";
+
+const numbers = (count, first = 1) => Array.from({ length: count }, (_, i) => `${first + i}`);
+
+testOnWezTerm(
+  "a control client that stops reading holds up nobody, and is let go once it is far behind",
+  async (wez) => {
+    const client = wez.spawn(["tmux", "-C", "attach"], { stdin: "piped" });
+    const isAttached = async () => (await wez.tmux("list-clients", "-F", "#{client_control_mode}")).includes("1");
+    await eventually(isAttached, "the client attaches");
+    const writer = client.stdin.getWriter();
+    await writer.write(new TextEncoder().encode("set -g @began 1 ; display -p '#{p900000:pid}'\n"));
+    await eventually(() => wez.tmux("show", "-gqv", "@began"), "the client has more to print than its pipe holds");
+    await wez.tmux("source-file", wez.write("renames", numbers(1100).map((n) => `rename-session s${n}\n`).join("")));
+    assert.ok(Deno.statSync(`${wez.instance}/state.json`).size < 200_000);
+    const { stdout, code } = await client.output();
+    assert.ok(new TextDecoder().decode(stdout).endsWith("%exit too far behind\n"));
+    assert.equal(code, 1);
+    assert.equal(await isAttached(), false);
+    await writer.close().catch(() => {});
+  },
+);
+
+testOnWezTerm("-CC is refused in a pane, and works on any other terminal", async (wez) => {
+  await wez.shows(await wez.open("tmux -CC attach; cat"), "would have WezTerm attach to itself");
+  const spawn = "import pty; pty.spawn(['tmux', '-CC', 'attach', '-f', 'no-output'])";
+  const { stdout } = await wez.run(["python3", "-c", spawn], { input: "display -p inside\n\n" });
+  assert.match(stdout, /\x1bP1000p%begin .*\r\ninside\r\n%end .*%exit\r\n\x1b\\$/s);
+}, { needs: ["python3"] });

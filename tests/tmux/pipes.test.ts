@@ -1,0 +1,80 @@
+// pipe-pane under strain. Its ordinary answers are in the transcripts.
+import { assert, eventually } from "../support/assert.ts";
+import { serverOf } from "../support/server.ts";
+import { testOnWezTerm } from "../support/terminal.ts";
+
+const linesOf = (wez, name) => wez.read(name).split(/\r?\n/).slice(0, -1);
+const logged = (wez, name, line) => eventually(() => linesOf(wez, name).includes(line), `${name} has ${line}`);
+
+/** Opens a pane that runs a script at each Enter, and pipes it to a command. */
+async function piped(wez, script, command = "cat >>~/piped") {
+  const pane = await wez.open(`stty -echo; echo ready; while read -r line; do ${script}; done`);
+  await wez.shows(pane, "ready");
+  await wez.tmux("pipe-pane", "-t", pane, command);
+  return pane;
+}
+
+const numbers = (count, first = 1) => Array.from({ length: count }, (_, i) => `${first + i}`);
+
+testOnWezTerm(
+  "a pipe gets each line once while the pane scrolls, though lines repeat and the scrollback is full",
+  async (wez) => {
+    const burst =
+      'for i in $(seq 100); do echo $i; printf "same\\n%.0s" $(seq 20); sleep 0.005; done; echo "end $line"';
+    const pane = await piped(wez, burst);
+    const expected = [];
+    for (const round of ["a", "b"]) {
+      await wez.tmux("send-keys", "-t", pane, "-l", `${round}\r`);
+      await logged(wez, "piped", `end ${round}`);
+      expected.push(...numbers(100).flatMap((n) => [n, ...Array(20).fill("same")]), `end ${round}`);
+    }
+    assert.deepEqual(linesOf(wez, "piped"), expected);
+  },
+);
+
+testOnWezTerm("a pipe repeats nothing after a full-screen program or a resize", async (wez) => {
+  const pane = await piped(wez, 'eval "$line"');
+  const run = async (script, last) => {
+    await wez.tmux("send-keys", "-t", pane, script, "Enter");
+    await logged(wez, "piped", last);
+  };
+  const long = "0".repeat(150);
+  await run("echo one; echo two", "two");
+  await run("printf '\\033[?1049h\\033[Hmenu\\n'", "menu");
+  await run(`printf '\\033[?1049l'; seq 100; echo ${long}`, long);
+  await run("printf '\\033[?1049h\\033[Heditor\\n'", "editor");
+  await run("printf '\\033[?1049l'; echo back", "back");
+  await wez.tmux("split-window", "-dh", "-t", pane, "cat");
+  await run("echo narrow", "narrow");
+  assert.deepEqual(linesOf(wez, "piped"), ["one", "two", "menu", ...numbers(100), long, "editor", "back", "narrow"]);
+});
+
+testOnWezTerm("a pipe that stops reading holds up nobody, and misses only what outruns the scrollback", async (wez) => {
+  const stalled = "while [ -d ~ ] && [ ! -e ~/go ]; do sleep 0.1; done; cat >~/piped";
+  const pane = await piped(wez, "seq -f '%060.0f' 10000; echo end", stalled);
+  const other = await piped(wez, "echo other", "cat >~/other");
+  await wez.tmux("send-keys", "-t", pane, "Enter");
+  await wez.shows(pane, "end");
+  await wez.tmux("send-keys", "-t", other, "Enter");
+  await logged(wez, "other", "other");
+  wez.write("go", "");
+  await logged(wez, "piped", "end");
+  const got = linesOf(wez, "piped").slice(0, -1).map(Number);
+  assert.deepEqual(got.filter((number, i) => number <= got[i - 1]), []);
+  assert.deepEqual(got.slice(-900).map(String), numbers(900, 9101));
+});
+
+testOnWezTerm("hooks and pipes carry on after the server is killed", async (wez) => {
+  await wez.tmux("set-hook", "-g", "pane-exited", 'run "echo #{hook_pane} >>~/log"');
+  const doomed = (await wez.cli("split-pane", "--pane-id", 0)).trim();
+  const pane = await piped(wez, "seq $line", "cat >~/piped");
+  await wez.tmux("send-keys", "-t", pane, "1 100", "Enter");
+  await logged(wez, "piped", "100");
+  Deno.kill(await serverOf(wez), "SIGKILL");
+  await wez.cli("kill-pane", "--pane-id", doomed);
+  await wez.tmux("send-keys", "-t", pane, "101 200", "Enter");
+  await logged(wez, "piped", "200");
+  assert.deepEqual(linesOf(wez, "piped"), numbers(200));
+  await logged(wez, "log", "%1");
+  assert.deepEqual(linesOf(wez, "log"), ["%1"]);
+});

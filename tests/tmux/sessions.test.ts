@@ -1,0 +1,62 @@
+// Detached sessions and `claude-wez tmux`, where real tmux has no answer to compare with.
+import { assert, eventually } from "../support/assert.ts";
+import { TMUX } from "../support/needs.ts";
+import { testOnWezTerm } from "../support/terminal.ts";
+
+async function workspaces(wez) {
+  return [...new Set((await wez.rows()).map((row) => row.workspace))].sort();
+}
+
+testOnWezTerm("a detached session has a workspace of its own, and the size of the caller's window", async (wez) => {
+  await wez.tmux("split-window", "-h", "cat", ";", "new-session", "-d", "-s", "work", "cat");
+  assert.equal(await wez.format("work:", "#{window_width}x#{window_height}"), "110x30");
+  assert.deepEqual(await workspaces(wez), ["default", "tmux:work"]);
+  assert.equal(await wez.tmux("list-clients", "-t", "work"), "");
+  assert.equal(await wez.tmux("list-clients", "-F", "#S"), "wezterm");
+  const outside = { TMUX: undefined, TMUX_PANE: undefined, WEZTERM_PANE: undefined };
+  assert.equal(await wez.ok(["tmux", "list-clients"], { env: outside }), "");
+  await wez.tmux("rename-session", "-t", "work", "--", "-it's 日本");
+  assert.deepEqual(await workspaces(wez), ["default", "tmux:-it's 日本"]);
+  // As tmuxp does, in the left half of the window.
+  const size = await wez.tmux("new-session", "-dP", "-F", "#{window_width}", "-x", "55", "-y", "30", "cat");
+  assert.equal(size, "110");
+}, { cols: 110, rows: 30 });
+
+testOnWezTerm("switch-client shows one session, and puts away the one that it leaves", async (wez) => {
+  const make = (name) => wez.tmux("new-session", "-dP", "-F", "#D", "-s", name, "-x", "40", "-y", "10", "cat");
+  const [first] = [await make("a"), await make("b")];
+  await wez.tmux("switch-client", "-t", "a");
+  assert.deepEqual(await workspaces(wez), ["default", "tmux:b"]);
+  assert.equal(await wez.format("a:", "#{window_width}x#{window_height} #{session_attached}"), "200x50 1");
+  await wez.ok(["tmux", "switch-client", "-t", "b"], { env: { TMUX_PANE: first } });
+  assert.deepEqual(await workspaces(wez), ["default", "tmux:a"]);
+  const hidden = await wez.run(["tmux", "detach-client"], { env: { TMUX_PANE: first } });
+  assert.equal(hidden.stderr, "no current client\n");
+  await wez.tmux("detach-client", "-s", "b");
+  assert.deepEqual(await workspaces(wez), ["default", "tmux:a", "tmux:b"]);
+});
+
+testOnWezTerm("the modes of a full-screen program are not guessed at", async (wez) => {
+  const pane = await wez.open("printf '\\033[?1049hfull'; stty raw; exec cat");
+  await eventually(async () => await wez.format(pane, "[#{alternate_on}#{wrap_flag}]") === "[]");
+  assert.match((await wez.tryTmux("capture-pane", "-ap", "-t", pane)).stderr, /only the screen that is showing/);
+});
+
+testOnWezTerm("claude-wez tmux is ours in a plain pane, and a tmux script there is real tmux's", async (wez) => {
+  const plain = { base: wez.plain };
+  await wez.cli("spawn", "--pane-id", 0, "--", "cat");
+  assert.equal(await wez.ok(["claude-wez", "tmux", "display", "-p", "#S #D"], plain), "wezterm %0");
+  assert.doesNotMatch(await wez.ok([`${wez.instance}/bin/tmux`, "-V"], plain), /wezterm-shim/);
+  assert.doesNotMatch(await wez.ok(["claude-wez", "tmux", "-L", "other", "-V"], plain), /wezterm-shim/);
+
+  // The script that the first release's `link` wrote.
+  const script = `#!/bin/sh\n# wezterm-tmux-shim: this file is claude-wez\nexec claude-wez tmux "$@"\n`;
+  wez.write("old/tmux", script, 0o755);
+  const env = { PATH: `${wez.home}/old:${wez.plain.PATH}` };
+  assert.doesNotMatch(await wez.ok([`${wez.home}/old/tmux`, "-V"], { ...plain, env }), /wezterm-shim/);
+}, { needs: TMUX });
+
+testOnWezTerm("checkup says that key bindings do nothing", async (wez) => {
+  await wez.tmux("bind-key", "r", "display-message", "hello");
+  assert.match((await wez.run(["claude-wez", "checkup"])).stdout, /1 tmux key binding is kept, but does nothing/);
+});
