@@ -1,8 +1,7 @@
-// The messages that the stand-in answers on its socket. Each takes its request's fields and a way to send a notice, and
-// gives its answer as `[message, ...fields]`, or nothing for plain success.
+// The messages that the stand-in answers on its socket. Each takes the mux, its request's fields and a way to send a
+// notice. It gives its answer as `[message, ...fields]`, or nothing for plain success.
 import { MESSAGE, signed } from "../support/frames.ts";
 import { COMMANDS, runCommand } from "./commands.ts";
-import { allTabs, findPane, findTab, findWindow, focus } from "./mux.ts";
 import { paneListFields } from "./pane-list.ts";
 
 /** The stand-in's own message, which its `wezterm` sends. */
@@ -20,51 +19,50 @@ function pushChanges(notify, pane) {
 }
 
 export const MESSAGES = {
-  async [RUN_COMMAND](fields) {
+  async [RUN_COMMAND](mux, fields) {
     const args = listIn(fields);
     const variables = listIn(fields);
     const env = {};
     for (let i = 0; i < variables.length; i += 2) env[variables[i]] = variables[i + 1];
-    return [RUN_COMMAND, await runCommand(args, env, fields.bytes())];
+    return [RUN_COMMAND, await runCommand(mux, args, env, fields.bytes())];
   },
-  async [MESSAGE.listPanes]() {
-    await Promise.all(allTabs().flatMap((tab) => tab.leaves().map(({ pane }) => pane.drawn())));
-    return [MESSAGE.panes, ...paneListFields(JSON.parse(COMMANDS.list()))];
+  async [MESSAGE.listPanes](mux) {
+    await Promise.all(mux.panes.map((pane) => pane.drawn()));
+    return [MESSAGE.panes, ...paneListFields(mux, JSON.parse(COMMANDS.list(mux)))];
   },
   // Callers only compare one of these answers with the last, so the CLI's text stands for WezTerm's own fields.
-  [MESSAGE.getClientList]: async () => [MESSAGE.clients, await runCommand(["cli", "list-clients"], {})],
-  [MESSAGE.resize](fields, notify) {
+  [MESSAGE.getClientList]: (mux) => [MESSAGE.clients, COMMANDS["list-clients"](mux)],
+  [MESSAGE.resize](mux, fields, notify) {
     const ids = fields.named("tab", "pane");
-    findPane(ids.pane).pane.resize(fields.named("rows", "cols", "pixel_width", "pixel_height", "dpi"));
-    findTab(ids.tab).rebuild();
+    mux.findPane(ids.pane).pane.resize(fields.named("rows", "cols", "pixel_width", "pixel_height", "dpi"));
+    mux.findTab(ids.tab).rebuild();
     notify(MESSAGE.tabResized, [ids.tab]);
   },
-  [MESSAGE.setFocusedPane](fields, notify) {
+  [MESSAGE.setFocusedPane](mux, fields, notify) {
     const id = fields.number();
-    focus(id);
+    mux.focus(id);
     notify(MESSAGE.paneFocused, [id]);
   },
-  [MESSAGE.setWindowWorkspace](fields) {
-    const window = findWindow(fields.number());
+  [MESSAGE.setWindowWorkspace](mux, fields) {
+    const window = mux.findWindow(fields.number());
     window.workspace = fields.text();
   },
-  async [MESSAGE.writeToPane](fields, notify) {
-    const { pane } = findPane(fields.number());
+  async [MESSAGE.writeToPane](mux, fields, notify) {
+    const { pane } = mux.findPane(fields.number());
     await pane.write(fields.bytes());
     pushChanges(notify, pane);
   },
-  [MESSAGE.sendKeyDown](fields, notify) {
+  [MESSAGE.sendKeyDown](mux, fields, notify) {
     const { id, kind, code, modifiers } = fields.named("id", "kind", "code", "modifiers", "inputSerial");
     if (kind !== CHARACTER_KEY) throw new Error("the stand-in has only the keys that are characters");
-    const { pane } = findPane(id);
+    const { pane } = mux.findPane(id);
     pane.press(String.fromCodePoint(code), modifiers);
     pushChanges(notify, pane);
   },
-  async [MESSAGE.getDimensions](fields) {
-    const { pane } = findPane(fields.number());
+  async [MESSAGE.getDimensions](mux, fields) {
+    const { pane } = mux.findPane(fields.number());
     await pane.drawn();
-    const { cursor, size, oldestRow } = pane;
-    const history = pane.screen.buffer.active.baseY;
+    const { cursor, size, history, oldestRow } = pane;
     const top = oldestRow + history;
     const isReversed = 0;
     return [

@@ -1,74 +1,86 @@
-// The stand-in's windows, tabs and panes.
-import { Pane } from "./pane.ts";
+// The stand-in's windows, tabs and panes. It starts no process itself, so the unit tests can use it as a model.
 import { Tab } from "./tab.ts";
 
-const own = Deno.env.toObject();
-// WezTerm on macOS ignores XDG_RUNTIME_DIR.
-const runtime = Deno.build.os !== "darwin" && own.XDG_RUNTIME_DIR || `${own.HOME}/.local/share`;
-export const SOCKET = `${runtime}/wezterm/sock`;
+export class Mux {
+  #next = { pane: 0, tab: 0, window: 0 };
+  /** Each is `{ id, workspace, tabs, active }`, where `active` is one of its tabs. */
+  windows = new Set();
+  /** The GUI that shows these windows, if one does. */
+  gui;
+  /** Whether this is an attached GUI's view of a server's panes, which has no ttys. */
+  isMirror = false;
 
-const next = { pane: 0, tab: 0, window: 0 };
-/** Each is `{ id, workspace, tabs, active }`, where `active` is one of its tabs. */
-export const windows = new Set();
-
-export function allTabs() {
-  return [...windows].flatMap((window) => window.tabs);
-}
-
-export function findPane(id) {
-  for (const tab of allTabs()) {
-    const leaf = tab.leaves().find(({ pane }) => pane.id === Number(id));
-    if (leaf) return { tab, pane: leaf.pane };
+  /** `createPane` is called as Pane's constructor is. `initial` has the `cols` and `rows` of a new window. */
+  constructor(createPane, initial) {
+    this.createPane = createPane;
+    this.initial = initial;
   }
-  throw new Error(`no such pane ${id}`);
-}
 
-export function findTab(id) {
-  const found = allTabs().find((tab) => tab.id === Number(id));
-  if (!found) throw new Error(`no such tab ${id}`);
-  return found;
-}
+  /** What an attached GUI lists on its own socket. WezTerm's gives the panes other ids too. */
+  mirror() {
+    return Object.assign(new Mux(), { windows: this.windows, gui: this.gui, isMirror: true });
+  }
 
-export function findWindow(id) {
-  const found = [...windows].find((window) => window.id === Number(id));
-  if (!found) throw new Error(`window_id ${id} not found on this server`);
-  return found;
-}
+  get tabs() {
+    return [...this.windows].flatMap((window) => window.tabs);
+  }
 
-export function newWindow(workspace = "default") {
-  return { id: next.window++, workspace, tabs: [] };
-}
+  get panes() {
+    return this.tabs.flatMap((tab) => tab.leaves().map(({ pane }) => pane));
+  }
 
-export function addTab(window, pane, size) {
-  const tab = new Tab(next.tab++, window, pane, size);
-  window.tabs.push(tab);
-  window.active ??= tab;
-  windows.add(window);
-  return tab;
-}
+  findPane(id) {
+    for (const tab of this.tabs) {
+      const leaf = tab.leaves().find(({ pane }) => pane.id === Number(id));
+      if (leaf) return { tab, pane: leaf.pane };
+    }
+    throw new Error(`no such pane ${id}`);
+  }
 
-/** Takes a pane out of its tab. An emptied tab closes, and so does an emptied window. */
-export function detach(pane) {
-  const tab = allTabs().find((each) => each.indexOf(pane) >= 0);
-  if (!tab || tab.remove(pane)) return;
-  const { window } = tab;
-  const index = window.tabs.indexOf(tab);
-  window.tabs.splice(index, 1);
-  if (window.active === tab) window.active = window.tabs[index] ?? window.tabs.at(-1);
-  if (window.tabs.length === 0) windows.delete(window);
-}
+  findTab(id) {
+    const found = this.tabs.find((tab) => tab.id === Number(id));
+    if (!found) throw new Error(`no such tab ${id}`);
+    return found;
+  }
 
-/** A zoomed pane stays zoomed, and keeps the keyboard until it is unzoomed. */
-export function focus(id) {
-  const { tab, pane } = findPane(id);
-  tab.window.active = tab;
-  tab.active = tab.indexOf(pane);
-}
+  findWindow(id) {
+    const found = [...this.windows].find((window) => window.id === Number(id));
+    if (!found) throw new Error(`window_id ${id} not found on this server`);
+    return found;
+  }
 
-/** Given a program, a pane gets the caller's environment. */
-export function openPane(argv, { cwd = own.HOME, env }, size) {
-  const id = next.pane++;
-  const fixed = { SHELL: own.SHELL, TERM_PROGRAM: "WezTerm", WEZTERM_PANE: `${id}`, WEZTERM_UNIX_SOCKET: SOCKET };
-  const variables = { ...own, ...argv.length > 0 && env, ...fixed };
-  return new Pane(id, argv.length > 0 ? argv : ["/bin/bash"], { env: variables, cwd, size, exited: detach });
+  newWindow(workspace = "default") {
+    return { id: this.#next.window++, workspace, tabs: [] };
+  }
+
+  addTab(window, pane, size) {
+    const tab = new Tab(this.#next.tab++, window, pane, size);
+    window.tabs.push(tab);
+    window.active ??= tab;
+    this.windows.add(window);
+    return tab;
+  }
+
+  /** Takes a pane out of its tab. An emptied tab closes, and so does an emptied window. */
+  detach(pane) {
+    const tab = this.tabs.find((each) => each.indexOf(pane) >= 0);
+    if (!tab || tab.remove(pane)) return;
+    const { window } = tab;
+    const index = window.tabs.indexOf(tab);
+    window.tabs.splice(index, 1);
+    if (window.active === tab) window.active = window.tabs[index] ?? window.tabs.at(-1);
+    if (window.tabs.length === 0) this.windows.delete(window);
+  }
+
+  /** A zoomed pane stays zoomed, and keeps the keyboard until it is unzoomed. */
+  focus(id) {
+    const { tab, pane } = this.findPane(id);
+    tab.window.active = tab;
+    tab.active = tab.indexOf(pane);
+    this.gui?.showTab(tab);
+  }
+
+  openPane(argv, { cwd, env }, size) {
+    return this.createPane(this.#next.pane++, argv, { cwd, env, size, exited: (pane) => this.detach(pane) });
+  }
 }

@@ -1,6 +1,5 @@
 // The fields of the answer to a request for the panes: each tab's tree, then the tabs' titles, then the windows'.
 import { signed } from "../support/frames.ts";
-import { allTabs, windows } from "./mux.ts";
 
 const SPLIT = 1;
 const LEAF = 2;
@@ -10,7 +9,7 @@ const sizeFields = ({ rows, cols, pixel_width, pixel_height, dpi }) => [rows, co
 const optional = (text) => text ? [1, text] : [0];
 
 function leafFields(pane, row) {
-  const top = pane.oldestRow + pane.screen.buffer.active.baseY;
+  const top = pane.oldestRow + pane.history;
   return [
     ...[row.window_id, row.tab_id, row.pane_id, row.title],
     ...sizeFields(row.size),
@@ -29,8 +28,7 @@ function treeFields({ pane, axis, sides, sizes }, rows) {
 }
 
 /** `rows` are what `wezterm cli list` gives at this moment. */
-export function paneListFields(rows) {
-  const tabs = allTabs();
+export function paneListFields({ tabs, windows }, rows) {
   return [
     ...[tabs.length, ...tabs.flatMap((tab) => treeFields(tab.root, rows))],
     ...[tabs.length, ...tabs.map((tab) => tab.title)],

@@ -57,6 +57,11 @@ export class Pane {
     return this.#dropped[this.screen.buffer.active.type];
   }
 
+  /** How many rows are kept above the screen. */
+  get history() {
+    return this.screen.buffer.active.baseY;
+  }
+
   get cursor() {
     const { cursorX, cursorY } = this.screen.buffer.active;
     const isVisible = !this.screen._core.coreService.isCursorHidden;

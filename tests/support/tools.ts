@@ -42,6 +42,8 @@ export function prepareTools(folder) {
   if (HAS_REAL_WEZTERM) {
     for (const name of ["wezterm", "wezterm-mux-server"]) Deno.symlinkSync(findProgram(name), `${folder}/bin/${name}`);
   } else installStandIn(`${folder}/bin`);
+  // The stand-in's GUI is used even where there is a real WezTerm.
+  installStandIn(`${folder}/stand-in`);
   if (REAL_TMUX) Deno.symlinkSync(REAL_TMUX, `${folder}/bin/tmux`);
   return folder;
 }
