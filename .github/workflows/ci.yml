@@ -5,6 +5,9 @@ on:
     branches: [main]
     tags: ["v*"]
   pull_request:
+  # WezTerm's nightly changes even in a week when nothing is pushed.
+  schedule:
+    - cron: "17 5 * * 1"
 
 permissions:
   contents: read
@@ -19,27 +22,26 @@ jobs:
       matrix:
         os: [ubuntu-24.04, macos-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
-        with:
-          environment-name: tools
-          create-args: -c conda-forge tmux=3.6a
-      - uses: denoland/setup-deno@v2
+      - uses: ./.github/actions/wezterm
+      - uses: ./.github/actions/test
         with:
           deno-version: ${{ env.DENO_VERSION }}
+
+  # Most users run a nightly. It can break with no change of ours, so a release doesn't wait for this job.
+  nightly:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
       - uses: ./.github/actions/wezterm
-      - name: Test, with the GUI on a virtual display
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get install -y xvfb openbox xdotool imagemagick libegl1 libgl1-mesa-dri
-          bash .ci/run
-      - name: Test, with the system's own bash
-        if: runner.os == 'macOS'
-        run: |
-          brew install fish
-          REAL_TMUX="$MAMBA_ROOT_PREFIX/envs/tools/bin/tmux" deno task test
+        with:
+          release: nightly
+      - uses: ./.github/actions/test
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
 
   build:
     runs-on: ubuntu-24.04

@@ -1,5 +1,10 @@
 name: Install WezTerm
-description: Puts stable WezTerm on PATH, so that nothing falls back to the stand-in.
+description: Puts WezTerm on PATH, so that nothing falls back to the stand-in.
+
+inputs:
+  release:
+    description: The tag of one of WezTerm's releases, or "nightly". macOS always gets Homebrew's stable release.
+    default: 20240203-110809-5046fc22
 
 runs:
   using: composite
@@ -7,11 +12,12 @@ runs:
     - if: runner.os == 'Linux'
       shell: bash
       run: |
-        gh release download 20240203-110809-5046fc22 --repo wezterm/wezterm --pattern "$PACKAGE" --dir "$RUNNER_TEMP"
+        gh release download "$RELEASE" --repo wezterm/wezterm --pattern "$PACKAGE" --dir "$RUNNER_TEMP"
         sudo apt-get update
         sudo apt-get install -y "$RUNNER_TEMP"/*.deb
       env:
         GH_TOKEN: ${{ github.token }}
+        RELEASE: ${{ inputs.release }}
         PACKAGE: ${{ runner.arch == 'ARM64' && '*.Ubuntu22.04.arm64.deb' || '*.Ubuntu22.04.deb' }}
     - if: runner.os == 'macOS'
       shell: bash
