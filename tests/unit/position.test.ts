@@ -77,11 +77,11 @@ Deno.test("of the lines on the screen, only one that changes is given again", ()
   assert.equal(pane.read(), "finished\n");
 });
 
-Deno.test("a line that is erased and printed again is new", () => {
-  const pane = having("title\nresult\n");
+Deno.test("lines that are erased and printed again are new", () => {
+  const pane = having("title\none\ntwo\n");
   pane.lines = ["title", ""];
   assert.equal(pane.read(), "");
-  assert.equal(pane.print("result\n").read(), "result\n");
+  assert.equal(pane.print("one\ntwo\n").read(), "one\ntwo\n");
 });
 
 Deno.test("a change of width renumbers the rows, and nothing is given twice", () => {

@@ -173,12 +173,14 @@ Deno.test("with a GUI attached to a mux server, a pane opens but none is moved",
 Deno.test("sizes that an attached GUI undoes with a stale answer are sent again", async () => {
   const { model, reconciler } = start({ gui: "attached" });
   await model.cli("split-pane", "--pane-id", 0, "--right", "--cells", 30);
+  let hasAnswered = false;
   model.beforeRequest = async (name) => {
-    if (name !== "list" || !model.requests.includes("resize")) return;
-    model.beforeRequest = () => {};
+    if (hasAnswered || name !== "list" || !model.requests.includes("resize")) return;
+    hasAnswered = true;
     await model.cli("adjust-pane-size", "--pane-id", 0, "--amount", 9, "Right");
   };
   await reconciler.change((state) => moveDivider(firstWindow(state).layout, 0, "width", -9));
+  assert.ok(hasAnswered);
   assert.deepEqual(geometry(model), ["0 40x24+0+0", "1 39x24+41+0*"]);
 });
 
