@@ -52,7 +52,7 @@ function rowsOf(tab, hasTtys) {
 
 export const COMMANDS = {
   "list": (mux) => JSON.stringify(mux.tabs.flatMap((tab) => rowsOf(tab, !mux.isMirror))),
-  "list-clients": (mux) => JSON.stringify(mux.gui ? [mux.gui.row] : []),
+  "list-clients": (mux) => JSON.stringify(mux.gui ? [mux.gui.rowIn(mux)] : []),
   "spawn"(mux, flags, argv) {
     const { "domain-name": domain = "local" } = flags;
     if (domain !== "local") throw new Error(`domain name "${domain}" is invalid. Possible names are "local".`);

@@ -38,10 +38,11 @@ export class Gui {
     return this.#visibleTabs.get(this.#desktop.at(-1))?.activePane;
   }
 
-  /** Its row in `list-clients`. */
-  get row() {
+  /** Its row in `list-clients`. A mux server isn't told which workspace its GUI shows. */
+  rowIn(mux) {
     const focused_pane_id = this.focusedPane?.id ?? null;
-    return { hostname: "stand-in", pid: this.pid, workspace: this.workspace, focused_pane_id };
+    const workspace = this.isAttached && !mux.isMirror ? "" : this.workspace;
+    return { hostname: "stand-in", pid: this.pid, workspace, focused_pane_id };
   }
 
   type(text) {
