@@ -14,7 +14,7 @@ const ISIG = isMac ? 0x80 : 0x1;
 /** Where c_lflag is in struct termios, in 32-bit words. */
 const LOCAL_FLAGS = isMac ? 6 : 3;
 const POLLIN = 1;
-const WRITE_TIMEOUT = 3000;
+export const WRITE_TIMEOUT = 3000;
 
 /** The tty's output was stopped, as Ctrl-S stops it. */
 export class OutputStopped extends Failure {}

@@ -1,7 +1,13 @@
+import type { Environment } from "./client.ts";
 import { libc } from "./libc.ts";
 
 /** Deno's timers are no finer than this many milliseconds. */
 const SHORT = 2;
+
+/** A time-out as it applies to one caller. Tests set CLAUDE_WEZ_TIME_SCALE, to make it run out early or late. */
+export function scaled(ms: number, env: Environment): number {
+  return ms * (Number(env.CLAUDE_WEZ_TIME_SCALE) || 1);
+}
 
 /** A promise's result, or undefined if it takes longer than some milliseconds. */
 export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {

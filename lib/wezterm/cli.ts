@@ -4,6 +4,7 @@ import { run } from "../os/exec.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { dirname, searchPath, which } from "../os/paths.ts";
 import { ownExecutables } from "../os/processes.ts";
+import { scaled } from "../os/wait.ts";
 import { trace } from "../store/trace.ts";
 import { PATIENCE, Refused, Silent, Unreachable } from "./errors.ts";
 import type { Frame } from "./frames.ts";
@@ -71,7 +72,8 @@ export class WezTerm {
     const args = [...config, "cli", "--no-auto-start", ...words.map(String)];
     const record = trace(this.client, "wezterm", args);
     const env = { ...this.client.env, WEZTERM_UNIX_SOCKET: this.socket };
-    const output = await run(program, args, { input, timeout, env, started: this.onStart }).catch((error) => {
+    const options = { input, timeout: scaled(timeout, env), env, started: this.onStart };
+    const output = await run(program, args, options).catch((error) => {
       throw new Failure(`can't run ${program}: ${systemReason(error)}`);
     });
     record(output.code);

@@ -3,7 +3,7 @@
 import { concat } from "../os/bytes.ts";
 import type { Client } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
-import { within } from "../os/wait.ts";
+import { scaled, within } from "../os/wait.ts";
 import { trace } from "../store/trace.ts";
 import { PATIENCE, Refused, Silent, Unreachable } from "./errors.ts";
 import { decodeFrame, encodeFrame, Fields, type Frame } from "./frames.ts";
@@ -121,7 +121,7 @@ export class Protocol implements Disposable {
     const exchange = Promise.all([this.#receive(first, requests.length), this.#send(concat(frames))]).catch(() => {
       throw new Unreachable(`no server running on ${this.#socket}`);
     });
-    const [answers] = await within(PATIENCE, exchange) ?? [];
+    const [answers] = await within(scaled(PATIENCE, this.#client.env), exchange) ?? [];
     const refusal = answers?.findIndex(({ message }) => message === MESSAGES.error);
     record(refusal === -1 ? 0 : 1);
     if (!answers) throw new Silent(names.join(" and "), PATIENCE);

@@ -4,7 +4,7 @@ import { Failure } from "../../os/failure.ts";
 import { libc } from "../../os/libc.ts";
 import { signal } from "../../os/processes.ts";
 import { discardInput, resumeOutput } from "../../os/tty.ts";
-import { within } from "../../os/wait.ts";
+import { scaled, within } from "../../os/wait.ts";
 import type { Client } from "../../os/client.ts";
 import type { Instance } from "../instance.ts";
 import { groupsOf, hangUpGroups } from "../keeper/hangup.ts";
@@ -21,7 +21,7 @@ async function endProgram(pipe: JobPipe, client: Client): Promise<boolean> {
   const record = recordsOf(pipe.instance, pipe.pane).at(-1);
   hangUpGroups(groupsOf(record));
   const idle = pipe.untilIdle();
-  if (await within(HANGUP_GRACE, idle) !== undefined) return await idle;
+  if (await within(scaled(HANGUP_GRACE, client.env), idle) !== undefined) return await idle;
   // The caller may be in the program's own group, and has yet to start the next one.
   const callers = libc("getpgid")(client.pid);
   for (const group of groupsOf(record)) signal(group === callers ? record!.pid : -group, "SIGKILL");

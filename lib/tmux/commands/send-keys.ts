@@ -5,6 +5,8 @@ import { addressOf, type Pane } from "../../mux/model/state.ts";
 import { decode, encode, rawByte } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { tooLarge } from "../../os/streams.ts";
+import { WRITE_TIMEOUT } from "../../os/tty.ts";
+import { scaled } from "../../os/wait.ts";
 import { textAt } from "../options/lookup.ts";
 import { type Command, command, type Context, MANY } from "../queue/command.ts";
 import { Unsupported } from "../queue/missing.ts";
@@ -30,7 +32,7 @@ function type({ call, tx, target, afterwards }: Context, text: string, reset: bo
   const receivers = takesInput(target.pane) ? panes.filter(takesInput).map(addressOf) : [];
   const own = addressOf(target.pane);
   afterwards(async () => {
-    if (reset) await writeToPane(own, RESET);
+    if (reset) await writeToPane(own, RESET, scaled(WRITE_TIMEOUT, call.client.env));
     for (const pane of receivers) await sendInput(call.instance, call.wezterm, pane, text, "type");
   });
 }
