@@ -1,4 +1,5 @@
 import { assert } from "../support/assert.ts";
+import { twinUnless } from "../support/needs.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 import { findProgram, toolsBin } from "../support/tools.ts";
 
@@ -57,5 +58,5 @@ for (const [shell, [loginFile, lastFile]] of Object.entries(LOGIN_FILES)) {
     assert.equal(await problems(wez, env, "mend"), `pane-path: end ~/${lastFile} with eval "$(claude-wez shellenv)"`);
     wez.write(lastFile, `${wez.read(lastFile)}${shellenvLine()}\n`);
     assert.equal(await problems(wez, env), "");
-  }, { launch: false, needs: [shell] });
+  }, { launch: false, needs: [shell, twinUnless(shell === "bash")] });
 }

@@ -1,6 +1,8 @@
 // Completions in real shells, and the help that shares their records.
 import { PROGRAM } from "../../lib/cli/usage/program.ts";
+import { helpOf } from "../../lib/cli/usage/usage.ts";
 import { assert, eventually } from "../support/assert.ts";
+import { test, TEST_ALL, twinUnless } from "../support/needs.ts";
 import { Sandbox, testOnWezTerm } from "../support/terminal.ts";
 
 const SET_UP = {
@@ -29,14 +31,23 @@ for (const [shell, line] of Object.entries(SET_UP)) {
       await press("C-u", `claude-wez ${typed}`, "Tab");
       await wez.shows(pane, `claude-wez ${whole}`);
     }
-  }, { needs: [shell] });
+  }, { needs: [shell, twinUnless(shell === "bash")] });
 }
 
-Deno.test("each subcommand's help names each of its flags", async () => {
+const withSubcommands = (usage) => [usage, ...(usage.subcommands ?? []).flatMap(withSubcommands)];
+const USAGES = withSubcommands(PROGRAM).filter(({ command }) => command !== "claude-wez tmux");
+
+test("each subcommand prints its own help", { needs: TEST_ALL }, async () => {
   await using box = new Sandbox();
-  const all = (usage) => [usage, ...(usage.subcommands ?? []).flatMap(all)];
-  for (const { command, flags } of all(PROGRAM).filter(({ command }) => command !== "claude-wez tmux")) {
-    const help = await box.ok([...command.split(" "), "--help"]);
+  for (const usage of USAGES) {
+    assert.ok((await box.ok([...usage.command.split(" "), "--help"])).includes(helpOf(usage).trimEnd()), usage.command);
+  }
+});
+
+test("each subcommand's help names each of its flags", () => {
+  for (const usage of USAGES) {
+    const { command, flags } = usage;
+    const help = helpOf(usage);
     assert.ok(help.includes(`Usage: ${command}`), help);
     assert.deepEqual(Object.keys(flags).filter((name) => !help.includes(`--${name}`)), []);
   }

@@ -1,6 +1,6 @@
 import { assert } from "../support/assert.ts";
 import { startServer } from "../support/mcp.ts";
-import { test } from "../support/needs.ts";
+import { test, TEST_ALL } from "../support/needs.ts";
 import { Sandbox, testOnWezTerm } from "../support/terminal.ts";
 import { DENO, ROOT, toolsBin } from "../support/tools.ts";
 
@@ -48,7 +48,7 @@ testOnWezTerm("a program installed from a git clone outlives the clone, and need
   const env = { DENO_DIR: `${wez.home}/empty`, PATH: "/none" };
   assert.equal(await wez.ok([`${prefix}/bin/tmux`, "-V"], { env }), "tmux 3.5a (wezterm-shim)");
   assert.equal((await wez.run([`${prefix}/bin/claude-wez`, "serve-mcp"], { env })).stderr, "");
-});
+}, { needs: "git" });
 
 testOnWezTerm("the installer works from a URL", async (wez) => {
   {
@@ -56,7 +56,7 @@ testOnWezTerm("the installer works from a URL", async (wez) => {
     assert.match(await install(wez, source.url, "--no-compile"), /\(bundled\)/);
   }
   await assertWorks(wez, `${wez.home}/.local/bin/claude-wez`);
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("deno install from a URL gives a working program, which link gives a tmux", async (wez) => {
   await using source = serveSource();
@@ -69,7 +69,7 @@ testOnWezTerm("deno install from a URL gives a working program, which link gives
   assert.equal(await wez.ok([`${bin}/tmux`, "display", "-p", "#D"]), "%0");
   await wez.ok([`${bin}/claude-wez`, "unlink"]);
   assert.throws(() => Deno.statSync(`${bin}/tmux`));
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("an upgrade leaves a running team working", async (wez) => {
   await wez.ok(["sh", "-c", 'mkdir source && cp -R "$0"/*.ts "$0"/lib source', ROOT]);
@@ -85,7 +85,7 @@ testOnWezTerm("an upgrade leaves a running team working", async (wez) => {
   }
   const kept = [...Deno.readDirSync(`${wez.home}/.local/lib/claude-wez`)].map(({ name }) => name.split("-")[0]).sort();
   assert.deepEqual(kept, ["9.0.0", "9.0.1", "deno"]);
-});
+}, { needs: TEST_ALL });
 
 Deno.test("a tmux that isn't ours is never touched, and two copies of ours never call each other", async () => {
   await using box = new Sandbox();

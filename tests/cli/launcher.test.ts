@@ -1,6 +1,6 @@
 // claude-wez as a launcher, and who answers a tmux call.
 import { assert } from "../support/assert.ts";
-import { test, TMUX } from "../support/needs.ts";
+import { test, TMUX, twinUnless, WEZTERM } from "../support/needs.ts";
 import { Sandbox, startTmux, startWezTerm, testOnWezTerm } from "../support/terminal.ts";
 import { toolsBin } from "../support/tools.ts";
 
@@ -86,7 +86,7 @@ const SHELLENV = {
 };
 
 for (const [shell, line] of Object.entries(SHELLENV)) {
-  test(`shellenv puts ${shell} under this tmux`, { needs: [shell] }, async () => {
+  test(`shellenv puts ${shell} under this tmux`, { needs: [WEZTERM, shell, twinUnless(shell !== "zsh")] }, async () => {
     await using wez = await startWezTerm({ home: "it's \\ hôme", launch: false });
     assert.equal(await wez.ok([shell, "-c", `${line}; tmux -V; tmux display -p '#S #D'`]), `${OURS}\nwezterm %0`);
   });

@@ -2,7 +2,7 @@
 // but isn't the program. The workflow runs .ci/smoke on the real binaries.
 import { namesIn } from "../../lib/os/paths.ts";
 import { assert } from "../support/assert.ts";
-import { LINUX, test } from "../support/needs.ts";
+import { LINUX, test, TEST_ALL, WEZTERM } from "../support/needs.ts";
 import { Sandbox } from "../support/terminal.ts";
 import { DENO, ROOT, toolsBin } from "../support/tools.ts";
 import { release } from "../../tools/release.ts";
@@ -34,7 +34,7 @@ test(
   },
 );
 
-test("a release that can't be compiled names the target", async () => {
+test("a release that can't be compiled names the target", { needs: TEST_ALL }, async () => {
   await using box = new Sandbox();
   const env = { ...Deno.env.toObject(), DENORT_BIN: box.write("runtime", "not a program") };
   await assert.rejects(release(env, `${box.home}/dist`), /deno compile failed for x86_64-unknown-linux-gnu:/);
@@ -42,7 +42,7 @@ test("a release that can't be compiled names the target", async () => {
 
 test(
   "--compile installs the bundle as one binary, and a failure leaves what was there",
-  { needs: [LINUX] },
+  { needs: [TEST_ALL, LINUX] },
   async () => {
     await using box = new Sandbox();
     // The names of the bundle's parts depend on the folder that it is made from.
@@ -57,7 +57,9 @@ test(
   },
 );
 
-test("the release's smoke test passes on the bundle, and fails on a program that does nothing", async () => {
+test("the release's smoke test passes on the bundle, and fails on a program that does nothing", {
+  needs: [TEST_ALL, WEZTERM],
+}, async () => {
   await using box = new Sandbox();
   const smoke = (program) => box.run(["/bin/bash", `${ROOT}/.ci/smoke`, program]);
   const { code, stdout, stderr } = await smoke(`${toolsBin()}/claude-wez`);

@@ -1,6 +1,7 @@
 // An id that the MCP server's client holds never comes to mean another pane.
 import { assert, eventually } from "../support/assert.ts";
 import { bare, startModernServer, startServer } from "../support/mcp.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { startWezTerm, testOnBoth, testOnWezTerm } from "../support/terminal.ts";
 import { REAL_TMUX } from "../support/tools.ts";
 
@@ -56,7 +57,7 @@ testOnWezTerm("a server with a bare environment stays with its WezTerm when a se
   assert.deepEqual(await second.paneIds(), ["%0", "%1"]);
   await mcp.ok("list-sessions");
   await mcp.ok("capture-pane", { paneId: "%1" });
-});
+}, { needs: TEST_ALL });
 
 testOnBoth("after a restart every tool refuses ids until the sessions are listed", async (terminal) => {
   await using mcp = await startServer(terminal);
@@ -131,7 +132,7 @@ testOnBoth("queued commands, waits and subscriptions end with their terminal", a
   await mcp.client.subscribeResource({ uri });
   await mcp.run("%0", "true");
   await eventually(() => mcp.notices.includes(uri));
-});
+}, { needs: TEST_ALL });
 
 testOnBoth("after a restart, listening for an old pane is refused", async (terminal) => {
   await using mcp = await startModernServer(terminal);
@@ -139,7 +140,7 @@ testOnBoth("after a restart, listening for an old pane is refused", async (termi
   await restart(terminal);
   const { honoredFilter } = await mcp.client.listen({ resourceSubscriptions: ["tmux://pane/%0", "tmux://sessions"] });
   assert.deepEqual(honoredFilter.resourceSubscriptions, ["tmux://sessions"]);
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("between a WezTerm's end and the next one's start, tools say what to do", async (terminal) => {
   await using mcp = await startServer(terminal);
@@ -150,4 +151,4 @@ testOnWezTerm("between a WezTerm's end and the next one's start, tools say what 
   await mcp.fails("run-command", { paneId: "%0", command: "true" }, REFUSED);
   await mcp.ok("list-sessions");
   assert.equal((await mcp.run("%0", "echo again")).output, "again");
-});
+}, { needs: TEST_ALL });

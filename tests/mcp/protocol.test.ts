@@ -1,7 +1,7 @@
 // The protocol's revisions, and clients that send too much or stop reading.
 import { assert, eventually } from "../support/assert.ts";
 import { INITIALIZE, startModernServer, startRawServer, startServer } from "../support/mcp.ts";
-import { test } from "../support/needs.ts";
+import { test, TEST_ALL } from "../support/needs.ts";
 import { Sandbox, testOnBoth, testOnWezTerm } from "../support/terminal.ts";
 
 const MB = 2 ** 20;
@@ -44,7 +44,7 @@ testOnWezTerm("in revision 2026-07-28 a call reports progress, and can be cancel
   const command = "echo yes >began; sleep 100; touch finished";
   await assert.rejects(mcp.call("run-command", { paneId: "%0", command }, options), /abort/i);
   assert.equal((await mcp.run("%0", "test -e finished")).exitCode, 1);
-});
+}, { needs: TEST_ALL });
 
 test("both revisions offer the same tools, and a client that can choose gets the new one", async () => {
   await using box = new Sandbox();
@@ -91,7 +91,7 @@ testOnBoth("an 11 MB request gets an answer that the client can take", async (te
   await mcp.fails("capture-pane", { paneId: huge }, /^Error capturing/);
   await assert.rejects(mcp.read(`tmux://${huge}`), /Resource not found/);
   await mcp.ok("list-sessions");
-});
+}, { needs: TEST_ALL });
 
 test("a request over the limit gets an error, wherever its id is, and the server goes on", async () => {
   await using box = new Sandbox();
@@ -130,7 +130,7 @@ testOnWezTerm("a client that stops reading blocks no tmux call, and later gets e
   server.startReading();
   await server.answer("last");
   for (const { id } of captures) assert.match((await server.answer(id)).result.content[0].text, /end$/);
-});
+}, { needs: TEST_ALL });
 
 test("a server whose client never reads still exits when the client goes", async () => {
   await using box = new Sandbox();

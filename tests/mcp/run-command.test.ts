@@ -1,6 +1,7 @@
 // Tracked commands, in every shell.
 import { assert, eventually } from "../support/assert.ts";
 import { startServer } from "../support/mcp.ts";
+import { TEST_ALL, twinUnless } from "../support/needs.ts";
 import { testOnBoth } from "../support/terminal.ts";
 
 /** Each is a command, its output and its exit code. */
@@ -45,7 +46,7 @@ for (const shell of ["bash", "zsh", "fish", "dash"]) {
     }
     await mcp.run(pane, "echo seen by $((0)) the user || true");
     await terminal.shows(pane, "echo seen by $((0)) the user");
-  }, { needs: shell });
+  }, { needs: [shell, twinUnless(shell === "bash" || shell === "fish")] });
 
   testOnBoth(`${shell} ends every awkward command with a true result`, async (terminal) => {
     await using mcp = await startServer(terminal);
@@ -70,7 +71,7 @@ for (const shell of ["bash", "zsh", "fish", "dash"]) {
     await mcp.ok("send-keys", { paneId, text: "touch draft " });
     assert.equal((await mcp.run(paneId, "test -e draft")).exitCode, 1);
     assert.match((await mcp.run(paneId, "exec cat")).note, /replaced by another program/);
-  }, { needs: shell });
+  }, { needs: [shell, twinUnless(shell === "bash")] });
 }
 
 testOnBoth("a result has the words that clients of tmux-mcp parse", async (terminal) => {
@@ -156,7 +157,7 @@ for (const [shell, setting] of Object.entries(VI_KEYS)) {
       return (await terminal.tmux("capture-pane", "-p", "-t", pane)).split("\n")[y].slice(x).startsWith("touch");
     });
     assert.equal((await mcp.run(pane, "test -e draft")).exitCode, 1);
-  }, { needs: shell });
+  }, { needs: [shell, twinUnless(shell === "bash")] });
 }
 
 testOnBoth("zsh never runs a draft that it won't delete", async (terminal) => {
@@ -167,7 +168,7 @@ testOnBoth("zsh never runs a draft that it won't delete", async (terminal) => {
   await terminal.shows(paneId, "touch draft more");
   await mcp.fails("run-command", { paneId, command: "true" }, /did not start the command/);
   assert.equal((await mcp.run(paneId, "test -e draft")).exitCode, 1);
-}, { needs: "zsh" });
+}, { needs: [TEST_ALL, "zsh"] });
 
 testOnBoth("in zsh, a job number that is the script's own is no job, and the shell lives", async (terminal) => {
   await using mcp = await startServer(terminal);
@@ -178,7 +179,7 @@ testOnBoth("in zsh, a job number that is the script's own is no job, and the she
   assert.equal((await mcp.run(pane, `kill -9 %${number}`)).exitCode, 0);
   await terminal.tmux("send-keys", "-t", pane, "whence -w kill", "Enter");
   await terminal.shows(pane, "kill: builtin");
-}, { needs: "zsh" });
+}, { needs: [TEST_ALL, "zsh"] });
 
 testOnBoth("a pane that is narrower than a marker gives its output, on the alternate screen too", async (terminal) => {
   await using mcp = await startServer(terminal);
@@ -199,4 +200,4 @@ testOnBoth("a pane that is narrower than a marker gives its output, on the alter
     const staying = await mcp.run(pane, "echo one; echo two");
     assert.deepEqual([staying.output, staying.exitCode, staying.note], ["one\ntwo", 0, undefined]);
   }
-});
+}, { needs: TEST_ALL });

@@ -3,7 +3,7 @@ import { NewLines } from "../../lib/mcp/new-lines.ts";
 import { startAgent } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { bare, startServer } from "../support/mcp.ts";
-import { test, TMUX } from "../support/needs.ts";
+import { test, TEST_ALL, TMUX } from "../support/needs.ts";
 import { Sandbox, startTmux, testOnBoth, testOnWezTerm } from "../support/terminal.ts";
 
 const READ_ONLY =
@@ -229,7 +229,7 @@ testOnBoth("wait-for-text with newOnly passes over a typed line that is shown la
   terminal.write("go", "");
   assert.equal((await result).text, "Found: DONE");
   await terminal.shows(paneId, "$ sleep 0.6; echo DONE");
-});
+}, { needs: TEST_ALL });
 
 test("new lines are told from old ones through scrolling, widening, redrawing and clearing", () => {
   const numbers = (from, to) => Array.from({ length: to - from }, (_, i) => `line ${from + i}`);
@@ -260,4 +260,4 @@ testOnBoth("patterns that backtrack without end fail, and other calls are answer
   await Promise.all(slow);
   await mcp.fails("wait-for-text", { paneId, text: "a?".repeat(6000), regex: true }, /limit is 10000 characters/);
   await mcp.ok("wait-for-text", { paneId, text: "^a+$", regex: true });
-});
+}, { needs: TEST_ALL });

@@ -3,7 +3,7 @@ import { isOnTty, ownExecutables, ProcessTable } from "../../lib/os/processes.ts
 import { signalNumber } from "../../lib/os/signals.ts";
 import { chooseSystem } from "../../lib/os/system.ts";
 import { assert, eventually } from "../support/assert.ts";
-import { LINUX, test } from "../support/needs.ts";
+import { LINUX, test, WEZTERM } from "../support/needs.ts";
 import { Sandbox, startWezTerm } from "../support/terminal.ts";
 
 const WAYS = {
@@ -11,12 +11,12 @@ const WAYS = {
   "ps and lsof": { system: "macos", needs: ["ps", "lsof"] },
 };
 
-function testBothWays(name, body) {
+function testBothWays(name, body, ownNeeds = []) {
   for (const [way, { system, needs }] of Object.entries(WAYS)) {
-    test(`${name} (${way})`, { needs }, async () => {
+    test(`${name} (${way})`, { needs: [needs, ownNeeds] }, async () => {
       chooseSystem({ CLAUDE_WEZ_SYSTEM: system });
       await using box = new Sandbox();
-      await body(box);
+      await body(box, system);
     });
   }
 }
@@ -86,7 +86,7 @@ testBothWays("a running tmux is found by its file, though it was started by a ba
   await eventually(() => ownExecutables().includes(copy));
 });
 
-testBothWays("one table answers for every pane with at most one ps and one lsof", async () => {
+testBothWays("one table answers for every pane with at most one ps and one lsof", async (_box, system) => {
   await using wez = await startWezTerm({ launch: false });
   for (let i = 0; i < 3; i++) await wez.cli("spawn", "--cwd", wez.home, "--", "/bin/cat");
   const ttys = (await wez.rows()).slice(1).map((row) => row.tty_name);
@@ -100,8 +100,8 @@ testBothWays("one table answers for every pane with at most one ps and one lsof"
       assert.deepEqual([table.executable(pid), table.directory(pid)], [Deno.realPathSync("/bin/cat"), wez.home]);
     }
   });
-  assert.ok(["", "ps,lsof"].includes(started.join()), started.join());
-});
+  assert.deepEqual(started, system === "macos" ? ["ps", "lsof"] : []);
+}, WEZTERM);
 
 testBothWays("a helper that only writes to the terminal isn't taken for its reader", async () => {
   await using wez = await startWezTerm({ launch: false });
@@ -112,7 +112,7 @@ testBothWays("a helper that only writes to the terminal isn't taken for its read
     const seen = table.foreground(tty).map(({ pid }) => `${table.arguments(pid)[0]} ${table.mayRead(pid, tty)}`);
     return seen.join() === "cat true,sleep false";
   });
-});
+}, WEZTERM);
 
 test("signals have the numbers that this system's shell gives them", async () => {
   await using box = new Sandbox();

@@ -1,7 +1,11 @@
 // WezTerm is asked for no more than a change takes, and only where the change belongs.
 import { assert } from "../support/assert.ts";
-import { geometry, openPanes, wezTermCalls } from "../support/team.ts";
+import { REAL_WEZTERM } from "../support/needs.ts";
+import { callsBeyondListing, geometry, openPanes, wezTermCalls } from "../support/team.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
+
+/** The request that focuses a pane, and shows its tab. */
+const FOCUS = "socket focus";
 
 testOnWezTerm("sizes change without a move, and only a pane in the wrong place moves", async (wez) => {
   await openPanes(wez, 3);
@@ -16,7 +20,7 @@ testOnWezTerm("sizes change without a move, and only a pane in the wrong place m
 testOnWezTerm("a layout that is already right moves nothing, and set-option -p asks WezTerm nothing", async (wez) => {
   for (let i = 0; i < 3; i++) await wez.tmux("split-window", "-d", "cat");
   await wez.tmux("select-layout", "tiled");
-  assert.deepEqual(await wezTermCalls(wez, "select-layout", "tiled"), []);
+  assert.deepEqual(await callsBeyondListing(wez, "select-layout", "tiled"), []);
   assert.deepEqual(await wezTermCalls(wez, "set-option", "-p", "-t", "%1", "remain-on-exit", "on"), []);
 });
 
@@ -28,18 +32,21 @@ testOnWezTerm("work in a background tab never activates it", async (wez) => {
     ...await wezTermCalls(wez, "select-layout", "-t", "%1", "main-vertical"),
     ...await wezTermCalls(wez, "select-pane", "-t", "%2"),
   ];
-  assert.ok(!calls.includes("activate-pane"), calls.join());
+  assert.ok(!calls.includes("activate-pane") && !calls.includes(FOCUS), calls.join());
   assert.deepEqual(await geometry(wez, (await wez.rows()).at(-1).tab_id), [
     "80x50+0+0",
     "119x25+81+0 *",
     "119x24+81+26",
   ]);
+  assert.ok((await wezTermCalls(wez, "select-window", "-t", "%1")).includes(FOCUS));
 });
 
 testOnWezTerm("a new tab opens on this machine, whatever the default domain is", async (wez) => {
   const pane = await wez.open("echo here; exec cat");
   await wez.shows(pane, "here");
 }, {
+  // The stand-in has only one domain.
+  needs: REAL_WEZTERM,
   lua:
     `config.exec_domains = { wezterm.exec_domain('elsewhere', function(cmd) cmd.args = { 'sleep', '1' } return cmd end) }
     wezterm.on('mux-startup', function() wezterm.mux.spawn_window {} wezterm.mux.set_default_domain(wezterm.mux.get_domain 'elsewhere') end)`,

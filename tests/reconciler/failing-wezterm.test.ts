@@ -1,6 +1,7 @@
 // A WezTerm that refuses, stalls or quits gives a right answer or a clear error, and no hang.
 import { assert } from "../support/assert.ts";
-import { ignoreResizes, sabotage } from "../support/sabotage.ts";
+import { TEST_ALL } from "../support/needs.ts";
+import { ignoreResizes, impatient, sabotage } from "../support/sabotage.ts";
 import { geometry, openPanes } from "../support/team.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
@@ -30,23 +31,26 @@ testOnWezTerm("when WezTerm stops answering, a call gives up, and the next one f
   await openPanes(wez, 3);
   const stuck = await wez.run(
     ["tmux", "select-layout", "tiled"],
-    sabotage(wez, "split-pane", 1, `kill -STOP ${wez.server.pid}`),
+    impatient(sabotage(wez, "split-pane", 1, `kill -STOP ${wez.server.pid}`)),
   );
   wez.server.kill("SIGCONT");
   assert.match(stuck.stderr, /^WezTerm did not answer split-pane within \d+ seconds\n$/);
   assert.equal((await wez.paneIds()).length, 4);
   assert.deepEqual(await geometry(wez), ["99x24+0+0 *", "100x24+100+0", "99x25+0+25", "100x25+100+25"]);
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("a listing that never comes is asked for again", async (wez) => {
   assert.equal(
-    await wez.ok(["tmux", "split-window", "-P", "-F", "#D", "cat"], sabotage(wez, "list", 1, "exec sleep 60")),
+    await wez.ok(
+      ["tmux", "split-window", "-P", "-F", "#D", "cat"],
+      impatient(sabotage(wez, "list", 1, "exec sleep 60")),
+    ),
     "%1",
   );
 });
 
 testOnWezTerm("a split that is made but never answered is not made twice", async (wez) => {
-  const silent = sabotage(wez, "split-pane", 1, "exec sleep 60", { after: true });
+  const silent = impatient(sabotage(wez, "split-pane", 1, "exec sleep 60", { after: true }));
   assert.equal(await wez.ok(["tmux", "split-window", "-d", "-P", "-F", "#D", "echo started; exec cat"], silent), "%1");
   await wez.shows("%1", "started");
   assert.deepEqual(await geometry(wez), ["200x25+0+0 *", "200x24+0+26"]);

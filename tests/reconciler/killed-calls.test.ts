@@ -21,7 +21,7 @@ testOnWezTerm("a call that is killed in the middle of a layout is finished by th
     assert.equal(await wez.tmux("list-panes", "-a", "-F", "#{window_id}#D"), "@0%0\n@0%4\n@0%3\n@0%2\n@0%1");
     assert.equal((await geometry(wez)).length, 5);
   }
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("100 calls killed at random moments, among 8 callers, lose no pane", async (wez) => {
   await openPanes(wez, 3);

@@ -1,6 +1,7 @@
 // A user splits, kills, zooms and moves panes between tmux calls, at random.
 // CLAUDE_WEZ_MEDDLING=200 is the long run, and CLAUDE_WEZ_SEED moves its first seed.
 import { assert, seeded } from "../support/assert.ts";
+import { twinUnless } from "../support/needs.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
 const first = Number(Deno.env.get("CLAUDE_WEZ_SEED") ?? 1);
@@ -88,6 +89,6 @@ for (let seed = first; seed < first + count; seed++) {
         assert.equal(new Set(ids.values()).size, ids.size, story);
       }
     },
-    SIZE,
+    { ...SIZE, needs: twinUnless(seed === first) },
   );
 }

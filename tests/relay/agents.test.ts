@@ -4,7 +4,7 @@ import { textWidth } from "../../lib/os/text.ts";
 import { bodyIn, relay, relayJson, scriptedAgent, setCommand, startAgent, startRelay } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { bare, startServer } from "../support/mcp.ts";
-import { test, TMUX } from "../support/needs.ts";
+import { test, TEST_ALL, TMUX } from "../support/needs.ts";
 import { startTmux, testOnBoth, testOnWezTerm } from "../support/terminal.ts";
 import { REAL_TMUX, toolsBin } from "../support/tools.ts";
 
@@ -65,7 +65,7 @@ testOnWezTerm("bad names and arguments are refused, and nothing is opened", asyn
   ];
   for (const [args, message] of cases) await fails(terminal, args, message);
   assert.deepEqual([await terminal.paneIds(), codex.prompts()], [["%0", "%1", "%2"], []]);
-});
+}, { needs: TEST_ALL });
 
 testOnBoth(
   "jump goes to the agent that has been asking longest, or to a named one, from a bare environment",
@@ -115,7 +115,8 @@ testOnBoth("list --watch follows the agents in a narrow pane, in colour, until q
   await shows(/^NAME +STATE +FOR *\nclaude +ready +\d+s *\na-teammate-\S*… +busy +\d+s/);
   await mate.become("dialog");
   await shows(/FOR *\na-teammate\S*… +asking +\d+s *\nclaude +ready/);
-  assert.match(await terminal.tmux("capture-pane", "-pe", "-t", pane), /\x1b\[31ma-teammate/);
+  // tmux 3.3 also names the default background, after the colour.
+  assert.match(await terminal.tmux("capture-pane", "-pe", "-t", pane), /\x1b\[31m(\x1b\[49m)?a-teammate/);
   await terminal.tmux("kill-pane", "-t", claude.pane);
   await shows(/asking +\d+s\s*$/);
   await terminal.tmux("send-keys", "-t", pane, "q");
@@ -181,7 +182,7 @@ testOnBoth("start shows why an agent ended at once, and says when one stops at a
     /slow in %3 was not ready .* still running/,
   );
   await ok(terminal, "stop", "slow");
-});
+}, { needs: TEST_ALL });
 
 testOnBoth("wait returns at the state that was asked for, and fails when the agent goes", async (terminal) => {
   const codex = await startAgent(terminal, "codex", { mode: "dialog" });
@@ -234,6 +235,12 @@ testOnBoth(
     assert.match(stderr, /claude in %1 is asking its user something, so nothing was typed/);
     await eventually(() => agents[2].prompts().length > 0);
     assert.deepEqual(agents.map((agent) => agent.prompts().map(bodyIn)), [["why?"], ["why?"], ["again"]]);
+
+    // The second has its message while the relay is still waiting for the first.
+    const sending = startRelay(terminal, ["send", "--to", "claude,codex", "--timeout", "100", "last"]);
+    await eventually(() => agents[1].prompts().length === 2);
+    await agents[0].become("ready");
+    assert.equal((await sending.ended).code, 0);
   },
 );
 
@@ -255,7 +262,7 @@ testOnBoth("send --wait tells of a dialog, and gives up on a receiver that goes 
   const abandoned = await ask("the second question");
   await terminal.tmux("kill-pane", "-t", codex.pane);
   assert.match((await abandoned.ended).stderr, /codex in %1 has gone: .*without replying[^]*\| +Would you like to run/);
-});
+}, { needs: TEST_ALL });
 
 testOnBoth("the MCP server starts, names, asks, awaits, shows and stops an agent", async (terminal) => {
   await startAgent(terminal, "gemini", { mode: "answer" });

@@ -4,6 +4,7 @@ import { quote } from "../../lib/os/quote.ts";
 import { resumeOutput } from "../../lib/os/tty.ts";
 import { relay, scriptedAgent, startAgent } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { serverOf } from "../support/server.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
@@ -96,7 +97,7 @@ testOnWezTerm("a server that is killed leaves no stale mark", async (wez) => {
   await tabShows(wez, 1, "…|work");
   assert.equal(await wez.format(agent.pane, "#W"), "work");
   await tabShows(wez, 1, "work");
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("a name stays text, and a pane that Ctrl-S has stopped holds nothing up", async (wez) => {
   const stopped = scriptedAgent(wez, "claude", "dialog");
@@ -117,7 +118,7 @@ testOnWezTerm("a name stays text, and a pane that Ctrl-S has stopped holds nothi
   assert.notEqual(await wez.format(pane, "#{pane_title}"), "x");
   assert.doesNotMatch(await wez.screen(pane), /pid|needs you/);
   resumeOutput(tty);
-});
+}, { needs: TEST_ALL });
 
 for (const [kind, domain] of [["the GUI", undefined], ["a GUI on a mux server", "unix"]]) {
   testOnWezTerm(`in ${kind}, a finished agent is marked until the user looks, and Lua has its state`, async (wez) => {

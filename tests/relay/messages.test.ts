@@ -2,7 +2,7 @@ import { bodyIn, relay, relayJson, startAgent } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { TEST_ALL } from "../support/needs.ts";
 import { testOnBoth, testOnWezTerm } from "../support/terminal.ts";
-import { findProgram, toolsBin } from "../support/tools.ts";
+import { toolsBin } from "../support/tools.ts";
 
 testOnBoth("a request goes to the other agent, and its reply comes back as a prompt", async (terminal) => {
   const claude = await startAgent(terminal, "claude");
@@ -76,18 +76,19 @@ testOnBoth("the nearest agent gets the message, and a tie is refused or put to t
   await terminal.tmux("send-keys", "-t", "%0", "2", "Enter");
   await eventually(() => other.prompts().length > 0);
 
-  if (findProgram("fzf")) {
-    await terminal.tmux("send-keys", "-t", "%0", "clear; claude-wez relay send fuzzy", "Enter");
-    await terminal.shows("%0", "2/2");
-    await terminal.tmux("send-keys", "-t", "%0", "Escape");
-    await terminal.shows("%0", "no agent was chosen");
-  }
-
   const near = await startAgent(terminal, "codex", { pane: await terminal.tmux("splitw", "-dP", "-F#D", "-t%0") });
   assert.equal((await relay(terminal, ["send", "near"])).code, 0);
   await eventually(() => near.prompts().length > 0);
   assert.deepEqual([far, other, near].map((agent) => agent.prompts().map(bodyIn)), [[], ["picked"], ["near"]]);
 });
+
+testOnBoth("a tie is put to the user in fzf where there is one, and Escape chooses nobody", async (terminal) => {
+  for (let i = 0; i < 2; i++) await startAgent(terminal, "codex");
+  await terminal.tmux("send-keys", "-t", "%0", "claude-wez relay send fuzzy", "Enter");
+  await terminal.shows("%0", "2/2");
+  await terminal.tmux("send-keys", "-t", "%0", "Escape");
+  await terminal.shows("%0", "no agent was chosen");
+}, { needs: [TEST_ALL, "fzf"] });
 
 testOnBoth("a long message goes by file, whole, and only its owner can read it", async (terminal) => {
   const codex = await startAgent(terminal, "codex");
@@ -119,7 +120,7 @@ testOnWezTerm("the relay works in a WezTerm that the launcher has never run in",
   const env = { XDG_STATE_HOME: `${terminal.home}/elsewhere` };
   assert.equal((await relay(terminal, ["send", "--wait", "hi"], { base: terminal.plain, env })).stdout, "the answer\n");
   assert.deepEqual(codex.prompts().map(bodyIn), ["hi"]);
-}, { home: "it's my hôme" });
+}, { home: "it's my hôme", needs: TEST_ALL });
 
 testOnWezTerm("a reply is never typed into a later WezTerm, whose panes are other panes", async (terminal) => {
   const [claude] = [await startAgent(terminal, "claude"), await startAgent(terminal, "codex")];
@@ -132,4 +133,4 @@ testOnWezTerm("a reply is never typed into a later WezTerm, whose panes are othe
   assert.match((await relay(terminal, ["reply", id, "answer"])).stderr, /WezTerm at .* has ended.*relay log/);
   assert.deepEqual(stranger.prompts(), []);
   assert.deepEqual((await relayJson(terminal, "log", id)).map(({ status }) => status), ["delivered", "failed"]);
-});
+}, { needs: TEST_ALL });

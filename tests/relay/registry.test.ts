@@ -5,6 +5,7 @@ import { loadRegistry } from "../../lib/relay/registry.ts";
 import { bodyIn, relay, relayJson, startAgent } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { startServer } from "../support/mcp.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { Sandbox, testOnWezTerm } from "../support/terminal.ts";
 import { ROOT } from "../support/tools.ts";
 
@@ -32,7 +33,7 @@ testOnWezTerm("the existing skill's file, which has no signs, keeps the dialog g
   ]]);
   assert.equal((await relay(terminal, ["send", "--timeout", "0", "x"])).code, 1);
   assert.deepEqual(codex.accidents(), []);
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("a user's own aider is ready when it is in front, and its reply needs no registry", async (terminal) => {
   const registry = terminal.write(
@@ -72,7 +73,7 @@ testOnWezTerm("unknown names and bad messages are refused, with where to look", 
     assert.match(stderr, message);
   }
   assert.deepEqual(await relayJson(terminal, "log"), []);
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("messages older than 30 days are cleared at the next send", async (terminal) => {
   await startAgent(terminal, "codex");
@@ -83,7 +84,7 @@ testOnWezTerm("messages older than 30 days are cleared at the next send", async 
   }
   await terminal.ok(["claude-wez", "relay", "send", "today"]);
   assert.deepEqual((await relayJson(terminal, "log")).map(({ body }) => body), ["29 days", "today"]);
-});
+}, { needs: TEST_ALL });
 
 Deno.test("a bad registry is named, with the entry or the line", async () => {
   await using box = new Sandbox();
@@ -107,8 +108,9 @@ Deno.test("a bad registry is named, with the entry or the line", async () => {
   ];
   for (const [text, message] of cases) {
     box.write(".config/claude-wez/agents.toml", text);
-    assert.match((await relay(box, ["list"])).stderr, message);
+    assert.throws(() => loadRegistry(box.env), message);
   }
+  assert.match((await relay(box, ["list"])).stderr, cases.at(-1)[1]);
 });
 
 Deno.test("a log of format version 1 opens whole, and a newer one is refused", async () => {
@@ -179,7 +181,7 @@ testOnWezTerm("a pattern that backtracks for ever is named, and the MCP server g
   terminal.write(".config/claude-wez/agents.toml", `[[agent]]\nname = "codex"\nescape = ${slow}`);
   assert.match((await relay(terminal, ["send", "hello"])).stderr, /escape took more/);
   assert.equal((await mcp.ok("list-agents")).data.agents[0].state, "ready");
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("the first release's log opens whole, and a request in it can still be answered", async (terminal) => {
   const [{ name: id }] = Deno.readDirSync(`${RELEASED}/log`);
@@ -197,7 +199,7 @@ testOnWezTerm("the first release's log opens whole, and a request in it can stil
   await claude.become("ready");
   await terminal.ok(["claude-wez", "relay", "reply", id, "late"]);
   await eventually(() => bodyIn(claude.prompts()[0]) === "late");
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("a copy of the first release's agents.toml judges as it did", async (terminal) => {
   for (const [kind, mode] of [["claude", "prose"], ["codex", "dialog"], ["gemini", "busy"]]) {
@@ -206,4 +208,4 @@ testOnWezTerm("a copy of the first release's agents.toml judges as it did", asyn
   const { stdout, stderr } = await relay(terminal, ["list", "--json", "--registry", `${RELEASED}/agents.toml`]);
   const verdicts = JSON.parse(stdout).map(({ state, rule }) => [state, rule]);
   assert.deepEqual([verdicts, stderr], [[["ready", "empty-box"], ["asking", "dialog"], ["busy", "busy"]], ""]);
-});
+}, { needs: TEST_ALL });

@@ -4,6 +4,7 @@ import { loadRegistry } from "../../lib/relay/registry.ts";
 import { parseScreen } from "../../lib/relay/screen.ts";
 import { relay, relayJson, showScreen } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { KINDS, recordedScreens } from "../support/screens.ts";
 import { Sandbox, testOnBoth } from "../support/terminal.ts";
 
@@ -109,7 +110,7 @@ testOnBoth("Claude Code is found under nix's name and under its version number",
   await showScreen(terminal, { ...fresh, title: "a server" }, { program: "1.2.3" });
   const listed = await relayJson(terminal, "list");
   assert.deepEqual(listed.map(({ pane, name }) => [pane, name]), [["%1", "claude"], ["%2", "claude"]]);
-});
+}, { needs: TEST_ALL });
 
 testOnBoth(
   "what Claude Code publishes gives its state and since when, and a damaged record is ignored",

@@ -1,12 +1,15 @@
 // A call through the server is like a direct one.
-import { namesIn } from "../../lib/os/paths.ts";
+import { namesIn, stat } from "../../lib/os/paths.ts";
 import { assert, eventually } from "../support/assert.ts";
+import { needToRun } from "../support/needs.ts";
 import { sabotage } from "../support/sabotage.ts";
 import { serverOf } from "../support/server.ts";
 import { wezTermCalls } from "../support/team.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 import { toolsBin } from "../support/tools.ts";
 
+/** Some systems have bwrap, and don't let it make a namespace. */
+const BWRAP = needToRun("a bwrap that may make a sandbox", "bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "true");
 const DIRECT = { env: { CLAUDE_WEZ_DIRECT: "1" } };
 /** Options for a call, after which the file `parent` holds the pid of the process that ran `wezterm` for it. */
 const witness = (wez) => sabotage(wez, "list", 1, `echo $PPID >${wez.home}/parent`);
@@ -30,10 +33,11 @@ testOnWezTerm("a call through the server gives the bytes and the status of a dir
 });
 
 testOnWezTerm("the server starts no program to list the panes, and sees each change at once", async (wez) => {
+  const programsRun = async () => (await wezTermCalls(wez, "list-panes")).filter((call) => !call.startsWith("socket "));
   await serverOf(wez);
-  await eventually(async () => (await wezTermCalls(wez, "list-panes")).length === 0);
+  await eventually(async () => (await programsRun()).length === 0);
   await wez.cli("split-pane", "--pane-id", 0, "--", "cat");
-  assert.deepEqual(await wezTermCalls(wez, "list-panes"), []);
+  assert.deepEqual(await programsRun(), []);
   assert.equal(await wez.format("%0", "#{window_panes}"), "2");
   for (const pane of [0, 1, 0]) {
     await wez.cli("activate-pane", "--pane-id", pane);
@@ -69,11 +73,15 @@ testOnWezTerm("a caller in a read-only sandbox is not served", async (wez) => {
   assert.equal(code, 1);
   assert.match(stderr, /Read-only file system/);
   assert.deepEqual([await wez.paneIds(), wez.read("escaped")], [["%0"], ""]);
-}, { needs: ["bwrap"] });
+}, { needs: [BWRAP] });
 
 testOnWezTerm("a request from a caller that has claimed no slot is dropped", async (wez) => {
   const slot = `${wez.instance}/server/${await serverOf(wez)}/0`;
-  const request = `printf '%s\\0' $$ $PPID / 4 set -g @forged yes "TMUX=$TMUX" ''`;
-  assert.equal((await wez.sh(`exec 8<${slot}.reply; ${request} >${slot}.request; cat <&8`)).stdout, "");
-  assert.equal(await wez.tmux("show", "-gqv", "@forged"), "");
+  const request = (option) => `printf '%s\\0' $$ $PPID / 4 set -g ${option} yes "TMUX=$TMUX" ''`;
+  const ask = (option) => `exec 8<${slot}.reply; ${request(option)} >${slot}.request; cat <&8`;
+  // With a claim the same request is served, so it isn't dropped for its form.
+  await eventually(() => wez.ok(["bash", "-c", `set -Ce; echo $$ >${slot}.claim; ${ask("@claimed")}`]));
+  await eventually(() => !stat(`${slot}.claim`), "the slot is free again");
+  assert.equal((await wez.sh(ask("@forged"))).stdout, "");
+  assert.equal(await wez.format("%0", "#{@forged}|#{@claimed}"), "|yes");
 });

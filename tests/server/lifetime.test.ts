@@ -2,7 +2,7 @@
 import { namesIn } from "../../lib/os/paths.ts";
 import { findProcess, ProcessTable } from "../../lib/os/processes.ts";
 import { assert, eventually, seeded } from "../support/assert.ts";
-import { LINUX, TEST_ALL } from "../support/needs.ts";
+import { LINUX, TEST_ALL, twinUnless } from "../support/needs.ts";
 import { sabotage } from "../support/sabotage.ts";
 import { serverOf } from "../support/server.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
@@ -25,7 +25,7 @@ for (const shell of ["/bin/sh", "dash", "bash"]) {
     assert.match(await wez.ok([...client, "-V"]), /^tmux /);
     const { code, stderr } = await wez.run([...client, "list-panes"], sabotage(wez, "list", 1, "kill -9 $PPID"));
     assert.deepEqual([code, stderr], [1, "server exited unexpectedly\n"]);
-  }, { needs: shell === "dash" ? ["dash"] : [] });
+  }, { needs: [shell === "dash" ? "dash" : [], twinUnless(shell === "/bin/sh")] });
 }
 
 testOnWezTerm("a server that is killed 100 times among 8 callers repeats no call and hangs none", async (wez) => {
@@ -83,7 +83,7 @@ testOnWezTerm("twenty first calls at once start one server, which checkup report
     (await wez.run(["claude-wez", "checkup"])).stdout,
     new RegExp(`ok +server +running, as process ${servers[0]}\n`),
   );
-});
+}, { needs: [TEST_ALL, "ps"] });
 
 testOnWezTerm("the server keeps no file open after a call, and doesn't outlive its WezTerm", async (wez) => {
   const pid = await serverOf(wez);
@@ -96,7 +96,7 @@ testOnWezTerm("the server keeps no file open after a call, and doesn't outlive i
   await eventually(() => open() < before + 10);
   await wez.quit();
   await eventually(() => !findProcess(pid));
-}, { needs: [LINUX] });
+}, { needs: [TEST_ALL, LINUX] });
 
 testOnWezTerm("after an upgrade the old server gives way", async (wez) => {
   const install = () => wez.ok([DENO, "run", "-A", `${ROOT}/install.ts`, "--no-tmux"], { base: wez.plain });

@@ -1,7 +1,7 @@
 // The state's file and folder: damaged, unwritable, another user's, or from another release.
 import { Transaction } from "../../lib/mux/transaction.ts";
 import { assert } from "../support/assert.ts";
-import { need, test } from "../support/needs.ts";
+import { need, test, WEZTERM } from "../support/needs.ts";
 import { overwriteState } from "../support/sabotage.ts";
 import { geometry, openPanes } from "../support/team.ts";
 import { startWezTerm, testOnWezTerm } from "../support/terminal.ts";
@@ -48,7 +48,7 @@ testOnWezTerm("when the state can't be written, a change is refused whole, and r
   assert.deepEqual(await geometry(wez), before);
 });
 
-test("a read-only state folder is named", { needs: isRoot ? ["setpriv"] : [] }, async () => {
+test("a read-only state folder is named", { needs: [WEZTERM, isRoot ? "setpriv" : []] }, async () => {
   await using wez = await startWezTerm();
   // Root writes anywhere, unless it gives that up.
   const powerless = isRoot ? ["setpriv", "--bounding-set=-dac_override"] : [];

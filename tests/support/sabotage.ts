@@ -1,7 +1,7 @@
 // A `wezterm` that misbehaves at a chosen moment, and a socket that does.
 import { sleep } from "../../lib/os/wait.ts";
 import { lock } from "../../lib/store/lock.ts";
-import { eventually } from "./assert.ts";
+import { assert, eventually } from "./assert.ts";
 import { frame, framesFrom, MESSAGE, sendFrames, Socket } from "./frames.ts";
 import { toolsBin } from "./tools.ts";
 
@@ -10,18 +10,32 @@ export const cli = (words) => `${toolsBin()}/wezterm cli --no-auto-start ${words
 
 /**
  * Options for `run`, with a `wezterm` that runs a shell command at its nth call of some subcommand: just before it, or with
- * `after`, once it has acted. That call's output is then in `$answer`.
+ * `after`, once it has acted. That call's output is then in `$answer`. The run fails if that call never came.
  */
 export function sabotage(wez, subcommand, nth, action, { after = false } = {}) {
   const count = wez.write("count", "");
   const real = `${toolsBin()}/wezterm "$@"`;
   const deed = after ? `answer=$(${real}); ${action}; echo "$answer"; exit` : action;
-  const script =
-    `case "$* " in *" ${subcommand} "*) echo >>${count}; [ $(wc -l <${count}) = ${nth} ] && { ${deed}; } ;; esac`;
   // The server reuses a listing only for the same `wezterm`, so each saboteur has a folder of its own.
   const folder = `sabotage-${crypto.randomUUID()}`;
+  const strike = `echo 1 >${wez.home}/${folder}/struck; ${deed}`;
+  const script =
+    `case "$* " in *" ${subcommand} "*) echo >>${count}; [ $(wc -l <${count}) = ${nth} ] && { ${strike}; } ;; esac`;
   wez.write(`${folder}/wezterm`, `#!/bin/sh\n${script}\nexec ${real}\n`, 0o755);
-  return { env: { WEZTERM_EXECUTABLE_DIR: `${wez.home}/${folder}` } };
+  return {
+    env: { WEZTERM_EXECUTABLE_DIR: `${wez.home}/${folder}` },
+    verify: () => assert.ok(wez.read(`${folder}/struck`), `there was no call ${nth} of wezterm ${subcommand}`),
+  };
+}
+
+/** The same options for `run`, with the call's time-outs at a fifth of their length. A busy machine needs that much. */
+export function impatient(options) {
+  return { ...options, env: { ...options.env, CLAUDE_WEZ_TIME_SCALE: "0.2" } };
+}
+
+/** The same, with time-outs so long that a call is sure to be still waiting when the test releases it. */
+export function patient(options = {}) {
+  return { ...options, env: { ...options.env, CLAUDE_WEZ_TIME_SCALE: "20" } };
 }
 
 /** The lock keeps the server from reading half of the file, or from saving over it what it had read before. */

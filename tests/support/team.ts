@@ -24,12 +24,19 @@ export async function geometry(wez, tab = 0) {
     );
 }
 
-/** The `wezterm` subcommands that a tmux call runs. */
+/** All that a tmux call asks of WezTerm: a subcommand as "list", and a request on the socket as "socket panes". */
 export async function wezTermCalls(wez, ...args) {
   const log = wez.write("calls.log", "");
   await wez.ok(["tmux", ...args], { env: { CLAUDE_WEZ_LOG: log } });
-  return wez.read("calls.log").trim().split("\n").map((line) => JSON.parse(line))
-    .filter(({ program }) => program === "wezterm").map(({ args }) => args[args.indexOf("--no-auto-start") + 1]);
+  return wez.read("calls.log").trim().split("\n").map((line) => JSON.parse(line)).flatMap(({ program, args }) => {
+    if (program === "wezterm-socket") return args.map((name) => `socket ${name}`);
+    return program === "wezterm" ? [args[args.indexOf("--no-auto-start") + 1]] : [];
+  });
+}
+
+/** The same, without the listings that it asks for on the socket. */
+export async function callsBeyondListing(wez, ...args) {
+  return (await wezTermCalls(wez, ...args)).filter((call) => call !== "socket panes" && call !== "socket clients");
 }
 
 export async function openPanes(wez, count) {

@@ -1,8 +1,9 @@
 // A private terminal with a private HOME and one bash pane: a headless WezTerm, or a real tmux to compare with.
+import { SERVER_V8_FLAGS } from "../../lib/mux/server-process.ts";
 import { attempt } from "../../lib/os/failure.ts";
 import { assert, eventually } from "./assert.ts";
 import { Desktop } from "./desktop.ts";
-import { GUI, test, TEST_ALL, TMUX } from "./needs.ts";
+import { GUI, test, TEST_ALL, TMUX, WEZTERM } from "./needs.ts";
 import { DENO_DIR, REAL_TMUX, scratchFolder, toolsBin } from "./tools.ts";
 
 const decoder = new TextDecoder();
@@ -74,12 +75,14 @@ export class Sandbox {
     return child;
   }
 
-  async run(argv, { input, timeout = 120_000, ...options } = {}) {
+  /** `verify` is called once the program has ended. */
+  async run(argv, { input, timeout = 120_000, verify, ...options } = {}) {
     const child = this.spawn(argv, { ...options, stdin: input === undefined ? "null" : "piped" });
     if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
     const timer = setTimeout(() => attempt(() => child.kill("SIGKILL")), timeout);
     const { code, stdout, stderr } = await child.output();
     clearTimeout(timer);
+    verify?.();
     return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
   }
 
@@ -172,15 +175,19 @@ class WezTerm extends Terminal {
   }
 
   async launched(pane) {
+    // The server has V8 flags of its own, and a Deno that finds code cached under other flags compiles and stores it anew.
+    // So the servers, and the launchers that start them, share a cache apart from that of every other program.
+    const apart = { DENO_DIR: `${toolsBin()}/../server-cache`, DENO_V8_FLAGS: SERVER_V8_FLAGS };
     const printed = await this.ok(["claude-wez", "exec", "--", "env", "-0"], {
       base: this.plain,
-      env: { WEZTERM_PANE: `${pane}` },
+      env: { ...apart, WEZTERM_PANE: `${pane}` },
     });
     const env = Object.fromEntries(
       printed.split("\0").filter(Boolean).map((entry) => entry.match(/^([^=]*)=(.*)$/s).slice(1)),
     );
     this.instance = env.CLAUDE_WEZ_INSTANCE;
-    return { ...env, PANE_PATH: env.PATH };
+    delete env.DENO_V8_FLAGS;
+    return { ...env, DENO_DIR, PANE_PATH: env.PATH };
   }
 
   async quit() {
@@ -256,6 +263,41 @@ class WezTermGui extends WezTerm {
   }
 }
 
+/** The stand-in's GUI, which needs no display. With a domain, it is attached to a mux server. */
+class StandInGui extends WezTerm {
+  constructor(home, domain) {
+    super(home);
+    this.domain = domain;
+    this.plain.PATH = `${toolsBin().replace(/bin$/, "stand-in")}:${this.plain.PATH}`;
+  }
+
+  async boot() {
+    this.server = this.start(["wezterm-mux-server", this.domain ? "--attached" : "--gui"]);
+    this.gui = this.server;
+    this.guiSocket = `${this.socketFolder}/gui-sock-${this.gui.pid}`;
+    await this.enter(this.domain ? "sock" : `gui-sock-${this.gui.pid}`);
+    await eventually(() => this.guiRows(), "the GUI starts");
+  }
+
+  async guiRows() {
+    const env = { WEZTERM_UNIX_SOCKET: this.guiSocket };
+    return JSON.parse(await this.ok(["wezterm", "cli", "list"], { base: this.plain, env }));
+  }
+
+  type(text) {
+    return this.cli("type", "--", text.replaceAll("\n", "\r"));
+  }
+
+  /** Types one key whenever a pane opens, moves or closes, until some work is done. Gives the keys that were typed. */
+  async typeThrough(work) {
+    const keys = "abcdefghijklmnopqrstuvwxyz".repeat(20);
+    await this.cli("type-at-each-change", "--", keys);
+    await work();
+    const untyped = await this.cli("type-at-each-change", "--", "");
+    return keys.slice(0, keys.length - untyped.length);
+  }
+}
+
 class Tmux extends Terminal {
   kind = "tmux";
 
@@ -276,11 +318,15 @@ return config
 `;
 }
 
-/** `lua` is run with the configuration in `config`. `gui` needs what `GUI` in needs.ts lists, and `domain` needs `gui`. */
+/**
+ * `lua` is run with the configuration in `config`. `gui` is "stand-in", or true for the real one, which needs what `GUI` in
+ * needs.ts lists. `domain` needs `gui`.
+ */
 export async function startWezTerm(
   { cols = 200, rows = 50, home, launch = true, env = {}, gui, domain, lua = "" } = {},
 ) {
-  const terminal = gui ? new WezTermGui(home, domain) : new WezTerm(home);
+  const Gui = gui === "stand-in" ? StandInGui : WezTermGui;
+  const terminal = gui ? new Gui(home, domain) : new WezTerm(home);
   Object.assign(terminal.plain, env);
   terminal.write(".wezterm.lua", configuration({ cols, rows, domain, lua }));
   try {
@@ -326,7 +372,9 @@ export function testOnBoth(name, body, options = {}) {
 
 /** The options are `startWezTerm`'s, and `needs` as in needs.ts. */
 export function testOnWezTerm(name, body, options = {}) {
-  test(name, { needs: [options.gui ? GUI : [], options.needs ?? []] }, async () => {
+  test(name, {
+    needs: [WEZTERM, options.gui === true ? GUI : [], options.gui === "stand-in" ? "perl" : [], options.needs ?? []],
+  }, async () => {
     await using terminal = await startWezTerm(options);
     await body(terminal);
   });

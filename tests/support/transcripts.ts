@@ -3,11 +3,13 @@
 import { namesIn } from "../../lib/os/paths.ts";
 import { quote } from "../../lib/os/quote.ts";
 import { assert } from "./assert.ts";
-import { TEST_ALL } from "./needs.ts";
+import { needToRun, TEST_ALL } from "./needs.ts";
 import { testOnWezTerm } from "./terminal.ts";
 import { ROOT } from "./tools.ts";
 
-const NEEDS = { "clients.t": ["tmuxp", "tmuxinator", "fzf", "fzf-tmux"] };
+const LIBTMUX = needToRun("a python3 that has libtmux", "python3", "-c", "import libtmux");
+/** Most of the time that clients.t takes goes in starting Python and Ruby. */
+const NEEDS = { "clients.t": [TEST_ALL, LIBTMUX, "tmuxp", "tmuxinator", "fzf", "fzf-tmux"] };
 
 const PRELUDE = `
 export PANE_PATH=$PATH

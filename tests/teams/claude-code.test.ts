@@ -1,5 +1,6 @@
 // Claude Code's recorded calls through a team.
 import { assert, eventually } from "../support/assert.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { geometry, openingCalls, TEAMS } from "../support/team.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
@@ -27,7 +28,7 @@ testOnWezTerm("an older Claude Code, which types its teammates' commands, keeps 
   await wez.ok(["claude-wez"], { base: wez.plain, env: { PATH: `${wez.home}/bin:${wez.plain.PATH}` } });
   assert.deepEqual(await geometry(wez), ["60x50+0+0 *", "139x16+61+0", "139x16+61+17", "139x16+61+34"]);
   await eventually(() => [1, 2, 3].every((id) => Deno.statSync(`${wez.home}/started-%${id}`)));
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("two leads in two tabs don't touch each other's panes", async (wez) => {
   const leads = [wez.env, await wez.launched(await wez.cli("spawn"))];

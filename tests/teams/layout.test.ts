@@ -42,6 +42,8 @@ testOnWezTerm(
   "a team evens out although the hang-up of a closing pane ends one of its `wezterm` calls",
   async (wez) => {
     await team(wez, 3);
+    // The server would reuse its last list of clients, and run no `wezterm` for it.
+    wez.env.CLAUDE_WEZ_DIRECT = "1";
     await wez.ok(["tmux", "kill-pane", "-t", "%3"], sabotage(wez, "list-clients", 1, "kill -HUP $$"));
     assert.deepEqual(await geometry(wez), ["60x50+0+0 *", "139x25+61+0", "139x24+61+26"]);
   },

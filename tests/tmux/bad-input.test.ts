@@ -1,5 +1,6 @@
 // Input that is odd, hostile or too large stays text, or is refused with its reason.
 import { assert, eventually } from "../support/assert.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
 async function assertFails(wez, args, message) {
@@ -83,4 +84,4 @@ testOnWezTerm("a huge name is kept, and a huge command or variable is refused by
   assert.match((await source(`run-shell ${huge}`)).stderr, /^can't run .*Argument list too long\n$/);
   assert.match((await source(`setenv -g BIG ${huge}\nrespawn-pane -k -t %1`)).stderr, /^command too long/);
   assert.equal((await wez.rows()).length, 2);
-});
+}, { needs: TEST_ALL });

@@ -1,4 +1,5 @@
 // The environment that a new pane gets.
+import { findProcess, ProcessTable } from "../../lib/os/processes.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 import { toolsBin } from "../support/tools.ts";
@@ -33,7 +34,10 @@ testOnWezTerm("a pane leaves the user's shell history alone", async (wez) => {
   wez.write(".bash_history", history);
   await wez.tmux("split-window", "-d", "true", ";", "set", "-p", "-t", "%1", "remain-on-exit", "on");
   await eventually(async () => await wez.format("%1", "#{pane_dead}") === "1");
+  // A shell writes its history as it ends.
+  const keeper = new ProcessTable().first(await wez.format("%1", "#{pane_tty}")).pid;
   await wez.tmux("kill-pane", "-t", "%1");
+  await eventually(() => !findProcess(keeper), "the pane's keeper ends");
   assert.equal(wez.read(".bash_history"), history);
 });
 

@@ -1,5 +1,6 @@
 // Keys and pastes arrive whole and in order, reach only their own program, and never freeze WezTerm.
 import { assert, eventually } from "../support/assert.ts";
+import { TEST_ALL, twinUnless } from "../support/needs.ts";
 import { testOnBoth, testOnWezTerm } from "../support/terminal.ts";
 
 const paste = (wez, pane, input) =>
@@ -19,14 +20,14 @@ for (const [mode, first] of [["raw", "stty raw -echo"], ["line", "stty -echo"]])
     await wez.tmux("send-keys", "-t", pane, "x", ";", "set-buffer", "text", ";", "paste-buffer", "-t", pane);
     await wez.tmux("paste-buffer", "-p", "-t", pane);
     assert.equal((await wez.rows()).length, 2);
-  });
+  }, { needs: twinUnless(mode === "raw") });
 }
 
 testOnWezTerm("keys for a tty that is full of the terminal's answers don't freeze WezTerm", async (wez) => {
   const pane = await openDeaf(wez, "stty -icanon -echo; for i in $(seq 4000); do printf '\\033[c'; done");
   await wez.tmux("send-keys", "-t", pane, "x");
   assert.equal((await wez.rows()).length, 2);
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("Ctrl-C reaches a program whose tty is full", async (wez) => {
   const pane = await openDeaf(wez, "stty -echo");
@@ -53,7 +54,7 @@ testOnWezTerm("as on macOS, a long line waits for the shell's prompt, and is ref
   await eventually(() => wez.read("long") === `${long}\n`);
   const { stderr } = await wez.run(["tmux", "send-keys", "-t", await openDeaf(wez), long, "Enter"], { env });
   assert.match(stderr, /takes lines of at most 1020 bytes at present, so nothing was typed/);
-});
+}, { needs: TEST_ALL });
 
 for (const end of ["is killed", "has exited"]) {
   testOnWezTerm(`a paste to a program that ${end} doesn't reach the next one`, async (wez) => {
@@ -74,12 +75,15 @@ for (const end of ["is killed", "has exited"]) {
     await wez.tmux("respawn-pane", "-k", "-t", pane, "bash", ";", "send-keys", "-t", pane, "echo own >>ran", "Enter");
     await eventually(() => wez.read("ran").includes("own"));
     assert.equal(wez.read("ran"), "own\n");
-  });
+  }, { needs: twinUnless(end === "is killed") });
 }
 
 testOnBoth("a CR at the end of an argument is typed", async (terminal) => {
   await terminal.tmux("send-keys", "-t", "%0", "-l", "echo $((6 * 7))\r");
   await terminal.shows("%0", "42");
+  // Deno drops such a CR from its own arguments, which only a direct call has.
+  await terminal.ok(["tmux", "send-keys", "-t", "%0", "-l", "echo $((8 * 9))\r"], { env: { CLAUDE_WEZ_DIRECT: "1" } });
+  await terminal.shows("%0", "72");
 });
 
 testOnWezTerm(

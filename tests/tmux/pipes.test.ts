@@ -1,5 +1,6 @@
 // pipe-pane under strain. Its ordinary answers are in the transcripts.
 import { assert, eventually } from "../support/assert.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { serverOf } from "../support/server.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
@@ -30,6 +31,7 @@ testOnWezTerm(
     }
     assert.deepEqual(linesOf(wez, "piped"), expected);
   },
+  { needs: TEST_ALL },
 );
 
 testOnWezTerm("a pipe repeats nothing after a full-screen program or a resize", async (wez) => {
@@ -62,7 +64,7 @@ testOnWezTerm("a pipe that stops reading holds up nobody, and misses only what o
   const got = linesOf(wez, "piped").slice(0, -1).map(Number);
   assert.deepEqual(got.filter((number, i) => number <= got[i - 1]), []);
   assert.deepEqual(got.slice(-900).map(String), numbers(900, 9101));
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("hooks and pipes carry on after the server is killed", async (wez) => {
   await wez.tmux("set-hook", "-g", "pane-exited", 'run "echo #{hook_pane} >>~/log"');
@@ -77,4 +79,4 @@ testOnWezTerm("hooks and pipes carry on after the server is killed", async (wez)
   assert.deepEqual(linesOf(wez, "piped"), numbers(200));
   await logged(wez, "log", "%1");
   assert.deepEqual(linesOf(wez, "log"), ["%1"]);
-});
+}, { needs: TEST_ALL });

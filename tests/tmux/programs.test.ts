@@ -2,6 +2,7 @@
 import { namesIn } from "../../lib/os/paths.ts";
 import { findProcess } from "../../lib/os/processes.ts";
 import { assert, eventually } from "../support/assert.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { testOnBoth, testOnWezTerm } from "../support/terminal.ts";
 
 const runs = (terminal, pane, name) =>
@@ -22,6 +23,7 @@ testOnWezTerm(
     wez.server.kill("SIGCONT");
     for (const pane of panes) await wez.shows(pane, "Pane is dead (status 3");
   },
+  { needs: TEST_ALL },
 );
 
 testOnBoth("Ctrl-C, Ctrl-Z and fg work in a pane's shell", async (terminal) => {
@@ -90,6 +92,9 @@ testOnBoth("a program's children end with it, unless they ignore hang-ups or are
 });
 
 testOnWezTerm("a pane whose program has ended leaves no files", async (wez) => {
+  const pane = await wez.open("cat");
+  assert.notDeepEqual(namesIn(`${wez.instance}/panes`), []);
+  await wez.tmux("send-keys", "-t", pane, "C-d");
   for (let i = 0; i < 5; i++) await wez.tmux("split-window", "-d", "true");
   await eventually(async () => (await wez.rows()).length === 1);
   await eventually(() => namesIn(`${wez.instance}/panes`).length === 0);
