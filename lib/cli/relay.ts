@@ -3,7 +3,9 @@ import { decode } from "../os/bytes.ts";
 import type { Client } from "../os/client.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
+import { signalNumber } from "../os/signals.ts";
 import { readInput } from "../os/streams.ts";
+import { clock } from "../os/wait.ts";
 import type { Agent } from "../relay/agent.ts";
 import { harmless, headerOf } from "../relay/envelope.ts";
 import {
@@ -99,7 +101,19 @@ async function start(client: Client, args: string[]): Promise<void> {
   if (kind === undefined) throw usageFailure("start needs a kind of agent, such as codex", START);
   const timeout = seconds(START, flags.timeout, START_TIMEOUT);
   const agents = agentsFrom(client, flags.registry);
-  const request = { kind, nickname: flags.name, args: args.slice(end + 1), timeout, notice };
+  // An interrupted start has a pane to put in order before this process ends.
+  const interruption = new AbortController();
+  for (const name of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
+    Deno.addSignalListener(name, () => interruption.abort(new Failure("interrupted", 128 + signalNumber(name))));
+  }
+  const request = {
+    kind,
+    nickname: flags.name,
+    args: args.slice(end + 1),
+    timeout,
+    notice,
+    signal: interruption.signal,
+  };
   out(`${await startAgent(await connect(client), agents, request)}\n`);
 }
 
@@ -171,7 +185,7 @@ async function sendReply(client: Client, args: string[]): Promise<void> {
   if (id === undefined) throw usageFailure("reply needs the id of a request", REPLY);
   const timeout = seconds(REPLY, flags.timeout, DELIVERY_TIMEOUT);
   const body = await readBody(client, REPLY, flags.file, words);
-  out(`${outcomeOf(await reply(client, id, body, { deadline: Date.now() + timeout * 1000 }))}\n`);
+  out(`${outcomeOf(await reply(client, id, body, { deadline: clock() + timeout * 1000 }))}\n`);
 }
 
 function log(client: Client, args: string[]): void {

@@ -1,7 +1,7 @@
 // The channels of `wait-for`. A blocked call holds no lock: it watches a ticket file, which its waker removes.
 import { Failure } from "../os/failure.ts";
 import { remove, stat } from "../os/paths.ts";
-import { findProcess } from "../os/processes.ts";
+import { isAlive } from "../os/processes.ts";
 import { poll } from "../os/wait.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
 import { type Instance, isRunning } from "./instance.ts";
@@ -20,11 +20,11 @@ function withChannel<T>(tx: Transaction, name: string, use: (channel: Channel) =
   const channel = state.channels.find((each) => each.name === name) ??
     { name, locked: false, woken: false, waiters: [], lockers: [] };
   // A call that was killed while it waited must not swallow a signal or be handed the lock.
-  const dead = [...channel.waiters, ...channel.lockers].filter((waiter) => !findProcess(waiter.pid));
+  const dead = [...channel.waiters, ...channel.lockers].filter((waiter) => !isAlive(waiter.pid));
   for (const waiter of dead) wake(tx, waiter);
-  const isAlive = (waiter: Waiter): boolean => !dead.includes(waiter);
-  channel.waiters = channel.waiters.filter(isAlive);
-  channel.lockers = channel.lockers.filter(isAlive);
+  const isWaiting = (waiter: Waiter): boolean => !dead.includes(waiter);
+  channel.waiters = channel.waiters.filter(isWaiting);
+  channel.lockers = channel.lockers.filter(isWaiting);
   const result = use(channel);
   state.channels = state.channels.filter((each) => each !== channel);
   if (channel.locked || channel.woken || channel.waiters.length > 0) state.channels.push(channel);

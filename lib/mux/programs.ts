@@ -13,31 +13,32 @@ export class Programs {
   constructor(readonly instance: Instance, readonly env: Environment) {}
 
   /** The pane's own program: the one under the keeper, in a pane of ours. */
-  pid(pane: Pane): number | undefined {
-    return pane.ours ? programOf(this.instance, pane) : pane.tty ? this.#table.first(pane.tty)?.pid : undefined;
+  async pid(pane: Pane): Promise<number | undefined> {
+    if (pane.ours) return programOf(this.instance, pane);
+    return pane.tty ? (await this.#table.load()).first(pane.tty)?.pid : undefined;
   }
 
-  #foreground(pane: Pane): Process | undefined {
-    const pid = this.pid(pane);
-    const own = pid === undefined ? undefined : this.#table.find(pid);
+  async #foreground(pane: Pane): Promise<Process | undefined> {
+    const pid = await this.pid(pane);
+    const own = pid === undefined ? undefined : (await this.#table.load()).find(pid);
     return own && (this.#table.find(own.foreground) ?? own);
   }
 
   /** The name of the program in front. */
-  command(pane: Pane): string {
-    const process = this.#foreground(pane);
+  async command(pane: Pane): Promise<string> {
+    const process = await this.#foreground(pane);
     return programName((process && this.#table.arguments(process.pid)[0]) || pane.command?.[0] || this.env.SHELL || "");
   }
 
   /** The name of its file, which a symbolic link makes differ. */
-  executable(pane: Pane): string | undefined {
-    const process = this.#foreground(pane);
-    return process && basename(this.#table.executable(process.pid) ?? "");
+  async executable(pane: Pane): Promise<string | undefined> {
+    const process = await this.#foreground(pane);
+    return process && basename((await this.#table.load(process.pid)).executable(process.pid) ?? "");
   }
 
-  directory(pane: Pane): string | undefined {
-    const process = this.#foreground(pane);
-    return process && this.#table.directory(process.pid);
+  async directory(pane: Pane): Promise<string | undefined> {
+    const process = await this.#foreground(pane);
+    return process && (await this.#table.load(process.pid)).directory(process.pid);
   }
 }
 

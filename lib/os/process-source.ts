@@ -14,6 +14,8 @@ export interface Process {
 
 /** Only live processes are given. A zombie has ended, and counts as gone. */
 export interface ProcessSource {
+  /** Reads ahead without blocking, if reading is slow: every process, and one's executable and directory. */
+  load?(placesOf?: number): Promise<void>;
   all(): Process[];
   find(pid: number): Process | undefined;
   arguments(pid: number): string[];

@@ -39,6 +39,12 @@ export class ProcessTable {
     this.#source = newSource(only);
   }
 
+  /** The server calls this first, so that macOS's programs don't block it. `placesOf` adds one's executable and directory. */
+  async load(placesOf?: number): Promise<this> {
+    await this.#source.load?.(placesOf);
+    return this;
+  }
+
   #kept<T>(question: string, read: () => T): T {
     if (!this.#answers.has(question)) this.#answers.set(question, read());
     return this.#answers.get(question) as T;
@@ -114,6 +120,11 @@ export class ProcessTable {
 
 export function findProcess(pid: number): Process | undefined {
   return new ProcessTable(pid).find(pid);
+}
+
+/** It starts no program. macOS gives a zombie no process group, but Linux does. */
+export function isAlive(pid: number): boolean {
+  return isMac ? libc("getpgid")(pid) >= 0 : PROCFS.find(pid) !== undefined;
 }
 
 export function argumentsOf(pid: number): string[] {

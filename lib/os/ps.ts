@@ -10,6 +10,8 @@ import { type Process, processFrom, type ProcessSource } from "./process-source.
 const SYSTEM_FOLDERS = ["/bin", "/usr/bin", "/usr/sbin", "/sbin"];
 /** The arguments come last, since `ps` cuts every other column short. */
 const COLUMNS = ["pid", "state", "ppid", "pgid", "tty", "tpgid", "args"];
+/** The files that give a process's directory and its executable. */
+const PLACES = "cwd,txt";
 const ROW = /^ *(\d+) +(\S+) +(\d+) +(\d+) +(\S+) +(-?\d+) *(.*)$/s;
 const LSOF_ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", "\\": "\\" };
 
@@ -22,18 +24,25 @@ interface Row {
 }
 
 /** Both programs fail when a process that was named has gone, so only their output counts. */
-function linesOf(name: string, args: string[]): string[] {
+function commandFor(name: string, args: string[]): Deno.Command {
   const program = which(name, SYSTEM_FOLDERS);
   if (!program) throw new Failure(`can't list processes: there is no ${name} in ${SYSTEM_FOLDERS.join(", ")}`);
   // In any other locale they garble what isn't ASCII, and the caller's variables could change their columns.
   const env = { LC_ALL: isMac ? "en_US.UTF-8" : "C.UTF-8" };
-  const { stdout } = new Deno.Command(program, { args, env, clearEnv: true, stderr: "null" }).outputSync();
-  return decode(stdout).split("\n");
+  return new Deno.Command(program, { args, env, clearEnv: true, stderr: "null" });
 }
 
-function ps(selection: string[]): Map<number, Row> {
+function ps(selection: string[]): Deno.Command {
+  return commandFor("ps", ["-ww", ...selection, ...COLUMNS.flatMap((column) => ["-o", `${column}=`])]);
+}
+
+function lsof(selection: string[], descriptors: string): Deno.Command {
+  return commandFor("lsof", ["-nPw", "-a", ...selection, "-d", descriptors, "-Ffn"]);
+}
+
+function rowsIn({ stdout }: Deno.CommandOutput): Map<number, Row> {
   const rows = new Map<number, Row>();
-  for (const line of linesOf("ps", ["-ww", ...selection, ...COLUMNS.flatMap((column) => ["-o", `${column}=`])])) {
+  for (const line of decode(stdout).split("\n")) {
     const fields = line.match(ROW);
     const process = fields && processFrom(Number(fields[1]), fields.slice(2, 7));
     if (process) rows.set(process.pid, { process, commandLine: fields[7].trimEnd() });
@@ -51,12 +60,12 @@ function unescaped(name: string): string {
   return decode(encode(text));
 }
 
-function lsof(selection: string[], descriptors: string): Map<number, Files> {
+function filesIn({ stdout }: Deno.CommandOutput): Map<number, Files> {
   const found = new Map<number, Files>();
   let files: Files = new Map();
   let descriptor = "";
   // Each line is a letter and a value: p for a process, then f and n for each of its files.
-  for (const line of linesOf("lsof", ["-nPw", "-a", ...selection, "-d", descriptors, "-Ffn"])) {
+  for (const line of decode(stdout).split("\n")) {
     const value = line.slice(1);
     if (line[0] === "p") {
       files = new Map();
@@ -88,19 +97,35 @@ export class PsSource implements ProcessSource {
   /** With `only`, nothing is asked about any other process. */
   constructor(readonly only?: number) {}
 
+  #ps(): Deno.Command | undefined {
+    if (this.only === undefined) return ps(["-A"]);
+    return exists(this.only) ? ps(["-p", String(this.only)]) : undefined;
+  }
+
   get #table(): Map<number, Row> {
-    if (this.only === undefined) return this.#rows ??= ps(["-A"]);
-    return this.#rows ??= exists(this.only) ? ps(["-p", String(this.only)]) : new Map();
+    const output = this.#rows ? undefined : this.#ps()?.outputSync();
+    return this.#rows ??= output ? rowsIn(output) : new Map();
+  }
+
+  async load(placesOf?: number): Promise<void> {
+    const output = this.#rows ? undefined : await this.#ps()?.output();
+    this.#rows ??= output && rowsIn(output);
+    const command = placesOf === undefined ? undefined : this.#lsofFor(placesOf, this.#places, PLACES);
+    if (command) filesIn(await command.output()).forEach((files, pid) => this.#places.set(pid, files));
   }
 
   /** Whoever asks about one pane's program tends to ask about the others', so all that are in front are read with it. */
+  #lsofFor(pid: number, known: Map<number, Files>, descriptors: string): Deno.Command | undefined {
+    if (known.has(pid) || !exists(pid)) return undefined;
+    const inFront = this.only === undefined ? this.all().filter((each) => each.group === each.foreground) : [];
+    const pids = [...new Set([pid, ...inFront.map((each) => each.pid)])].filter((each) => !known.has(each));
+    for (const each of pids) known.set(each, new Map());
+    return lsof(["-p", pids.join(",")], descriptors);
+  }
+
   #filesOf(pid: number, known: Map<number, Files>, descriptors: string): Files {
-    if (!known.has(pid) && exists(pid)) {
-      const inFront = this.only === undefined ? this.all().filter((each) => each.group === each.foreground) : [];
-      const pids = [...new Set([pid, ...inFront.map((each) => each.pid)])].filter((each) => !known.has(each));
-      const found = lsof(["-p", pids.join(",")], descriptors);
-      for (const each of pids) known.set(each, found.get(each) ?? new Map());
-    }
+    const command = this.#lsofFor(pid, known, descriptors);
+    if (command) filesIn(command.outputSync()).forEach((files, each) => known.set(each, files));
     return known.get(pid) ?? new Map();
   }
 
@@ -119,11 +144,11 @@ export class PsSource implements ProcessSource {
 
   /** `ps` can't tell: what it calls the command is the first argument, which a program chooses for itself. */
   executable(pid: number): string | undefined {
-    return this.#filesOf(pid, this.#places, "cwd,txt").get("txt");
+    return this.#filesOf(pid, this.#places, PLACES).get("txt");
   }
 
   directory(pid: number): string | undefined {
-    return this.#filesOf(pid, this.#places, "cwd,txt").get("cwd");
+    return this.#filesOf(pid, this.#places, PLACES).get("cwd");
   }
 
   openFiles(pid: number): Map<number, string> {
@@ -136,6 +161,6 @@ export class PsSource implements ProcessSource {
 
   ownExecutables(beginnings: readonly string[]): string[] {
     const selection = ["-u", String(Deno.uid()), ...beginnings.flatMap((name) => ["-c", name])];
-    return [...lsof(selection, "txt").values()].flatMap((files) => files.get("txt") ?? []);
+    return [...filesIn(lsof(selection, "txt").outputSync()).values()].flatMap((files) => files.get("txt") ?? []);
   }
 }

@@ -4,7 +4,7 @@ import { Descriptor } from "./descriptor.ts";
 import { Failure } from "./failure.ts";
 import { isMac, libc } from "./libc.ts";
 import { worksAsMac } from "./system.ts";
-import { sleep } from "./wait.ts";
+import { clock, sleep } from "./wait.ts";
 
 const TCIFLUSH = isMac ? 1 : 0;
 const TCOOFF = isMac ? 1 : 0;
@@ -74,8 +74,8 @@ export function takeInput(path: string): Uint8Array {
  */
 export async function discardInput(path: string, quiet: number): Promise<void> {
   for (let deadline = 0;; await sleep(1)) {
-    if (takeInput(path).length > 0) deadline = Date.now() + quiet;
-    if (Date.now() >= deadline) break;
+    if (takeInput(path).length > 0) deadline = clock() + quiet;
+    if (clock() >= deadline) break;
   }
   using tty = Descriptor.open(path, "read");
   if (tty) libc("tcflush")(tty.fd, TCIFLUSH);

@@ -9,6 +9,11 @@ export function scaled(ms: number, env: Environment): number {
   return ms * (Number(env.CLAUDE_WEZ_TIME_SCALE) || 1);
 }
 
+/** Milliseconds, for durations and deadlines. It starts out as `Date.now()`, but setting the time doesn't move it. */
+export function clock(): number {
+  return performance.timeOrigin + performance.now();
+}
+
 /** A promise's result, or undefined if it takes longer than some milliseconds. */
 export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
   const { promise: late, resolve } = Promise.withResolvers<undefined>();
@@ -46,11 +51,17 @@ export async function poll<T>(
   check: () => T | Promise<T>,
   { timeout, interval = 20, signal }: Polling,
 ): Promise<Exclude<T, false | null | undefined> | undefined> {
-  const deadline = Date.now() + timeout;
+  const deadline = clock() + timeout;
   for (let pause = interval / 20;; pause = Math.min(interval, pause * 1.4)) {
     const result = await check();
     if (result) return result as Exclude<T, false | null | undefined>;
-    if (Date.now() >= deadline) return undefined;
-    await sleep(Math.min(pause, deadline - Date.now()), signal);
+    if (clock() >= deadline) return undefined;
+    await sleep(Math.min(pause, deadline - clock()), signal);
   }
+}
+
+/** How far a stored `Date.now()` is from the present. If the time has been set back, it counts as long ago. */
+export function ageOf(time: number): number {
+  const age = Date.now() - time;
+  return age < 0 ? Infinity : age;
 }

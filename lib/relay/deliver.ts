@@ -4,7 +4,7 @@ import { writeTo } from "../connection/panes.ts";
 import { tryTurn } from "../connection/turns.ts";
 import { Failure, messageOf } from "../os/failure.ts";
 import { hasUnreadInput, isLineBuffered } from "../os/tty.ts";
-import { poll, sleep } from "../os/wait.ts";
+import { clock, poll, sleep } from "../os/wait.ts";
 import type { Agent } from "./agent.ts";
 import { describesBox } from "./box.ts";
 import { envelope } from "./envelope.ts";
@@ -20,7 +20,7 @@ const ECHO_TIMEOUT = 10_000;
 const BLIND_TIMEOUT = 500;
 
 export interface Patience {
-  /** When to stop waiting, by `Date.now()`. */
+  /** When to stop waiting, by `clock()`. */
   deadline: number;
   signal?: AbortSignal;
 }
@@ -64,7 +64,7 @@ async function typeMessage(
   const who = `${agent.name} in ${id}`;
   const look = (): Promise<Observation> => observe(connection, agent, id);
   const waiting = (interval: number): Parameters<typeof poll>[1] => ({
-    timeout: patience.deadline - Date.now(),
+    timeout: patience.deadline - clock(),
     signal: patience.signal,
     interval,
   });

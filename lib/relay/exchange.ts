@@ -5,7 +5,7 @@ import { encode } from "../os/bytes.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { tooLarge } from "../os/streams.ts";
-import { poll } from "../os/wait.ts";
+import { clock, poll } from "../os/wait.ts";
 import { type Agent, compileAgent } from "./agent.ts";
 import { deliver, type Patience } from "./deliver.ts";
 import { USER } from "./entry.ts";
@@ -66,26 +66,26 @@ async function awaitReply(follower: Follower, request: Message, patience: Patien
     hasWorked ||= now.working || now.state === "asking";
     // An interrupted Claude Code puts the prompt back in its box, as a draft.
     const isIdle = showsWork(follower.found.agent) && (now.state === "ready" || now.rule === "draft");
-    idleSince = isIdle ? idleSince ?? Date.now() : undefined;
-    if (idleSince === undefined || Date.now() - idleSince < (hasWorked ? IDLE_AFTER_WORK : IDLE_BEFORE_WORK)) return;
+    idleSince = isIdle ? idleSince ?? clock() : undefined;
+    if (idleSince === undefined || clock() - idleSince < (hasWorked ? IDLE_AFTER_WORK : IDLE_BEFORE_WORK)) return;
     return `${follower.who} has gone idle without replying to ${request.id}. A later reply is delivered as usual`;
   };
 
   return await poll(async () => {
-    if (storedReply() || Date.now() < nextLook) return storedReply();
+    if (storedReply() || clock() < nextLook) return storedReply();
     const trouble = await findTrouble();
-    nextLook = Date.now() + LOOK_INTERVAL;
+    nextLook = clock() + LOOK_INTERVAL;
     // An agent may reply and then exit, both since the last look.
     const reply = storedReply();
     if (trouble && !reply) throw new Failure(trouble + follower.screenNote);
     return reply;
-  }, { timeout: patience.deadline - Date.now(), interval: 100, signal: patience.signal });
+  }, { timeout: patience.deadline - clock(), interval: 100, signal: patience.signal });
 }
 
 async function sendTo(connection: Connection, seen: Survey, receiver: Found, asked: Request): Promise<Outcome> {
   const { body, wait, timeout, signal } = asked;
   const { env } = connection.client;
-  const patience = { deadline: Date.now() + timeout * 1000, signal };
+  const patience = { deadline: clock() + timeout * 1000, signal };
   const sender = seen.present.find(({ pane }) => pane.id === seen.own)?.agent;
   const request = storeRequest(env, {
     from: { name: sender?.name ?? USER, pane: seen.own },
@@ -136,7 +136,7 @@ export async function reply(client: Client, id: string, body: string, patience: 
   checkBody(body);
   const { bodyPath } = storeReply(env, request, body);
   // A sender that waits takes the reply before it lets go of this lock.
-  const free = await poll(() => tryWaitLock(env, id), { timeout: Math.max(2000, patience.deadline - Date.now()) });
+  const free = await poll(() => tryWaitLock(env, id), { timeout: Math.max(2000, patience.deadline - clock()) });
   free?.[Symbol.dispose]();
   const message = readThread(env, id).find((each) => each.bodyPath === bodyPath)!;
   const { address, sender } = request.route!;

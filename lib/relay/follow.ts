@@ -2,8 +2,8 @@
 import type { Connection } from "../connection/connection.ts";
 import { NoSuchPane } from "../connection/panes.ts";
 import { Failure } from "../os/failure.ts";
-import { findProcess } from "../os/processes.ts";
-import { poll } from "../os/wait.ts";
+import { isAlive } from "../os/processes.ts";
+import { clock, poll } from "../os/wait.ts";
 import type { Patience } from "./deliver.ts";
 import { harmless } from "./envelope.ts";
 import { busy, type State, STATES } from "./judge.ts";
@@ -58,7 +58,7 @@ export class Follower {
     });
     if (endOf(now.screen) !== "") this.#lastScreen = now.screen;
     if (now.pid !== process.pid) {
-      if (!findProcess(process.pid)) throw new AgentGone(`${this.who} has gone: it has exited`);
+      if (!isAlive(process.pid)) throw new AgentGone(`${this.who} has gone: it has exited`);
       if (now.pid !== undefined) now = { ...now, ...busy("not-in-front", "is not in front") };
     }
     if (now.state === "asking" && this.last?.state !== "asking") {
@@ -75,12 +75,12 @@ export class Follower {
     let readySince: number | undefined;
     const check = async (): Promise<Goal | undefined> => {
       const { state } = await this.look();
-      readySince = state === "ready" ? readySince ?? Date.now() : undefined;
-      const isUnsettled = readySince !== undefined && Date.now() < Math.min(readySince + SETTLE, deadline);
+      readySince = state === "ready" ? readySince ?? clock() : undefined;
+      const isUnsettled = readySince !== undefined && clock() < Math.min(readySince + SETTLE, deadline);
       return goals.includes(state) && !isUnsettled ? state : undefined;
     };
     try {
-      return await poll(check, { timeout: deadline - Date.now(), interval: LOOK_INTERVAL, signal });
+      return await poll(check, { timeout: deadline - clock(), interval: LOOK_INTERVAL, signal });
     } catch (error) {
       if (!(error instanceof AgentGone)) throw error;
       if (goals.includes("gone")) return "gone";

@@ -1,8 +1,13 @@
 // A regular expression from agents.toml. One that a user wrote runs under a time limit, since it may backtrack for ever.
-import { type Context, createContext, Script } from "node:vm";
 import { Failure } from "../os/failure.ts";
+import { withTimeLimit } from "../os/time-limit.ts";
 
-const TIME_LIMIT = 1000;
+let timeLimit = 1000;
+
+/** Sets how many milliseconds a user's pattern may take, in this whole process. */
+export function limitPatternsTo(ms: number): void {
+  timeLimit = ms;
+}
 
 /** Registries written for `grep -E` use these. */
 const CLASSES: Record<string, string> = {
@@ -26,15 +31,6 @@ export function toRegExp(text: string): RegExp {
   return new RegExp(source, text.startsWith("(?i)") ? "i" : "");
 }
 
-let timed: { script: Script; context: Context } | undefined;
-
-/** Only a script can be given a time limit, but the limit also covers the functions that the script calls. */
-function withTimeLimit<T>(action: () => T): T {
-  timed ??= { script: new Script("action()"), context: createContext({}) };
-  timed.context.action = action;
-  return timed.script.runInContext(timed.context, { timeout: TIME_LIMIT });
-}
-
 export class Pattern {
   readonly #expression: RegExp;
   readonly #origin?: string;
@@ -47,14 +43,12 @@ export class Pattern {
 
   #run<T>(action: () => T): T {
     if (this.#origin === undefined) return action();
-    try {
-      return withTimeLimit(action);
-    } catch {
-      throw new SlowPattern(
-        `${this.#origin} took more than ${TIME_LIMIT / 1000} second to match; ` +
-          "rewrite it without a repetition inside a repetition, such as (a+)+",
-      );
-    }
+    const result = withTimeLimit(timeLimit, action);
+    if (result !== undefined) return result;
+    throw new SlowPattern(
+      `${this.#origin} took more than ${timeLimit / 1000} second to match; ` +
+        "rewrite it without a repetition inside a repetition, such as (a+)+",
+    );
   }
 
   /** For each text, whether it matches. */

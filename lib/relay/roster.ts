@@ -3,6 +3,7 @@ import type { Connection } from "../connection/connection.ts";
 import { NoSuchPane, ownPane, readScreen } from "../connection/panes.ts";
 import { lastOutput } from "../mux/output/activity.ts";
 import { ProcessTable } from "../os/processes.ts";
+import { ageOf } from "../os/wait.ts";
 import type { Agent } from "./agent.ts";
 import type { Published } from "./claude-code.ts";
 import type { State, Verdict } from "./judge.ts";
@@ -60,8 +61,8 @@ function signatureOf(pane: NotedPane): Pick<Reading, "signature" | "printed"> {
 function isCurrent(reading: Reading | undefined, pane: NotedPane): reading is Reading {
   if (!reading) return false;
   const { time, signature, printed } = reading;
-  const wasQuiet = time - printed > SETTLING;
-  return wasQuiet && Date.now() - time < REREAD_AFTER && signature === signatureOf(pane).signature;
+  const wasQuiet = Math.abs(time - printed) > SETTLING;
+  return wasQuiet && ageOf(time) < REREAD_AFTER && signature === signatureOf(pane).signature;
 }
 
 /** An agent's own record also covers the changes that nobody was there to see. */
@@ -81,7 +82,7 @@ export class Roster {
 
   /** Whether a listing that has been looked at is recent, and none of its agents has printed since. It asks nothing. */
   isUpToDate({ time, panes }: { time: number; panes: NotedPane[] }): boolean {
-    return Date.now() - time < RELIST_AFTER && panes.every((pane) => {
+    return ageOf(time) < RELIST_AFTER && panes.every((pane) => {
       const reading = this.#readings.get(pane.id);
       return reading !== undefined && (!reading.seen || isCurrent(reading, pane));
     });

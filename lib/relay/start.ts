@@ -5,7 +5,7 @@ import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { absolute, isExecutable, searchPath, stat, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
-import { poll } from "../os/wait.ts";
+import { clock, poll } from "../os/wait.ts";
 import type { Agent } from "./agent.ts";
 import type { Patience } from "./deliver.ts";
 import { AgentGone, Follower, type Notice, screenNote } from "./follow.ts";
@@ -86,7 +86,7 @@ async function appearance(connection: Connection, agent: Agent, id: string, pati
     if (!pane) throw new NoSuchPane(id);
     if (pane.dead) throw await endedEarly(connection, agent, id);
     return findAgents([agent], [pane])[0];
-  }, { timeout: Math.max(APPEAR_TIMEOUT, patience.deadline - Date.now()), interval: 200 });
+  }, { timeout: Math.max(APPEAR_TIMEOUT, patience.deadline - clock()), interval: 200, signal: patience.signal });
   if (found) return found;
   throw new Failure(
     `what runs in ${id} is not taken for ${agent.name}; check its match_ fields in agents.toml. The pane is left open`,
@@ -106,7 +106,7 @@ export async function startAgent(connection: Connection, agents: Agent[], start:
 
   const place = placeBeside(seen.panes.find((pane) => pane.id === seen.own));
   const id = await openPane(connection, place, directory, command);
-  const patience = { deadline: Date.now() + timeout * 1000, signal };
+  const patience = { deadline: clock() + timeout * 1000, signal };
   try {
     while (true) {
       const found = await appearance(connection, agent, id, patience);

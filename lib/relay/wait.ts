@@ -1,6 +1,7 @@
 // Waits until an agent is in a given state.
 import type { Connection } from "../connection/connection.ts";
 import { Failure } from "../os/failure.ts";
+import { clock } from "../os/wait.ts";
 import type { Agent } from "./agent.ts";
 import { Follower, type Goal, type Notice } from "./follow.ts";
 import { findAgent } from "./names.ts";
@@ -23,7 +24,7 @@ export async function waitForAgent(
 ): Promise<{ pane: string; state: Goal }> {
   const found = await findAgent(connection, agents, await survey(connection, agents), name);
   const follower = new Follower(connection, found, until.includes("asking") ? undefined : notice);
-  const state = await follower.until(until, { deadline: Date.now() + timeout * 1000, signal });
+  const state = await follower.until(until, { deadline: clock() + timeout * 1000, signal });
   if (state) return { pane: found.pane.id, state };
   const now = follower.last?.reason ?? "is ready";
   throw new Failure(`${follower.who} was not ${until.join(" or ")} within ${timeout} seconds: it ${now}`);

@@ -137,8 +137,10 @@ export class WezTerm {
   /** Opens a tab, and makes it the visible one of its window. */
   spawn(home: Home, near: WezPaneId | undefined, argv: string[]): Promise<WezPaneId> {
     const { width, height } = "size" in home && home.size || {};
-    // The CLI takes a new window's size from its own configuration.
+    // The CLI takes a new window's size from its configuration. It drops our values if the user's Lua fails, as it may
+    // outside the GUI, so that is left unread unless it has a size to give.
     const config = [
+      ...width && height ? ["--skip-config"] : [],
       ...width ? [`--config=initial_cols=${width}`] : [],
       ...height ? [`--config=initial_rows=${height}`] : [],
     ];
@@ -165,6 +167,11 @@ export class WezTerm {
 
   async zoom(pane: WezPaneId, zoomed: boolean): Promise<void> {
     await this.#call(["zoom-pane", "--pane-id", pane, zoomed ? "--zoom" : "--unzoom"]);
+  }
+
+  /** Slower than the request on the socket, so it is for a WezTerm that refuses that. */
+  async activate(pane: WezPaneId): Promise<void> {
+    await this.#call(["activate-pane", "--pane-id", pane]);
   }
 
   async kill(pane: WezPaneId): Promise<void> {

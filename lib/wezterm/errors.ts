@@ -19,3 +19,9 @@ export class Silent extends Unreachable {
 
 /** WezTerm answered, and said no. */
 export class Refused extends Failure {}
+
+/** For `catch`, where a refusal does no harm. WezTerm refuses any request for a pane that has just closed. */
+export function unlessRefused(error: unknown): undefined {
+  if (!(error instanceof Refused)) throw error;
+  return undefined;
+}

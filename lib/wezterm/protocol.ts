@@ -8,6 +8,7 @@ import { trace } from "../store/trace.ts";
 import { PATIENCE, Refused, Silent, Unreachable } from "./errors.ts";
 import { decodeFrame, encodeFrame, Fields, type Frame } from "./frames.ts";
 import type { WezPane, WezPaneId, WezWindowId } from "./listing.ts";
+import { isListening } from "./sockets.ts";
 
 const MESSAGES = {
   error: 0,
@@ -118,9 +119,14 @@ export class Protocol implements Disposable {
     const frames = requests.map(({ name, fields, bytes }) =>
       encodeFrame(++this.#serial, MESSAGES[name], fields, bytes)
     );
-    const exchange = Promise.all([this.#receive(first, requests.length), this.#send(concat(frames))]).catch(() => {
-      throw new Unreachable(`no server running on ${this.#socket}`);
-    });
+    const exchange = Promise.all([this.#receive(first, requests.length), this.#send(concat(frames))]).catch(
+      async () => {
+        record(1);
+        if (!await isListening(this.#socket)) throw new Unreachable(`no server running on ${this.#socket}`);
+        // WezTerm drops a connection whose request has a form that it doesn't know.
+        throw new Refused(`this WezTerm can't read a ${names.join(" or ")} request; upgrade claude-wez`);
+      },
+    );
     const [answers] = await within(scaled(PATIENCE, this.#client.env), exchange) ?? [];
     const refusal = answers?.findIndex(({ message }) => message === MESSAGES.error);
     record(refusal === -1 ? 0 : 1);

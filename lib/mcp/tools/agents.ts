@@ -1,5 +1,6 @@
 // The relay's tools. They work for an agent whose sandbox can't reach the terminal, since the server runs outside it.
 import { Failure } from "../../os/failure.ts";
+import { clock } from "../../os/wait.ts";
 import type { Agent } from "../../relay/agent.ts";
 import * as exchange from "../../relay/exchange.ts";
 import { DELIVERY_TIMEOUT, type Outcome, REPLY_TIMEOUT } from "../../relay/exchange.ts";
@@ -203,7 +204,7 @@ export const reply: Tool = tool({
   },
   output: { id: z.string(), status: z.enum(["delivered", "stored"]) },
   async run({ id, message, timeout = DELIVERY_TIMEOUT }, { client, signal }) {
-    const answer = await exchange.reply(client, id, message, { deadline: Date.now() + timeout * 1000, signal });
+    const answer = await exchange.reply(client, id, message, { deadline: clock() + timeout * 1000, signal });
     return { text: exchange.outcomeOf(answer), data: { id, status: answer.status } };
   },
 });

@@ -6,7 +6,7 @@ import { Failure } from "../../os/failure.ts";
 import { basename, readText } from "../../os/paths.ts";
 import { argumentsOf, executableOf, findProcess, imageOf, isOnTty, mayRead, ProcessTable } from "../../os/processes.ts";
 import { hasUnreadInput, isLineBuffered } from "../../os/tty.ts";
-import { poll } from "../../os/wait.ts";
+import { clock, poll } from "../../os/wait.ts";
 
 /** How long a shell may take to show its prompt, and how long another program may be in front meanwhile. */
 const PROMPT_TIMEOUT = 10_000;
@@ -68,10 +68,10 @@ export async function awaitPrompt(
   if (pane.dead) throw new Failure(`the program of pane ${pane.id} has exited`);
   if (pane.inputOff) throw new Failure(`pane ${pane.id} has its input turned off`);
   if (pane.tty === "") throw new Failure(`pane ${pane.id} is on another machine; use rawMode to type there`);
-  const start = Date.now();
+  const start = clock();
   const found = (await poll(() => {
     const seen = inspect(pane.tty, env, fallback);
-    return ("dialect" in seen || Date.now() - start > (seen.isBusy ? PROMPT_TIMEOUT : PROGRAM_TIMEOUT)) && seen;
+    return ("dialect" in seen || clock() - start > (seen.isBusy ? PROMPT_TIMEOUT : PROGRAM_TIMEOUT)) && seen;
   }, { timeout: Infinity, interval: 50, signal }))!;
   if ("dialect" in found) return found;
   const state = found.isBusy ? ", which is busy or reading input" : ", not a bash, zsh or fish prompt";

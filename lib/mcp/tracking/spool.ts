@@ -3,7 +3,7 @@ import { homeStateFolder } from "../../connection/turns.ts";
 import type { Client } from "../../os/client.ts";
 import { attempt } from "../../os/failure.ts";
 import { namesIn, readText, remove } from "../../os/paths.ts";
-import { findProcess } from "../../os/processes.ts";
+import { isAlive } from "../../os/processes.ts";
 import { privateFolder, writeAtomically } from "../../store/files.ts";
 
 /** The files of one command. */
@@ -47,7 +47,7 @@ export class Spool implements Disposable {
   #makeFolder(): string {
     const root = homeStateFolder(this.client.env, "commands");
     if (!this.#folder) {
-      for (const name of namesIn(root)) if (!findProcess(Number(name))) remove(`${root}/${name}`);
+      for (const name of namesIn(root)) if (!isAlive(Number(name))) remove(`${root}/${name}`);
     }
     return this.#folder = privateFolder(`${root}/${this.client.pid}`);
   }

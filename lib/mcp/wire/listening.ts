@@ -10,6 +10,8 @@ export class ListeningTransport implements Transport {
 
   /** What ends each `subscriptions/listen` request's polling, by the request's id. */
   readonly #listeners = new Map<unknown, AbortController>();
+  /** The messages that wait for a subscription's acknowledgement to be sent, by the same id. */
+  readonly #held = new Map<unknown, JSONRPCMessage[]>();
 
   constructor(readonly inner: Transport, readonly subscriptions: Subscriptions) {}
 
@@ -26,9 +28,15 @@ export class ListeningTransport implements Transport {
 
   send(message: JSONRPCMessage): Promise<void> {
     // An answer to a listen request, such as an error, ends it.
-    if (!("method" in message)) this.#end(message.id);
-    const isAcknowledgement = "method" in message && message.method === "notifications/subscriptions/acknowledged";
-    return isAcknowledgement ? this.#acknowledge(message) : this.inner.send(message);
+    if (!("method" in message)) {
+      this.#end(message.id);
+      return this.inner.send(message);
+    }
+    const id = message.params?._meta?.[SUBSCRIPTION_ID_META_KEY];
+    if (message.method === "notifications/subscriptions/acknowledged") return this.#acknowledge(message, id);
+    const held = this.#held.get(id);
+    held?.push(message);
+    return held ? Promise.resolve() : this.inner.send(message);
   }
 
   #receive(message: JSONRPCMessage): void {
@@ -46,16 +54,21 @@ export class ListeningTransport implements Transport {
   }
 
   /** The protocol refuses a resource by leaving it out of the acknowledgement, which must come before any update. */
-  async #acknowledge(message: JSONRPCNotification): Promise<void> {
+  async #acknowledge(message: JSONRPCNotification, id: unknown): Promise<void> {
     const filter = message.params?.notifications as { resourceSubscriptions?: string[] };
-    const listener = this.#listeners.get(message.params?._meta?.[SUBSCRIPTION_ID_META_KEY]);
-    if (!listener || !filter.resourceSubscriptions) return await this.inner.send(message);
+    const listener = this.#listeners.get(id);
+    if (!listener) return;
+    if (!filter.resourceSubscriptions) return await this.inner.send(message);
 
+    const held: JSONRPCMessage[] = [];
+    this.#held.set(id, held);
     const uris = [...new Set(filter.resourceSubscriptions)];
     const outcomes = await Promise.allSettled(uris.map((uri) => this.subscriptions.prepare(uri)));
     const accepted = outcomes.filter((outcome) => outcome.status === "fulfilled").map(({ value }) => value);
     const notifications = { ...filter, resourceSubscriptions: accepted.map(({ uri }) => uri) };
-    await this.inner.send({ ...message, params: { ...message.params, notifications } });
+    this.#held.delete(id);
+    if (listener.signal.aborted) return;
+    for (const each of [{ ...message, params: { ...message.params, notifications } }, ...held]) this.inner.send(each);
     for (const watch of accepted) this.subscriptions.start(watch, listener.signal);
   }
 }

@@ -1,5 +1,4 @@
-// Reading and writing the client's pipes. Nothing here ever blocks the process: while it was blocked, any call that was
-// under way would keep the terminal's lock, and every other program's tmux calls would wait.
+// Reading and writing the client's pipes. Nothing here ever blocks the process, so the calls under way can finish.
 import { libc } from "../../os/libc.ts";
 import { sleep } from "../../os/wait.ts";
 

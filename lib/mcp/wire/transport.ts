@@ -1,6 +1,7 @@
 // JSON-RPC on the client's pipes. The SDK's own transport ends the server at a large request, drops the answers that are
 // due when stdin closes, and keeps any amount of output for a client that has stopped reading. This one does none of that.
 import { attempt } from "../../os/failure.ts";
+import { linesOf } from "../../os/lines.ts";
 import { tooLarge } from "../../os/streams.ts";
 import { poll } from "../../os/wait.ts";
 import {
@@ -12,7 +13,7 @@ import {
   type RequestId,
   type Transport,
 } from "../sdk.ts";
-import { type Line, linesOf } from "./lines.ts";
+import { Outline } from "./outline.ts";
 import { chunksOf, Outbox, type Source } from "./pipes.ts";
 
 const MAX_REQUEST = 32 * 2 ** 20;
@@ -95,13 +96,14 @@ export class PipeTransport implements Transport {
 
   async #read(): Promise<void> {
     const hasRoom = (): boolean => this.#outbox.size + this.#waitingSize <= MAX_BACKLOG;
-    for await (const line of linesOf(chunksOf(this.input), MAX_REQUEST)) {
-      if (line.text.trim() !== "") this.#receive(line);
+    for await (const line of linesOf(chunksOf(this.input), MAX_REQUEST, () => new Outline())) {
+      const text = new TextDecoder().decode(line.bytes);
+      if (text.trim() !== "") this.#receive(text, line.size);
       await poll(hasRoom, { timeout: Infinity, interval: 100 });
     }
   }
 
-  #receive({ text, size }: Line): void {
+  #receive(text: string, size: number): void {
     const json = attempt(() => JSON.parse(text));
     if (size > MAX_REQUEST) return this.#refuse(json?.id, tooLarge("the request", MAX_REQUEST).message);
     if (json === undefined) return this.#refuse(undefined, "a line of input is not JSON");

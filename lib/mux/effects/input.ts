@@ -4,7 +4,7 @@ import { decode, encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { readText } from "../../os/paths.ts";
 import { discardInput, hasUnreadInput, inputRoom, isLineBuffered, longestLine, sendsSignals } from "../../os/tty.ts";
-import { poll, sleep } from "../../os/wait.ts";
+import { clock, poll, sleep } from "../../os/wait.ts";
 import { privateFolder } from "../../store/files.ts";
 import { lock } from "../../store/lock.ts";
 import type { WezTerm } from "../../wezterm/cli.ts";
@@ -117,9 +117,9 @@ async function paste(wezterm: WezTerm, pane: PaneAddress, backlog: Backlog, byte
   await wezterm.send(pane.wez, bytes, "paste");
   if (backlog.count <= TYPE_AHEAD || !pane.tty) return;
   // The caller is told if the program takes none of a long paste. Each moment that the tty is empty shows that it reads.
-  for (let lastRead = Date.now(); !await backlog.isEmpty(); await sleep(1)) {
-    if (!hasUnreadInput(pane.tty)) lastRead = Date.now();
-    if (Date.now() - lastRead < STALL) continue;
+  for (let lastRead = clock(); !await backlog.isEmpty(); await sleep(1)) {
+    if (!hasUnreadInput(pane.tty)) lastRead = clock();
+    if (clock() - lastRead < STALL) continue;
     throw stalled(pane, `all ${bytes.length} bytes were delivered to WezTerm, which holds the rest`);
   }
 }

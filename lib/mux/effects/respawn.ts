@@ -19,12 +19,12 @@ const HANGUP_GRACE = 1000;
 
 async function endProgram(pipe: JobPipe, client: Client): Promise<boolean> {
   const record = recordsOf(pipe.instance, pipe.pane).at(-1);
-  hangUpGroups(groupsOf(record));
+  hangUpGroups(await groupsOf(record));
   const idle = pipe.untilIdle();
   if (await within(scaled(HANGUP_GRACE, client.env), idle) !== undefined) return await idle;
   // The caller may be in the program's own group, and has yet to start the next one.
   const callers = libc("getpgid")(client.pid);
-  for (const group of groupsOf(record)) signal(group === callers ? record!.pid : -group, "SIGKILL");
+  for (const group of await groupsOf(record)) signal(group === callers ? record!.pid : -group, "SIGKILL");
   return await idle;
 }
 

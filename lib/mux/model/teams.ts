@@ -9,6 +9,7 @@ import {
   type TeamSettings,
   withTeammate,
 } from "../../layout/team.ts";
+import { ageOf } from "../../os/wait.ts";
 import { attachWindow, createWindow, freeIndex, nameWindow } from "./sessions.ts";
 import type { Pane, Place, State, TeamWindow, Window } from "./state.ts";
 
@@ -101,7 +102,7 @@ function keepEven(window: Window, team: TeamWindow): void {
     window.team = { ...team, seen: copyOf(layout), resized: team.dragged ? undefined : Date.now() };
   } else if (!sameRectangles(rectangles(seen), rectangles(layout))) {
     window.team = { ...team, seen: copyOf(layout), dragged: true, resized: undefined };
-  } else if (team.resized !== undefined && Date.now() - team.resized >= RESIZE_PAUSE) even();
+  } else if (team.resized !== undefined && ageOf(team.resized) >= RESIZE_PAUSE) even();
 }
 
 export function keepTeamsEven(state: State): void {

@@ -1,4 +1,5 @@
 // Follows one pane's output, for a pipe or a control client. While the pane prints nothing, that costs one `stat` a look.
+import { clock } from "../../os/wait.ts";
 import type { WezTerm } from "../../wezterm/cli.ts";
 import type { Measures } from "../../wezterm/protocol.ts";
 import type { PaneAddress } from "../model/state.ts";
@@ -48,7 +49,7 @@ export class Follower {
   }
 
   #isCursorDue(): boolean {
-    return Date.now() - this.#measured >= (this.pane.tty ? CURSOR_INTERVAL : REMOTE_INTERVAL);
+    return clock() - this.#measured >= (this.pane.tty ? CURSOR_INTERVAL : REMOTE_INTERVAL);
   }
 
   async #hasPrinted(): Promise<boolean> {
@@ -56,7 +57,7 @@ export class Follower {
     this.#output = lastOutput(this.pane.tty);
     if (this.#output !== former) return true;
     if (!this.#isCursorDue()) return false;
-    this.#measured = Date.now();
+    this.#measured = clock();
     return cursorOf(await this.wezterm.measure(this.pane.wez)) !== this.#cursor;
   }
 
@@ -74,7 +75,7 @@ export class Follower {
     this.isFlooding = hasPrinted && reading.measures.top - this.position.top >= FLOOD;
     this.position = position;
     this.#cursor = cursorOf(reading.measures);
-    this.#measured = Date.now();
+    this.#measured = clock();
     this.#isUnsettled = !isSettled;
     return text;
   }

@@ -2,6 +2,7 @@
 // it answers each change by sending back the sizes that it then has, which may be out of date.
 import { sleep } from "../../os/wait.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
+import { unlessRefused } from "../../wezterm/errors.ts";
 import { resize } from "../../wezterm/protocol.ts";
 import { socketOfGui } from "../../wezterm/sockets.ts";
 import type { Place } from "../model/state.ts";
@@ -31,7 +32,7 @@ export async function catchGuiUp(site: Site, places: Place[]): Promise<boolean> 
   for (const window of windows) window.resizing = true;
   site.save();
   const [row] = listing.tabOf(windows[0]);
-  await wezterm.ask([resize(row, row.size.cols, row.size.rows)]);
+  await wezterm.ask([resize(row, row.size.cols, row.size.rows)]).catch(unlessRefused);
   await waitForGuis(site);
   await listing.renew();
   return !windows.every((window) => shows(listing.tabOf(window), window));

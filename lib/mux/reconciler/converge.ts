@@ -142,7 +142,7 @@ async function close(site: Site): Promise<boolean> {
   const isCaller = (id: number): number => Number(id === site.caller);
   for (const id of state.closing.toSorted((a, b) => isCaller(a) - isCaller(b))) {
     await ignoringHangup(async () => {
-      if (site.closed.has(id)) hangUp(site.instance, { id: site.closed.get(id)! });
+      if (site.closed.has(id)) await hangUp(site.instance, { id: site.closed.get(id)! });
       await wezterm.kill(id).catch((error) => {
         if (state.sessions.length > 0 && !(error instanceof Refused)) throw error;
       });

@@ -1,5 +1,6 @@
 // Moving the focus. WezTerm's only request for that also switches to the pane's tab, which would pull the user away from
 // their own.
+import { Refused } from "../../wezterm/errors.ts";
 import type { WezPaneId } from "../../wezterm/listing.ts";
 import { focus } from "../../wezterm/protocol.ts";
 import type { Window } from "../model/state.ts";
@@ -9,9 +10,12 @@ import type { Site } from "./site.ts";
 /** Focuses a pane and shows its tab. Keys that were caught meanwhile go first, so that they stay in order. */
 export async function activate(site: Site, pane: WezPaneId): Promise<void> {
   const { wezterm, listing, openings, workspaces } = site;
-  {
+  try {
     using protocol = await wezterm.connect();
     await openings.strays.passOnAround(protocol, focus(pane));
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    await wezterm.activate(pane);
   }
   if (!await listing.hasAttachedGui()) return;
   // A GUI doesn't follow the focus into a window that it isn't showing.

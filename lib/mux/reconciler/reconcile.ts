@@ -2,9 +2,9 @@
 // was killed. The goal is saved before any step is taken, as `state.pending`.
 import { attempt } from "../../os/failure.ts";
 import { readText } from "../../os/paths.ts";
-import { findProcess } from "../../os/processes.ts";
+import { isAlive } from "../../os/processes.ts";
 import { poll, sleep } from "../../os/wait.ts";
-import { Refused, Unreachable } from "../../wezterm/errors.ts";
+import { unlessRefused, Unreachable } from "../../wezterm/errors.ts";
 import { programOf } from "../keeper/records.ts";
 import { detachPane } from "../model/panes.ts";
 import { allPlaces, findPlace, type Place } from "../model/state.ts";
@@ -77,7 +77,7 @@ function abandon({ state, listing, openings }: Site, place: Place): void {
 async function recover(site: Site): Promise<void> {
   const { instance, state, listing, openings } = site;
   const child = Number(readText(`${instance.path}/child`));
-  await poll(() => !child || !findProcess(child), { timeout: ORPHAN_TIMEOUT });
+  await poll(() => !child || !isAlive(child), { timeout: ORPHAN_TIMEOUT });
   await sleep(ORPHAN_GRACE);
   await listing.renew();
   for (const place of allPlaces(state).filter(({ pane }) => pane.waiting)) {
@@ -116,9 +116,4 @@ async function refreshZoomedTabs({ state, listing, wezterm }: Site): Promise<voi
     if (tab.length > 1) await wezterm.zoom(zoomed.pane_id, true).catch(unlessRefused);
     await listing.renew();
   }
-}
-
-/** WezTerm refuses a request for a pane that has just closed, which the next listing shows. */
-function unlessRefused(error: unknown): void {
-  if (!(error instanceof Refused)) throw error;
 }

@@ -3,6 +3,7 @@ import { panesOf } from "../../layout/cell.ts";
 import { madeSound } from "../../layout/nearest.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
 import { splitMark } from "../../wezterm/tab-mark.ts";
+import { deathOf } from "../keeper/ending.ts";
 import { forgetPane, hasKeeper } from "../keeper/records.ts";
 import { createPane, detachPane, selectPane } from "../model/panes.ts";
 import {
@@ -50,6 +51,7 @@ export function adoptPane(site: Site, row: WezPane): Pane {
   const pane = createPane(site.state, false, site.ids.formerId("%", row.pane_id));
   pane.wez = row.pane_id;
   pane.ours = site.ids.isNew && hasKeeper(site.instance, pane);
+  if (pane.ours) pane.dead = deathOf(site.instance, pane);
   return pane;
 }
 

@@ -72,7 +72,7 @@ export const capturePane: Command = command({
   async run(context) {
     const { call, flags, target: { window, pane } } = context;
     if (flags.has("a") && !flags.has("q") && !flags.has("P")) {
-      if (await isOnMainScreen(call.wezterm, pane, call.programs.command(pane))) {
+      if (await isOnMainScreen(call.wezterm, pane, await call.programs.command(pane))) {
         throw new Failure("no alternate screen");
       }
       throw new Unsupported("capture-pane -a", "only the screen that is showing can be read, so leave out -a");

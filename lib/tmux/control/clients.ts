@@ -1,7 +1,7 @@
 // The control clients in the model.
 import { type ControlClient, now, type Session, type State } from "../../mux/model/state.ts";
 import type { Transaction } from "../../mux/transaction.ts";
-import { findProcess } from "../../os/processes.ts";
+import { isAlive } from "../../os/processes.ts";
 
 /** In the order that tmux prints them. */
 const FLAGS = [
@@ -55,7 +55,7 @@ export function removeControl(tx: Transaction, control: ControlClient): void {
 /** A client that was killed couldn't take its leave. */
 export function dropDeadControls(tx: Transaction): void {
   for (const control of tx.state.controls ?? []) {
-    if (!findProcess(control.pid)) removeControl(tx, control);
+    if (!isAlive(control.pid)) removeControl(tx, control);
   }
 }
 

@@ -2,13 +2,7 @@
 import type { PaneAddress } from "../../mux/model/state.ts";
 import { Follower, presentPosition } from "../../mux/output/follower.ts";
 import type { WezTerm } from "../../wezterm/cli.ts";
-import { Refused } from "../../wezterm/errors.ts";
-
-/** A pane has closed. The model will soon say so. */
-function unlessClosed(error: unknown): undefined {
-  if (!(error instanceof Refused)) throw error;
-  return undefined;
-}
+import { unlessRefused } from "../../wezterm/errors.ts";
 
 function escaped(text: string): string {
   return text.replace(/[\0-\x1f\\]/g, (character) => `\\${character.charCodeAt(0).toString(8).padStart(3, "0")}`);
@@ -35,7 +29,7 @@ export class Output {
         new Follower(
           this.wezterm,
           pane,
-          isNew ? undefined : await presentPosition(this.wezterm, pane).catch(unlessClosed),
+          isNew ? undefined : await presentPosition(this.wezterm, pane).catch(unlessRefused),
         );
       followers.set(pane.wez, follower);
     }
@@ -46,7 +40,7 @@ export class Output {
   /** `isExtended` is for a client with the flag `pause-after`. */
   async *lines(isExtended: boolean): AsyncGenerator<{ pane: number; line: string }> {
     for (const follower of this.#followers.values()) {
-      const text = await follower.read().catch(unlessClosed);
+      const text = await follower.read().catch(unlessRefused);
       if (!text) continue;
       const pane = follower.pane.id;
       yield { pane, line: `${isExtended ? `%extended-output %${pane} 0 :` : `%output %${pane}`} ${escaped(text)}` };

@@ -2,6 +2,7 @@
 // The first time that is nothing. A call that ends at once would kill the command, so it is started only if the call goes on.
 import type { Client } from "../../os/client.ts";
 import { attempt } from "../../os/failure.ts";
+import { clock } from "../../os/wait.ts";
 import { Shell } from "../programs/shell.ts";
 import type { Scope } from "./scope.ts";
 
@@ -22,7 +23,7 @@ class Job {
   constructor(readonly written: string) {}
 
   ask(scope: Scope, script: string): string {
-    const age = Date.now() - this.#started;
+    const age = clock() - this.#started;
     if (script !== this.#script) this.stop();
     if (script !== this.#script || (!this.#child && age >= RERUN_INTERVAL)) {
       this.#shell = new Shell({ call: scope.call, tx: scope.tx, target: {} });
@@ -36,7 +37,7 @@ class Job {
     const shell = this.#shell;
     if (!shell) return;
     this.#shell = undefined;
-    this.#started = Date.now();
+    this.#started = clock();
     this.#child = attempt(() => shell.spawn({ args: ["-c", this.#script], stdout: "piped" }));
     if (this.#child) this.#collect(this.#child).catch(() => {});
     else this.#output = `<'${this.written}' didn't start>`;

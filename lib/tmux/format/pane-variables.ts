@@ -4,6 +4,7 @@ import type { Place } from "../../mux/model/state.ts";
 import { isOnMainScreen, readRows } from "../../mux/screen.ts";
 import { basename } from "../../os/paths.ts";
 import { characterWidth } from "../../os/text.ts";
+import { ageOf } from "../../os/wait.ts";
 import { pathOfUrl, type WezPane } from "../../wezterm/listing.ts";
 import { textAt } from "../options/lookup.ts";
 import { styleOf } from "../style/paint.ts";
@@ -33,13 +34,13 @@ function fromRow<T>(read: (row: WezPane, about: About) => T): (about: About) => 
 }
 
 /** With no title, tmux gives the host's name, and WezTerm the name of the program in front, or of a recent one. */
-function titleOf({ title }: WezPane, { call, pane }: About): string {
-  if (pane.title && (pane.title.text === title || pane.title.unsent || Date.now() - pane.title.time < TITLE_DELAY)) {
+async function titleOf({ title }: WezPane, { call, pane }: About): Promise<string> {
+  if (pane.title && (pane.title.text === title || pane.title.unsent || ageOf(pane.title.time) < TITLE_DELAY)) {
     return pane.title.text;
   }
   const keeperOwn = pane.ours ? ["bash", "sh", "dash", "sleep", "rm", "stty"] : [];
   const isDefault = ["wezterm", basename(call.client.env.SHELL ?? ""), ...keeperOwn].includes(title) ||
-    title === call.programs.executable(pane);
+    title === await call.programs.executable(pane);
   return isDefault ? pane.title?.text ?? Deno.hostname() : title;
 }
 
@@ -58,7 +59,7 @@ async function characterAtCursor({ cursor_x, cursor_y }: WezPane, { tx, pane }: 
 function usualMode(read: (about: About) => number | boolean): (about: About) => Promise<number | boolean | undefined> {
   return async (about) => {
     const { call, tx, pane } = about;
-    return await isOnMainScreen(tx.wezterm, pane, call.programs.command(pane)) ? read(about) : undefined;
+    return await isOnMainScreen(tx.wezterm, pane, await call.programs.command(pane)) ? read(about) : undefined;
   };
 }
 
@@ -88,10 +89,10 @@ export const PANE_VARIABLES: Variables<About> = {
   pane_bg: async (about) => (await styleOf(about.call, about.tx, about)).bg ?? "default",
   pane_bottom: fromRectangle(({ top, height }) => top + height - 1),
   pane_current_command: ({ call, pane }) => call.programs.command(pane),
-  pane_current_path: (about) =>
+  pane_current_path: async (about) =>
     about.pane.dead
       ? undefined
-      : about.call.programs.directory(about.pane) ?? fromRow((row) => pathOfUrl(row.cwd))(about),
+      : await about.call.programs.directory(about.pane) ?? fromRow((row) => pathOfUrl(row.cwd))(about),
   pane_dead: ({ pane }) => pane.dead !== undefined,
   pane_dead_signal: ({ pane }) => pane.dead?.signal,
   pane_dead_status: ({ pane }) => pane.dead?.status,

@@ -81,7 +81,7 @@ export function newWindow(asker: Asker, session: Session, size: Size, cwd?: stri
 export async function respawn(asker: Asker, place: Place): Promise<void> {
   const { call, tx, args } = asker;
   const { session, pane } = place;
-  pane.cwd = await startDirectory(asker, { session }) ?? pane.cwd ?? call.programs.directory(pane);
+  pane.cwd = await startDirectory(asker, { session }) ?? pane.cwd ?? await call.programs.directory(pane);
   if (args.length > 0) pane.command = args;
   const job = jobFor(asker, session, pane);
   if (pane.ours && hasKeeper(tx.instance, pane) && takesJobs(tx.instance, pane)) {
@@ -97,5 +97,5 @@ export async function respawn(asker: Asker, place: Place): Promise<void> {
   tx.state.closing.push(pane.wez!);
   Object.assign(pane, { replaces: pane.wez, wez: undefined, ours: true, colours: undefined, dead: undefined });
   // A keeper of an earlier release has files under the same id.
-  hangUp(tx.instance, pane);
+  await hangUp(tx.instance, pane);
 }

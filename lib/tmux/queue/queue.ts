@@ -8,7 +8,7 @@ import { Programs } from "../../mux/programs.ts";
 import type { Effect, Transaction } from "../../mux/transaction.ts";
 import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
-import { sleep } from "../../os/wait.ts";
+import { clock, sleep } from "../../os/wait.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
 import { runForClient } from "../control/commands.ts";
 import { expandFormat } from "../format/expand.ts";
@@ -109,10 +109,10 @@ export class Queue {
   async run(prepare: (tx: Transaction) => Promise<Invocation[]>): Promise<void> {
     const { call } = this;
     try {
-      const deadline = Date.now() + ENDING_TIMEOUT;
+      const deadline = clock() + ENDING_TIMEOUT;
       const start = async (tx: Transaction): Promise<boolean> => {
         // A script that has seen a pane's program end expects the pane to be gone.
-        if (Date.now() < deadline && hasEndingPane(tx.instance, tx.state)) return false;
+        if (clock() < deadline && hasEndingPane(tx.instance, tx.state)) return false;
         this.#push(await prepare(tx), {}, call.frame);
         await this.#runUntilEffect(tx);
         return true;

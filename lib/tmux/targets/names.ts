@@ -10,11 +10,12 @@ import { textAt } from "../options/lookup.ts";
 /** Windows whose name is being worked out. A format for the name may ask for the name. */
 const naming = new WeakSet<Window>();
 
-/** An automatic name is worked out when asked for, as there is no server to keep it current. */
+/** An automatic name is worked out when asked for, so that nothing has to watch the panes for it. */
 export async function windowName(call: Call, tx: Transaction, session: Session, window: Window): Promise<string> {
   const place = activePlace(session, window);
   if (naming.has(window) || textAt(tx, place, "automatic-rename") === "off") {
-    return window.name || (window.options["automatic-rename"] ? "" : programName(call.programs.command(place.pane)));
+    if (window.name || window.options["automatic-rename"]) return window.name;
+    return programName(await call.programs.command(place.pane));
   }
   naming.add(window);
   try {
