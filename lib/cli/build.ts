@@ -1,24 +1,24 @@
 // Turns the source into a program that needs neither the source, nor the network, nor `deno` on PATH. It is always bundled
 // first. The bundle, which is what the tests run, is then installed beside a Deno, or compiled into one binary.
+import { SERVER_V8_FLAGS } from "../mux/server-process.ts";
 import { decode, shortHash } from "../os/bytes.ts";
 import type { Environment } from "../os/client.ts";
-import { headOf, type Output, run } from "../os/exec.ts";
+import { headOf, run, type RunResult } from "../os/exec.ts";
 import { attempt, Failure } from "../os/failure.ts";
-import { basename, dirname, namesIn, remove, stat } from "../os/paths.ts";
+import { basename, dirname, namesIn, remove, stat, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
+import { DENO_VARIABLES, ENTER_FOLDER, interpreterLine } from "../os/script.ts";
 import { MARK } from "../os/self.ts";
 import { writeAtomically } from "../store/files.ts";
 import { VERSION } from "../version.ts";
 
 const BUILD_TIMEOUT = 180_000;
-/** Linux reads no more of a `#!` line, and before 5.1 only half as much. */
-const MAX_SHEBANG = Deno.build.os === "linux" && /^([234]|5\.0)\./.test(Deno.osRelease()) ? 127 : 255;
+/** NixOS has it only in the last. */
+const BASH_FOLDERS = ["/bin", "/usr/bin", "/run/current-system/sw/bin"];
 const ALONE = ["--no-config", "--no-lock", "--node-modules-dir=none"];
 const RUN_FLAGS = ["run", "-Aq", "--no-config", "--no-npm", "--ext=js"];
-/** Saves a thread's start. Unlike most of V8's flags, it leaves the code cache that other Deno programs share valid. */
-const TUNING = "--v8-flags=--no-concurrent-sparkplug";
 
-function deno(env: Environment, ...args: string[]): Promise<Output> {
+function deno(env: Environment, ...args: string[]): Promise<RunResult> {
   return run(Deno.execPath(), args, {
     timeout: BUILD_TIMEOUT,
     env: { ...env, NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1" },
@@ -62,7 +62,17 @@ function startCode(url: string): string {
 export async function compile(env: Environment, bundle: string, output: string, target?: string): Promise<void> {
   const start = `${bundle}/claude-wez.js`;
   Deno.writeTextFileSync(start, `// ${MARK}\n${startCode("./")}`);
-  const flags = ["-A", "--no-check", ...ALONE, "--include", `${bundle}/main.js`, ...target ? ["--target", target] : []];
+  // A binary ignores DENO_V8_FLAGS, by which the server otherwise gets these.
+  const v8 = `--v8-flags=${SERVER_V8_FLAGS}`;
+  const flags = [
+    "-A",
+    "--no-check",
+    v8,
+    ...ALONE,
+    "--include",
+    `${bundle}/main.js`,
+    ...target ? ["--target", target] : [],
+  ];
   const { code, stderr, timedOut } = await deno(env, "compile", ...flags, "-o", output, start);
   remove(start);
   if (code === 0) return;
@@ -123,15 +133,10 @@ function keepDeno(library: string): string {
   return path;
 }
 
-/** A `#!` line can't quote. For a path that needs quoting, the second line is both a shell command and a comment. */
+/** The second line is both a shell command and, to Deno, a comment. dash would drop some of the caller's variables. */
 function startLines(runtime: string): string {
-  const isTunable = new Deno.Command(runtime, { args: ["eval", "--no-config", TUNING, ""] }).outputSync().success;
-  const flags = [...RUN_FLAGS, ...isTunable ? [TUNING] : []];
-  const direct = `#!/usr/bin/env -S ${runtime} ${flags.join(" ")}`;
-  const hasSplitting = attempt(() =>
-    new Deno.Command("/usr/bin/env", { args: ["-S", "/bin/sh -c :"] }).outputSync().success
-  );
-  if (hasSplitting && quote(runtime) === runtime && direct.length <= MAX_SHEBANG) return direct;
   if (/[\n\r\u2028\u2029]/.test(runtime)) throw new Failure("the prefix has a line break in it; choose another");
-  return `#!/bin/sh\n":" //; exec ${quote(runtime, ...flags)} "$0" "$@"`;
+  const shell = which("bash", BASH_FOLDERS) ?? "/bin/sh";
+  const start = `${DENO_VARIABLES} exec ${quote(runtime, ...RUN_FLAGS)} "$0" "$@"`;
+  return `${interpreterLine(shell)}\n":" //; ${ENTER_FOLDER}; ${start}`;
 }

@@ -4,6 +4,7 @@ import { exec } from "../os/exec.ts";
 import { Failure } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
 import { searchPath, stat, which } from "../os/paths.ts";
+import { home } from "../os/users.ts";
 import { withoutOurVariables } from "../tmux/shim/routing.ts";
 import { claudeVariables, isInsideRealTmux, wezTermVariables } from "./environment.ts";
 import { EXEC } from "./usage/basics.ts";
@@ -15,9 +16,12 @@ export async function prepare(
   program: string,
   team?: TeamSettings,
 ): Promise<{ env: Environment; hasPanes: boolean }> {
-  const { env } = client;
+  const { env, cwd } = client;
+  // The program's script has gone home in that case, which is no place to start somebody's agent.
+  const hasLostFolder = env.PWD?.startsWith("/") && !stat(env.PWD) && stat(cwd)?.ino === stat(home(env))?.ino;
+  if (hasLostFolder) throw new Failure(`the working folder, ${env.PWD}, has been removed; cd to another`);
   try {
-    const routing = isInsideRealTmux(env) ? {} : await wezTermVariables(client, client.pid, team);
+    const routing = isInsideRealTmux(env) ? {} : await wezTermVariables(client, team);
     return { env: { ...env, ...routing, ...claudeVariables(env) }, hasPanes: true };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

@@ -16,7 +16,8 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["--server", async () => (await import("./server.ts")).runServer],
   ["completions", async () => (await import("./completions.ts")).completions],
   ["--complete", async () => (await import("./completions.ts")).complete],
-  ["--marker", async () => (await import("./marker.ts")).runMarker],
+  // A server of release 87237a7 may ask for its marker in the moment before it gives way.
+  ["--marker", () => Promise.resolve(() => 1)],
   ["link", async () => (await import("./link.ts")).link],
   ["unlink", async () => (await import("./link.ts")).unlink],
 ]);

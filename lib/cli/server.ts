@@ -1,27 +1,39 @@
 // `claude-wez --server INSTANCE`, which the program runs for itself when an instance has no server.
 import { instanceAt } from "../mux/instance.ts";
-import type { Client } from "../os/client.ts";
-import { Hooks } from "../server/hooks.ts";
-import { Marks } from "../server/marks.ts";
-import { Pipes } from "../server/pipes.ts";
+import { type Client, withVariables } from "../os/client.ts";
+import { stopIgnoring } from "../os/signals.ts";
+import type { Marker } from "../relay/marks/marker.ts";
+import { runHooks } from "../server/hooks.ts";
+import { marking } from "../server/marks.ts";
+import { runPipes } from "../server/pipes.ts";
 import { Server } from "../server/server.ts";
+import type { Watcher } from "../tmux/watcher/watcher.ts";
 import { readPaneList } from "../wezterm/pane-list.ts";
 import { Shortcuts } from "../wezterm/shortcuts.ts";
 
+/** Hooks get the first caller's environment, less these, which were about that caller. */
+const CALLERS_OWN = [
+  ...["CLAUDE_WEZ_DIRECT", "CLAUDE_WEZ_HOOK_DEPTH", "CLAUDE_WEZ_LEAD", "CLAUDE_WEZ_LOG"],
+  ...["DENO_V8_FLAGS", "TMUX", "TMUX_PANE", "WEZTERM_PANE"],
+];
+
+async function loadMarker(watcher: Watcher): Promise<Marker> {
+  const [{ Marker }, { readConfig }] = await Promise.all([import("../relay/marks/marker.ts"), import("./config.ts")]);
+  return new Marker(watcher, () => readConfig(watcher.client.env).config.marks);
+}
+
 export async function runServer(own: Client, [path]: string[]): Promise<number> {
-  // Hooks get this environment. It is the first caller's, less what made it that caller.
-  const env = {
-    ...own.env,
-    DENO_V8_FLAGS: undefined,
-    CLAUDE_WEZ_HOOK_DEPTH: undefined,
-    CLAUDE_WEZ_LEAD: undefined,
-    TMUX: undefined,
-    TMUX_PANE: undefined,
-    WEZTERM_PANE: undefined,
-  };
-  // One task's fault must not end the others, and there is nobody to tell.
-  addEventListener("unhandledrejection", (event) => event.preventDefault());
+  const env = withVariables(own.env, Object.fromEntries(CALLERS_OWN.map((name) => [name, undefined])));
+  // Shell commands would inherit whatever the first caller ignored.
+  stopIgnoring("SIGHUP", "SIGINT", "SIGQUIT", "SIGTSTP");
   const instance = { ...instanceAt(path ?? "", env), shortcuts: new Shortcuts(readPaneList) };
-  await new Server(instance, { ...own, env }, [new Hooks(), new Marks(), new Pipes()]).run();
+  const server = new Server(instance, { ...own, env }, [runHooks, runPipes, marking(loadMarker)]);
+  // One task's fault must not end the others.
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    server.report(event.reason);
+  });
+  Deno.addSignalListener("SIGTERM", () => server.retire("terminated"));
+  await server.run();
   return 0;
 }

@@ -22,7 +22,7 @@ export async function shellenv(client: Client, args: string[]): Promise<number> 
   if (!SHELLS.includes(shell)) throw usageFailure(`unknown shell '${shell}'`, SHELLENV);
   if (isInsideRealTmux(env) || !env.WEZTERM_UNIX_SOCKET) return 0;
   try {
-    const { PATH, ...rest } = await wezTermVariables(client, client.parent);
+    const { PATH, ...rest } = await wezTermVariables(client);
     const isFish = shell === "fish";
     const values = [
       ["PATH", isFish ? quote(...PATH.split(":")) : quote(PATH)],

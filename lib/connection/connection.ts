@@ -2,6 +2,7 @@
 import { decode, encode } from "../os/bytes.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
+import { NoSuchTarget } from "../tmux/targets/targets.ts";
 
 /** All that it takes to reach one run of a terminal again, from a process with no environment. */
 export type Address =
@@ -14,12 +15,20 @@ export interface Answer {
   status: number;
   stdout: Uint8Array;
   stderr: Uint8Array;
-  /** What went wrong first, if its kind is known. */
-  failure?: Failure;
 }
 
 /** The terminal's run has ended, or it doesn't answer. */
 export class Gone extends Failure {}
+
+/** tmux gives only words, so this is the one place where an error's kind is read from its text. */
+function failureIn(message: string): Failure {
+  const isGone =
+    /^(no server running|error connecting|server exited|lost server|WezTerm did not answer|can't find the wezterm)/;
+  if (isGone.test(message)) return new Gone(message);
+  return /^(can't find |no (current|marked|mouse) target)/.test(message)
+    ? new NoSuchTarget(message)
+    : new Failure(message);
+}
 
 export abstract class Connection {
   abstract readonly address: Address;
@@ -29,6 +38,14 @@ export abstract class Connection {
 
   /** The pane that the client's environment says it is in. */
   abstract namedPane(): Promise<string | undefined>;
+
+  /**
+   * Waits until the panes or their text may have changed since a stamp was given, and gives a new one. A terminal that
+   * can't tell returns at once.
+   */
+  changeAfter(_stamp: string): Promise<string> {
+    return Promise.resolve("");
+  }
 
   protected abstract call(args: string[], input?: Uint8Array): Promise<Answer>;
 
@@ -40,13 +57,13 @@ export abstract class Connection {
 
   /** Runs commands in one call. A failure is thrown in tmux's words. */
   async runAll(commands: string[][], input?: string): Promise<{ stdout: string; warning: string }> {
-    const { status, stdout, stderr, failure } = await this.call(
+    const { status, stdout, stderr } = await this.call(
       commandLine(commands),
       input === undefined ? undefined : encode(input),
     );
     const warning = decode(stderr).trim();
     if (status === 0) return { stdout: decode(stdout), warning };
-    throw failure ?? new Failure(warning || `${commands[0][0]} failed`);
+    throw failureIn(warning || `${commands[0][0]} failed`);
   }
 
   async run(...words: string[]): Promise<string> {

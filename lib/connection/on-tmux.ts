@@ -4,7 +4,6 @@ import type { Client } from "../os/client.ts";
 import { run } from "../os/exec.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { withoutOurVariables } from "../tmux/shim/routing.ts";
-import { NoSuchTarget } from "../tmux/targets/targets.ts";
 import { type Address, type Answer, commandLine, Connection, Gone, literal } from "./connection.ts";
 
 const TIMEOUT = 10_000;
@@ -16,13 +15,7 @@ async function runTmux(client: Client, program: string, args: string[], input?: 
     throw new Failure(`can't run ${program}: ${systemReason(error)}`);
   });
   if (output.timedOut) throw new Gone(`tmux did not answer within ${TIMEOUT / 1000} seconds`);
-  return { ...output, status: output.code, failure: failureIn(decode(output.stderr).trim()) };
-}
-
-/** Real tmux gives only words, so this is the one place where an error's kind is read from its text. */
-function failureIn(message: string): Failure | undefined {
-  if (/^(no server running|error connecting|server exited|lost server)/.test(message)) return new Gone(message);
-  return message.startsWith("can't find ") ? new NoSuchTarget(message) : undefined;
+  return { ...output, status: output.code };
 }
 
 /** A real tmux server. */

@@ -8,7 +8,7 @@ import type { Services, Tool, ToolAnswer } from "./tool.ts";
 
 const PROGRESS_INTERVAL = 1000;
 
-type Request = ServerContext["mcpReq"];
+type McpRequest = ServerContext["mcpReq"];
 
 /** A tool as `tools/list` gives it. */
 export function definitionOf({ name, description, effect, input, output }: Tool): ToolDefinition {
@@ -45,7 +45,7 @@ class Progress implements Disposable {
   #count = 0;
   #latest?: string;
 
-  constructor(readonly request: Request, readonly doing: string) {}
+  constructor(readonly request: McpRequest, readonly doing: string) {}
 
   report(message: string): void {
     this.#latest = message;
@@ -74,7 +74,7 @@ export async function callTool(
   services: Services,
   record: Tool,
   input: unknown,
-  request: Request,
+  request: McpRequest,
 ): Promise<CallToolResult> {
   const { name, effect, doing } = record;
   const args = z.object(record.input).safeParse(input ?? {});

@@ -28,6 +28,10 @@ export class TerminalRun extends Connection {
     return await this.inner.namedPane();
   }
 
+  override changeAfter(stamp: string): Promise<string> {
+    return this.inner.changeAfter(stamp);
+  }
+
   protected async call(args: string[], input?: Uint8Array): Promise<Answer> {
     limitGarbage();
     await this.#checkSocket();

@@ -1,4 +1,4 @@
-// Tells the client of changes. Terminals announce none, so they are polled, and only while there is a subscription.
+// Tells the client of changes. WezTerm's server says when there may be one. Real tmux is polled.
 import { findPane, NoSuchPane } from "../connection/panes.ts";
 import { Failure } from "../os/failure.ts";
 import { sleep } from "../os/wait.ts";
@@ -8,6 +8,7 @@ import type { TerminalRun } from "./run.ts";
 import type { Services } from "./tool.ts";
 import { TrackedCommand } from "./tracking/command.ts";
 
+/** The least time between two readings of a resource. */
 const INTERVAL = 500;
 const CLOSED = Symbol("the pane has closed");
 
@@ -104,7 +105,7 @@ export class Subscriptions {
     };
     const first = await read();
     const follow = async (signal: AbortSignal): Promise<void> => {
-      for await (const _text of changes(read, first, signal)) this.updated(uri);
+      for await (const _text of this.#changes(read, first, signal)) this.updated(uri);
     };
     return { uri, follow };
   }
@@ -119,7 +120,7 @@ export class Subscriptions {
           if (await isClosed(run, pane)) return CLOSED;
           throw error;
         });
-      for await (const reading of changes(read, first, signal)) {
+      for await (const reading of this.#changes(read, first, signal)) {
         this.updated(uri);
         if (reading === CLOSED) return this.services.listChanged();
       }
@@ -146,7 +147,22 @@ export class Subscriptions {
   }
 
   async #followList(first: string, signal: AbortSignal): Promise<void> {
-    for await (const _list of changes(() => this.#readList(), first, signal)) this.services.listChanged();
+    for await (const _list of this.#changes(() => this.#readList(), first, signal)) this.services.listChanged();
+  }
+
+  /** Each reading that differs from the one before. A failure reads as undefined. It rejects when the signal is aborted. */
+  async *#changes<T>(read: () => Promise<T>, first: T, signal: AbortSignal): AsyncGenerator<T | undefined> {
+    let last: T | undefined = first;
+    let stamp = "";
+    while (true) {
+      await sleep(INTERVAL, signal);
+      stamp = await this.services.terminal.current().then((run) => run.changeAfter(stamp)).catch(() => "");
+      signal.throwIfAborted();
+      const reading = await read().catch(() => undefined);
+      signal.throwIfAborted();
+      if (reading !== last) yield reading;
+      last = reading;
+    }
   }
 }
 
@@ -157,17 +173,5 @@ async function isClosed(run: TerminalRun, pane: string): Promise<boolean> {
     return false;
   } catch (error) {
     return error instanceof NoSuchPane || await run.hasEnded();
-  }
-}
-
-/** Each reading that differs from the one before. A failure reads as undefined. It rejects when the signal is aborted. */
-async function* changes<T>(read: () => Promise<T>, first: T, signal: AbortSignal): AsyncGenerator<T | undefined> {
-  let last: T | undefined = first;
-  while (true) {
-    await sleep(INTERVAL, signal);
-    const reading = await read().catch(() => undefined);
-    signal.throwIfAborted();
-    if (reading !== last) yield reading;
-    last = reading;
   }
 }

@@ -1,23 +1,26 @@
 // Paste buffers. The state lists them, and each one's bytes are a file.
-import { decode, encode } from "../os/bytes.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { namesIn, remove } from "../os/paths.ts";
 import { tooLarge } from "../os/streams.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
+import { privatePath } from "./instance.ts";
 import { type Buffer, now } from "./model/state.ts";
 import type { Transaction } from "./transaction.ts";
 
 export const MAX_BUFFER: number = 64 * 2 ** 20;
+
+function folderOf({ instance }: Transaction): string {
+  return `${privatePath(instance)}/buffers`;
+}
 
 /** The buffer of a name, or with no name the newest automatic one. */
 export function findBuffer({ state }: Transaction, name?: string): Buffer | undefined {
   return state.buffers.find((buffer) => name === undefined ? buffer.automatic : buffer.name === name);
 }
 
-export function readBuffer({ instance, secrets }: Transaction, buffer: Buffer): Uint8Array {
+export function readBuffer(tx: Transaction, buffer: Buffer): Uint8Array {
   try {
-    const bytes = Deno.readFileSync(`${instance.path}/buffers/${buffer.file}`);
-    return buffer.hasSecrets ? encode(secrets.reveal(decode(bytes))) : bytes;
+    return Deno.readFileSync(`${folderOf(tx)}/${buffer.file}`);
   } catch (error) {
     throw new Failure(`can't read buffer ${buffer.name}: ${systemReason(error)}`);
   }
@@ -30,15 +33,12 @@ export function storeBuffer(tx: Transaction, name: string | undefined, bytes: Ui
   if (name === "") throw new Failure("empty buffer name");
   if (bytes.length > MAX_BUFFER) throw tooLarge("the buffer", MAX_BUFFER);
   const file = state.next.serial++;
-  const text = decode(bytes);
-  const hidden = tx.secrets.hide(text);
-  const hasSecrets = hidden === text ? undefined : true;
-  writeAtomically(`${privateFolder(`${tx.instance.path}/buffers`)}/${file}`, hasSecrets ? hidden : bytes);
+  writeAtomically(`${privateFolder(folderOf(tx))}/${file}`, bytes);
   const automatic = name === undefined;
   const limit = Number(state.options.server["buffer-limit"] ?? 50);
   const dropped = automatic ? state.buffers.filter((each) => each.automatic).slice(limit - 1) : [findBuffer(tx, name)];
   while (name === undefined || (automatic && findBuffer(tx, name))) name = `buffer${state.next.buffer++}`;
-  state.buffers.unshift({ name, file, size: bytes.length, automatic, created: now(), hasSecrets });
+  state.buffers.unshift({ name, file, size: bytes.length, automatic, created: now() });
   deleteBuffers(tx, dropped);
 }
 
@@ -47,7 +47,7 @@ export function deleteBuffers(tx: Transaction, buffers: (Buffer | undefined)[]):
   state.buffers = state.buffers.filter((buffer) => !buffers.includes(buffer));
   // A file goes only once no saved state lists it.
   tx.save();
-  const folder = `${tx.instance.path}/buffers`;
+  const folder = folderOf(tx);
   for (const file of namesIn(folder)) {
     if (!state.buffers.some((each) => `${each.file}` === file)) remove(`${folder}/${file}`);
   }

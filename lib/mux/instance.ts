@@ -4,11 +4,11 @@ import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
 import { basename, dirname, namesIn, readText, remove, stat } from "../os/paths.ts";
 import { xdgFolder } from "../os/users.ts";
-import { privateFolder, writeAtomically } from "../store/files.ts";
+import { linkAtomically, privateFolder, writeAtomically } from "../store/files.ts";
 import { Unreachable } from "../wezterm/errors.ts";
 import type { Shortcuts } from "../wezterm/shortcuts.ts";
 import { isListening } from "../wezterm/sockets.ts";
-import { forgetSecrets } from "./secrets.ts";
+import { markersOf } from "./markers.ts";
 
 const INSTANCE_PATH = /\/wezterm-tmux-shim\/[0-9a-f]{8}-\d+$/;
 
@@ -17,6 +17,8 @@ export interface Instance {
   socket: string;
   /** Only a process that lives long gains by these. */
   shortcuts?: Shortcuts;
+  /** Set only in the server, which is told of its own changes in this way. */
+  server?: { pid: number; changed(): void };
 }
 
 export function stateRoot(env: Environment): string {
@@ -84,9 +86,32 @@ export async function clearDeadInstances(live: Instance): Promise<void> {
     const socket = readText(`${path}/socket`);
     const isBeingMade = socket === undefined && Date.now() - (stat(path)?.mtime?.getTime() ?? 0) < 60_000;
     if (isBeingMade || (socket !== undefined && await isRunning({ path, socket }))) continue;
-    forgetSecrets(path);
-    remove(path);
+    removeInstance(path);
   }
+}
+
+/** The folder for all that may hold a key: the state, buffers, and text on its way to a pane or a pipe. */
+export function privatePath({ path }: Pick<Instance, "path">): string {
+  return `${path}/private`;
+}
+
+/** Makes that folder. It is a link into `$XDG_RUNTIME_DIR`, which is in memory, where there is one. */
+export function makePrivateFolder(instance: Instance, { XDG_RUNTIME_DIR: runtime }: Environment): void {
+  const path = privatePath(instance);
+  const linked = attempt(() => Deno.readLinkSync(path));
+  if (linked || stat(path) || !runtime?.startsWith("/")) return void privateFolder(linked ?? path);
+  const name = `claude-wez-${shortHash(instance.path)}`;
+  const inMemory = stat(runtime)?.uid === Deno.uid() && attempt(() => privateFolder(`${runtime}/${name}`));
+  if (inMemory) linkAtomically(path, inMemory);
+  else privateFolder(path);
+}
+
+/** Deletes all that is kept for a WezTerm. */
+export function removeInstance(path: string): void {
+  markersOf(path, {})?.free();
+  const linked = attempt(() => Deno.readLinkSync(privatePath({ path })));
+  if (linked && basename(linked).startsWith("claude-wez-")) remove(linked);
+  remove(path);
 }
 
 /** The parts of `$TMUX`. */

@@ -1,18 +1,19 @@
 // An instance's server, as other processes see it: they start it when there is none, and tell it of what they have changed.
 import type { Environment } from "../os/client.ts";
-import { Descriptor } from "../os/descriptor.ts";
-import { onlyEnvironment } from "../os/exec.ts";
+import { Descriptor, hasReader } from "../os/descriptor.ts";
+import { onlyEnvironment, spawnWithoutFiles } from "../os/exec.ts";
 import { attempt } from "../os/failure.ts";
+import { isMac } from "../os/libc.ts";
 import { readText, stat } from "../os/paths.ts";
-import { signal } from "../os/processes.ts";
+import { isAlive, signal } from "../os/processes.ts";
 import { ownCommand } from "../os/self.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
 import { lockAtOnce } from "../store/lock.ts";
 import type { Instance } from "./instance.ts";
-import { leadsGroup } from "./keeper/records.ts";
+import { logPath, writeLog } from "./server-log.ts";
 
 /** A server that has just been started counts as running for this long before it has to be listening. */
-const START_TIMEOUT = 20_000;
+export const START_TIMEOUT = 20_000;
 /**
  * V8 would otherwise let its young generation grow to 16 MB twice over, and keep garbage in the old one for longer. Its
  * optimizing compilers would take 12 MB more, and gain nothing for a process whose time goes in system calls.
@@ -23,20 +24,26 @@ export function serverFolder({ path }: Pick<Instance, "path">): string {
   return `${path}/server`;
 }
 
-/** The named pipe that a server keeps open for as long as it runs. */
+/** The named pipe that a server keeps open for as long as it runs the hooks, the pipes and the marks. */
 export function wakePath(instance: Instance, pid: number): string {
   return `${serverFolder(instance)}/${pid}/wake`;
 }
 
-/** The pid of the server, if one is running or starting. */
+/** The folder with a server's slots. lib/server/slot.ts describes them. */
+export function slotsPath(instance: Instance, pid: number): string {
+  return `${serverFolder(instance)}/${pid}/slots`;
+}
+
+/** The pid of the server, if one is running or starting. One of release 87237a7 has no slots, and is replaced. */
 export function findServer(instance: Instance): number | undefined {
   const path = `${serverFolder(instance)}/pid`;
   const pid = Number(readText(path));
   if (!pid) return undefined;
-  using pipe = Descriptor.open(wakePath(instance, pid), "write");
-  if (pipe) return pid;
-  const isStarting = !stat(wakePath(instance, pid)) && Date.now() - (stat(path)?.mtime?.getTime() ?? 0) < START_TIMEOUT;
-  return isStarting && leadsGroup(pid) ? pid : undefined;
+  if (stat(wakePath(instance, pid))) {
+    return hasReader(wakePath(instance, pid)) && stat(slotsPath(instance, pid)) ? pid : undefined;
+  }
+  const age = Math.abs(Date.now() - (stat(path)?.mtime?.getTime() ?? 0));
+  return age < START_TIMEOUT && isAlive(pid) ? pid : undefined;
 }
 
 function startServer(instance: Instance, env: Environment): number {
@@ -45,17 +52,17 @@ function startServer(instance: Instance, env: Environment): number {
   const started = findServer(instance);
   if (started !== undefined) return started;
   // A caller that can't write here finds that out before it has started anything.
-  writeAtomically(`${folder}/pid`, "");
-  const [program, ...args] = ownCommand();
-  const server = new Deno.Command(program, {
-    args: [...args, "--server", instance.path],
+  writeAtomically(`${folder}/pid`, "\n");
+  writeLog(instance, env, "starting");
+  const server = spawnWithoutFiles("/bin/sh", {
+    args: ["-c", 'exec "$@" 2>>"$0"', logPath(instance), ...ownCommand(), "--server", instance.path],
     ...onlyEnvironment({ ...env, DENO_V8_FLAGS: SERVER_V8_FLAGS }),
     cwd: "/",
     detached: true,
     stdin: "null",
     stdout: "null",
     stderr: "null",
-  }).spawn();
+  });
   server.unref();
   writeAtomically(`${folder}/pid`, `${server.pid}\n`);
   return server.pid;
@@ -66,14 +73,14 @@ export function ensureServer(instance: Instance, env: Environment): number | und
   return findServer(instance) ?? attempt(() => startServer(instance, env));
 }
 
-/** A server that was stopped in the middle of a call still has the lock. */
-export function continueServer(instance: Instance): void {
-  const pid = findServer(instance);
-  if (pid !== undefined) signal(pid, "SIGCONT");
+/** Undoes a SIGSTOP. In a container the server's pid is some other process's, which doesn't have the log open. */
+export function continueServer(instance: Instance, pid: number | undefined = findServer(instance)): void {
+  if (pid && (isMac || stat(`/proc/${pid}/fd/2`)?.ino === stat(logPath(instance))?.ino)) signal(pid, "SIGCONT");
 }
 
 /** Has the server look at the state, which a call has changed. */
 export function wakeServer(instance: Instance): void {
+  if (instance.server) return instance.server.changed();
   const pid = findServer(instance);
   using pipe = pid === undefined ? undefined : Descriptor.open(wakePath(instance, pid), "write");
   pipe?.writeSome(Uint8Array.of(0));

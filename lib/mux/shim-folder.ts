@@ -1,7 +1,9 @@
 // The folder that goes first on PATH, and the variables that bring a program's `tmux` calls to an instance.
 import type { Environment } from "../os/client.ts";
-import { dirname, isExecutable, searchPath, which } from "../os/paths.ts";
+import { isMac } from "../os/libc.ts";
+import { dirname, isExecutable, readText, searchPath, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
+import { ENTER_FOLDER, interpreterLine, RESTORE_SHELL_VARIABLES } from "../os/script.ts";
 import { AS_LINK, MARK, ownCommand } from "../os/self.ts";
 import { worksAsMac } from "../os/system.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
@@ -26,12 +28,16 @@ function script(instance: Instance, env: Environment): string {
   const sendWithout = `printf '%s\\0' "$@" ''`;
   return [
     // On macOS the shell itself passes the caller's variables on, and a /bin/sh that is dash would drop some.
-    worksAsMac() ? "#!/bin/bash --posix" : "#!/bin/sh",
+    interpreterLine(worksAsMac() ? "/bin/bash --posix" : "/bin/sh"),
     `# ${MARK}`,
+    ENTER_FOLDER,
     `cw_server=${quote(serverFolder(instance))}`,
     `cw_cat=${tool("cat", env)}`,
     `send() { ${worksAsMac() ? sendWithVariables : sendWithout}; }`,
-    `direct() { ${worksAsMac() ? "" : keepAll}${cache}exec ${quote(...command)} tmux ${AS_LINK} "$@"; }`,
+    `encode() { ${tool("base64", env)} ${isMac ? "-b" : "-w"} 65536; }`,
+    `program() { ${worksAsMac() ? `${RESTORE_SHELL_VARIABLES}; ` : keepAll}${cache}exec ${
+      quote(...command)
+    } tmux ${AS_LINK} "$@"; }`,
     "",
     body,
   ].join("\n");
@@ -44,9 +50,11 @@ export function shimPath({ path }: Instance): string {
 /** A folder whose `tmux` is this program. `renew` points it at this copy if it has another. */
 export function shimFolder(instance: Instance, env: Environment, renew: boolean = false): string {
   const shim = shimPath(instance);
-  if (renew || !isExecutable(shim)) {
+  const text = renew || !isExecutable(shim) ? script(instance, env) : undefined;
+  // macOS scans each new program at its first run, which takes a while, so one that is right already is left alone.
+  if (text !== undefined && (text !== readText(shim) || !isExecutable(shim))) {
     privateFolder(dirname(shim));
-    writeAtomically(shim, script(instance, env), 0o700);
+    writeAtomically(shim, text, 0o700);
   }
   return dirname(shim);
 }

@@ -1,6 +1,6 @@
 // The only way to the model. A transaction takes the instance's lock, lends the model to a function, makes WezTerm match
 // it, saves it and releases the lock. Nothing that it lent works afterwards.
-import { type Client, withVariables } from "../os/client.ts";
+import type { Client } from "../os/client.ts";
 import { lock } from "../store/lock.ts";
 import { WezTerm } from "../wezterm/cli.ts";
 import type { WezClient, WezPane, WezPaneId } from "../wezterm/listing.ts";
@@ -8,18 +8,17 @@ import { type Caller, placeOfCaller } from "./caller.ts";
 import { eventsBetween, summarize, type Summary } from "./events/changes.ts";
 import { announce, hasListeners, MAX_HOOK_DEPTH } from "./events/listeners.ts";
 import { clearDeadInstances, type Instance } from "./instance.ts";
-import { inheritanceLine, type Job, jobLine } from "./keeper/jobs.ts";
+import { type Job, jobLine } from "./keeper/jobs.ts";
 import { hasKeeper } from "./keeper/records.ts";
-import { allPlaces, type Event, type Pane, type Place, placeOfWindow, type State } from "./model/state.ts";
+import { allPlaces, type Pane, type Place, placeOfWindow, type State } from "./model/state.ts";
 import { keepTeamsEven } from "./model/teams.ts";
 import { Listing } from "./reconciler/listing.ts";
 import { Immovable, needsMove } from "./reconciler/moves.ts";
 import { Openings } from "./reconciler/openings.ts";
 import { carryOut, observe } from "./reconciler/reconcile.ts";
-import type { Site } from "./reconciler/site.ts";
+import type { ReconcilerContext } from "./reconciler/context.ts";
 import { tabTitleOf } from "./reconciler/tabs.ts";
 import { Workspaces } from "./reconciler/workspaces.ts";
-import type { Secrets } from "./secrets.ts";
 import { continueServer, ensureServer, wakeServer } from "./server-process.ts";
 import { Storage } from "./storage.ts";
 
@@ -36,6 +35,9 @@ export interface Access {
 
 /** Work that may be slow, such as writing to a pane. It runs once the lock is released, and can't use the model. */
 export type Effect = () => void | Promise<void>;
+
+/** Who made a change. A program that ends counts as the user. What is nobody's doing is no event. */
+type Cause = "command" | "user" | "nobody";
 
 /** All of a window that WezTerm has to be told of. */
 function signature({ session, window }: Omit<Place, "pane">): string {
@@ -82,7 +84,7 @@ export class Transaction implements Access {
     this.workspaces = new Workspaces(this.#listing, caller.wez);
     this.#openings = new Openings(instance, this.wezterm);
     this.#markApplied();
-    this.forgetChanges();
+    this.#noticeChanges("nobody");
   }
 
   /** If `body` throws, what it has not applied yet is dropped. */
@@ -95,7 +97,7 @@ export class Transaction implements Access {
       if (tx.#storage.isNew || tx.state.pending) await tx.list();
       const result = await body(tx);
       await tx.apply();
-      ensureServer(access.instance, access.client.env);
+      if (!access.instance.server) ensureServer(access.instance, access.client.env);
       return result;
     } finally {
       if (tx) tx.#close();
@@ -117,10 +119,6 @@ export class Transaction implements Access {
     return this.#storage.state;
   }
 
-  get secrets(): Secrets {
-    return this.#storage.secrets;
-  }
-
   get callerPlace(): Place | undefined {
     return placeOfCaller(this.state, this.caller);
   }
@@ -128,9 +126,9 @@ export class Transaction implements Access {
   /** Learns what the user has opened, closed and moved. WezTerm is asked only the first time. */
   async list(): Promise<void> {
     if (this.#isListed) return;
-    this.#noticeChanges(false);
-    await observe(this.#site());
-    this.noticeUserChanges();
+    this.#noticeChanges("command");
+    await observe(this.#context());
+    this.#noticeChanges("user");
     this.#isListed = true;
     this.#markApplied();
     await this.apply();
@@ -157,28 +155,22 @@ export class Transaction implements Access {
     return this.#listing.guis();
   }
 
-  /** Tells listeners of something that leaves no trace in the model. */
-  announce(...events: Event[]): void {
-    announce(this.state, events, this.isHook ? MAX_HOOK_DEPTH : this.hookDepth);
+  /** Makes a change to the model that is not a command's. */
+  change(cause: Exclude<Cause, "command">, edit: () => void): void {
+    this.#noticeChanges("command");
+    edit();
+    this.#noticeChanges(cause);
   }
 
-  /** What has changed since the last `apply` was the doing of the user, or of a program that ended. */
-  noticeUserChanges(): void {
-    this.#noticeChanges(true);
-  }
-
-  /** What has changed since the last `apply` is no event. */
-  forgetChanges(): void {
-    this.#summary = hasListeners(this.state) ? summarize(this.state) : undefined;
-  }
-
-  #noticeChanges(isByUser: boolean): void {
-    const before = this.#summary;
-    this.forgetChanges();
-    if (!before || !this.#summary) return;
-    const events = eventsBetween(before, this.#summary, isByUser);
-    if (isByUser) announce(this.state, events, 0);
-    else this.announce(...events);
+  /** Turns what has changed since the last time into events. */
+  #noticeChanges(cause: Cause): void {
+    const after = hasListeners(this.state) ? summarize(this.state) : undefined;
+    // To the first listener, nothing is news but its own arrival.
+    const before = this.#summary ?? (after && { ...after, controls: new Map() });
+    this.#summary = after;
+    if (!before || !after || cause === "nobody") return;
+    const depth = cause === "user" ? 0 : this.isHook ? MAX_HOOK_DEPTH : this.hookDepth;
+    announce(this.state, eventsBetween(before, after, cause === "user"), depth);
   }
 
   /** Has the next `apply` bring a window's tab forward. */
@@ -189,9 +181,7 @@ export class Transaction implements Access {
 
   /** Gives a new pane its program, which starts once the pane has opened at its final size. */
   start(pane: Pane, job: Job): void {
-    // A pane that a hook opens is no part of that hook.
-    const env = withVariables(this.client.env, { CLAUDE_WEZ_HOOK_DEPTH: undefined });
-    this.#openings.add(pane, inheritanceLine(env) + jobLine(this.instance, pane, job));
+    this.#openings.add(pane, jobLine(this.instance, pane, job));
     pane.waiting = true;
   }
 
@@ -214,7 +204,7 @@ export class Transaction implements Access {
       )
     ).map((window) => window.id);
     if (changed.length === 0 && state.closing.every((id) => !this.#known.has(id))) {
-      this.#noticeChanges(false);
+      this.#noticeChanges("command");
       return this.save();
     }
 
@@ -226,12 +216,12 @@ export class Transaction implements Access {
       this.save();
     } catch (error) {
       this.#storage.revert();
-      this.forgetChanges();
+      this.#noticeChanges("nobody");
       this.#markApplied();
       throw error;
     }
     try {
-      await carryOut(this.#site());
+      await carryOut(this.#context());
     } catch (error) {
       this.#isListed = false;
       throw error;
@@ -239,7 +229,7 @@ export class Transaction implements Access {
       this.#markApplied();
     }
     // Only now are the sizes final.
-    this.#noticeChanges(false);
+    this.#noticeChanges("command");
     if (this.#summary) this.save();
   }
 
@@ -251,7 +241,7 @@ export class Transaction implements Access {
     this.#applied = new Map(firsts.map((place) => [place.window.id, signature(place)]));
   }
 
-  #site(): Site {
+  #context(): ReconcilerContext {
     // A respawned pane keeps its id, and the files under that id are its new keeper's.
     const present = new Set(allPlaces(this.state).map(({ pane }) => pane.id));
     return {

@@ -12,6 +12,19 @@ export interface Streams {
   input(): ReadableStream<Uint8Array>;
 }
 
+/** The process of a caller whose commands the server runs. It does what only it can. */
+export interface Remote {
+  /** Aborts the client's signal at once if the process has gone. Otherwise that is noticed a moment later. */
+  check(): void;
+  /** Resolves once the process has taken all the output so far. */
+  flush(): Promise<void>;
+  /** From now on a hang-up ends the process. Until then it is ignored, so that a call can close its own pane. */
+  allowHangup(): void;
+  /** Opens a file as the process sees it, so `/dev/fd/3` is its own. */
+  readFile(path: string, limit: number, what: string): Promise<Uint8Array>;
+  writeFile(path: string, bytes: Uint8Array, append: boolean): Promise<void>;
+}
+
 export interface Client {
   readonly env: Environment;
   /** The working directory as the shell spells it, with its symbolic links. */
@@ -21,7 +34,12 @@ export interface Client {
   readonly streams: Streams;
   /** Aborted when the caller has gone, or has cancelled the call. */
   readonly signal: AbortSignal;
+  /** Missing if the caller is this process. */
+  readonly remote?: Remote;
 }
+
+/** For a client that has nobody to print to. */
+export const NO_STREAMS: Streams = { out: () => {}, err: () => {}, input: () => ReadableStream.from<Uint8Array>([]) };
 
 /** An environment with some changes. An undefined value removes the variable. */
 export function withVariables(env: Environment, changes: Environment = {}): Record<string, string> {
@@ -37,14 +55,4 @@ export function parseEnvironment(entries: readonly string[]): Record<string, str
     if (at > 0) env[entry.slice(0, at)] ??= entry.slice(at + 1);
   }
   return env;
-}
-
-/** Where it finds no `node`, Deno puts a folder with a stand-in on PATH. That is no part of the caller's environment. */
-export function withoutNodeStandIn(env: Environment): Environment {
-  if (env.DENO_NODE_SHIM_ACTIVE === undefined) return env;
-  const folders = env.PATH?.split(":").filter((folder) => !folder.endsWith("/node_compat_bin")) ?? [];
-  return withVariables(env, {
-    DENO_NODE_SHIM_ACTIVE: undefined,
-    PATH: folders.length > 0 ? folders.join(":") : undefined,
-  });
 }

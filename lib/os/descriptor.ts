@@ -5,11 +5,9 @@ import { cString, isMac, libc } from "./libc.ts";
 import { stat } from "./paths.ts";
 import { poll } from "./wait.ts";
 
-const POLLOUT = 0x4;
-const POLLERR = 0x8;
-const POLLHUP = 0x10;
 const MODES = { read: 0, write: 1, both: 2 };
 const DETACHED = isMac ? 0x20000 | 0x4 | 0x1000000 : 0x100 | 0x800 | 0x80000; // O_NOCTTY | O_NONBLOCK | O_CLOEXEC
+const BUFFER = new Uint8Array(65_536);
 
 export function isFifo(path: string): boolean {
   return stat(path)?.isFifo === true;
@@ -19,6 +17,12 @@ export function isFifo(path: string): boolean {
 export function makeFifo(path: string): void {
   if (libc("mkfifo")(cString(path), 0o600) === 0 || isFifo(path)) return;
   throw new Failure(`can't make ${path}: its folder is missing, full or read-only`);
+}
+
+/** Whether anyone has a named pipe open for reading. macOS's `poll` doesn't say, but opening it for writing does. */
+export function hasReader(path: string): boolean {
+  using pipe = Descriptor.open(path, "write");
+  return pipe !== undefined;
 }
 
 export class Descriptor implements Disposable {
@@ -40,16 +44,8 @@ export class Descriptor implements Disposable {
 
   /** What is waiting to be read, or the first part of it. Empty if there is nothing. */
   read(): Uint8Array {
-    const buffer = new Uint8Array(16_384);
-    const count = Number(libc("read")(this.#fd, buffer, BigInt(buffer.length)));
-    return buffer.subarray(0, Math.max(0, count));
-  }
-
-  /** For a pipe that is open only for writing: whether anyone still has it open for reading. */
-  hasReader(): boolean {
-    const request = Int32Array.of(this.#fd, POLLOUT);
-    libc("poll")(request, 1n, 0);
-    return ((request[1] >> 16) & (POLLERR | POLLHUP)) === 0;
+    const count = Number(libc("read")(this.#fd, BUFFER, BigInt(BUFFER.length)));
+    return BUFFER.slice(0, Math.max(0, count));
   }
 
   /** Writes as much as there is room for, and says how much that was. */
@@ -58,10 +54,10 @@ export class Descriptor implements Disposable {
   }
 
   /** Writes everything. False if there was no room for `timeout` milliseconds on end. */
-  async write(data: string | Uint8Array, timeout: number): Promise<boolean> {
+  async write(data: string | Uint8Array, timeout: number, signal?: AbortSignal): Promise<boolean> {
     let rest = typeof data === "string" ? encode(data) : data;
     while (rest.length > 0) {
-      const count = await poll(() => this.writeSome(rest), { timeout, interval: 10 });
+      const count = await poll(() => this.writeSome(rest), { timeout, interval: 10, signal });
       if (!count) return false;
       rest = rest.subarray(count);
     }

@@ -1,13 +1,15 @@
 import { concat } from "./bytes.ts";
 import { type Environment, withVariables } from "./client.ts";
 import { attempt, Failure } from "./failure.ts";
-import { cString, libc } from "./libc.ts";
+import { cString, isMac, libc } from "./libc.ts";
+import { namesIn } from "./paths.ts";
+import { stopIgnoring } from "./signals.ts";
 import { within } from "./wait.ts";
 
-const SIGHUP = 1;
-const SIGPIPE = 13;
-const SIG_DFL = 0n;
-const SIG_IGN = 1n;
+const F_GETFD = 1;
+/** These two set and clear a descriptor's close-on-exec flag. */
+const FIOCLEX = isMac ? 0x20006601n : 0x5451n;
+const FIONCLEX = isMac ? 0x20006602n : 0x5450n;
 
 function execve(path: string, argv: readonly string[], env: Environment): void {
   const entries = Object.entries(withVariables(env)).map(([name, value]) => `${name}=${value}`);
@@ -26,8 +28,8 @@ export function onlyEnvironment(env: Environment): Deno.CommandOptions {
 
 /** Becomes another program, so that the exit status, signals and the tty are that program's own. */
 export function exec(path: string, argv: readonly string[], env: Environment): never {
-  // Deno ignores SIGPIPE, and an ignored signal stays ignored across exec.
-  libc("signal")(SIGPIPE, SIG_DFL);
+  // Deno ignores this one.
+  stopIgnoring("SIGPIPE");
   execve(path, argv, env);
   // A script with no #! line is the shell's to run, as with execvp.
   const head = attempt(() => headOf(path));
@@ -44,18 +46,18 @@ export function headOf(path: string): string {
   return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
 }
 
-/** Lets this process, and the children that it starts meanwhile, finish an action that closes its own terminal. */
-export async function ignoringHangup<T>(action: () => Promise<T>): Promise<T> {
-  const before = libc("signal")(SIGHUP, SIG_IGN);
+/** Starts a program that may outlive the caller. It gets none of the caller's open files, such as a `flock`'s. */
+export function spawnWithoutFiles(path: string, options: Deno.CommandOptions): Deno.ChildProcess {
+  const inherited = namesIn("/dev/fd").map(Number).filter((fd) => fd > 2 && libc("fcntl")(fd, F_GETFD) === 0);
+  for (const fd of inherited) libc("ioctl")(fd, FIOCLEX);
   try {
-    return await action();
+    return new Deno.Command(path, options).spawn();
   } finally {
-    // The hang-up comes a moment after the pane closes. A process that has lost its terminal has no use for it.
-    if (attempt(() => Deno.openSync("/dev/tty").close() ?? true)) libc("signal")(SIGHUP, before);
+    for (const fd of inherited) libc("ioctl")(fd, FIONCLEX);
   }
 }
 
-export interface Output {
+export interface RunResult {
   code: number;
   stdout: Uint8Array;
   stderr: Uint8Array;
@@ -84,7 +86,7 @@ async function readAll(stream: ReadableStream<Uint8Array>): Promise<Uint8Array> 
 }
 
 /** Runs a program to its end, and kills it at the time-out. */
-export async function run(path: string, args: string[], options: RunOptions): Promise<Output> {
+export async function run(path: string, args: string[], options: RunOptions): Promise<RunResult> {
   const { input, env, timeout, started, detached } = options;
   const stdin = input ? "piped" : "null";
   const child = new Deno.Command(path, {

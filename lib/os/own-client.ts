@@ -1,8 +1,10 @@
 // This process as a client. Only entry points import it.
 import { decode, encode } from "./bytes.ts";
-import { type Client, type Environment, parseEnvironment, type Streams, withoutNodeStandIn } from "./client.ts";
-import { attempt } from "./failure.ts";
+import { type Client, type Environment, parseEnvironment, type Streams } from "./client.ts";
+import { attempt, Failure } from "./failure.ts";
 import { isMac, libc, stringsAt } from "./libc.ts";
+import { asShellSpells } from "./paths.ts";
+import { callersEnvironment } from "./script.ts";
 import { chooseSystem } from "./system.ts";
 
 const POLLOUT = 0x4;
@@ -17,30 +19,28 @@ function ownEnvironment(): Environment {
   const kept = given.CLAUDE_WEZ_ENVIRON;
   const env = kept ? parseEnvironment(decode(Uint8Array.fromBase64(kept)).split("\0")) : given;
   delete env.CLAUDE_WEZ_ENVIRON;
-  return withoutNodeStandIn(env);
-}
-
-function ownDirectory({ PWD }: Environment): string {
-  const real = attempt(() => Deno.cwd()) ?? "/";
-  return PWD?.startsWith("/") && attempt(() => Deno.realPathSync(PWD)) === real ? PWD : real;
+  return callersEnvironment(env);
 }
 
 /**
  * Node leaves the pipes that it shares non-blocking, and Deno's own write repeats bytes when such a pipe fills. A reader
  * that has had enough (`| head -1`) is no error.
  */
-function writeUnlessClosed(fd: number, data: string | Uint8Array): void {
+function writeUnlessClosed(fd: number, data: string | Uint8Array): boolean {
+  const request = Int32Array.of(fd, POLLOUT);
   let rest = typeof data === "string" ? encode(data) : data;
   for (let failures = 0; rest.length > 0 && failures < 3;) {
     const count = Number(libc("write")(fd, rest as Uint8Array<ArrayBuffer>, BigInt(rest.length)));
-    if (count < 0) libc("poll")(Int32Array.of(fd, POLLOUT), 1n, -1);
+    if (count < 0) libc("poll")(request, 1n, -1);
     failures = count < 0 ? failures + 1 : 0;
     rest = rest.subarray(Math.max(0, count));
   }
+  // Anything but POLLOUT says that the other end has closed.
+  return rest.length === 0 || request[1] >> 16 !== POLLOUT;
 }
 
 export function out(data: string | Uint8Array): void {
-  writeUnlessClosed(1, data);
+  if (!writeUnlessClosed(1, data)) throw new Failure("can't write the output");
 }
 
 export function err(data: string | Uint8Array): void {
@@ -54,5 +54,6 @@ export function ownClient(): Client {
   chooseSystem(env);
   const { pid, ppid: parent } = Deno;
   // A signal ends this process, and the call with it, so nothing ever aborts.
-  return { env, cwd: ownDirectory(env), pid, parent, streams: STREAMS, signal: new AbortController().signal };
+  const cwd = asShellSpells(attempt(() => Deno.cwd()) ?? "/", env);
+  return { env, cwd, pid, parent, streams: STREAMS, signal: new AbortController().signal };
 }

@@ -43,6 +43,17 @@ export function absolute(path: string, base: string): string {
   return path.startsWith("/") ? path : `${base.replace(/\/$/, "")}/${path}`;
 }
 
+/** A working directory with the symbolic links by which the shell came there. */
+export function asShellSpells(real: string, { PWD }: Environment): string {
+  return PWD !== real && PWD?.startsWith("/") && attempt(() => Deno.realPathSync(PWD)) === real ? PWD : real;
+}
+
+/** Changes whenever a file is written or replaced. It is empty if there is none. */
+export function stampOf(path: string): string {
+  const file = stat(path);
+  return file ? `${path} ${file.ino} ${file.size} ${file.mtime?.getTime()}` : "";
+}
+
 export function searchPath(env: Environment): string[] {
   return (env.PATH ?? "/usr/local/bin:/usr/bin:/bin").split(":");
 }

@@ -30,8 +30,10 @@ export async function readLimited(
 
 /** The same for a file of the caller's, where `-` is its standard input. */
 export async function readInput(client: Client, path: string, limit: number, what: string): Promise<Uint8Array> {
-  const stream = path === "-" ? client.streams.input() : (await Deno.open(absolute(path, client.cwd))).readable;
-  return await readLimited(stream, limit, what);
+  if (path === "-") return await readLimited(client.streams.input(), limit, what);
+  const whole = absolute(path, client.cwd);
+  if (client.remote) return await client.remote.readFile(whole, limit, what);
+  return await readLimited((await Deno.open(whole)).readable, limit, what);
 }
 
 export function tooLarge(what: string, limit: number): Failure {

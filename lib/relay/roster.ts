@@ -16,6 +16,8 @@ import { findAgents, type Found, isOrphan, nicknameOf } from "./survey.ts";
 const SETTLING = 1500;
 /** A pane is read this often even if it seems unchanged. */
 const REREAD_AFTER = 30_000;
+/** An agent that works or asks redraws all the time. While its cursor stays put, it is read only this often. */
+const ANIMATED_REREAD = 2500;
 /** While no known agent has any output, the panes are listed only this often. It is how soon a new one is seen. */
 const RELIST_AFTER = 2500;
 
@@ -51,6 +53,10 @@ interface Reading {
   signature: string;
   printed: number;
   seen?: View & { found: Found };
+  /** Whether the agent was judged to be working or asking. */
+  isAnimated?: boolean;
+  /** The time of its last output, at the latest look. */
+  lastPrinted?: number;
 }
 
 function signatureOf(pane: NotedPane): Pick<Reading, "signature" | "printed"> {
@@ -63,6 +69,15 @@ function isCurrent(reading: Reading | undefined, pane: NotedPane): reading is Re
   const { time, signature, printed } = reading;
   const wasQuiet = Math.abs(time - printed) > SETTLING;
   return wasQuiet && ageOf(time) < REREAD_AFTER && signature === signatureOf(pane).signature;
+}
+
+/** Whether a pane has gone on printing with its cursor in place. A new state moves the cursor, or ends the output. */
+function isOnlyAnimating(reading: Reading | undefined, pane: NotedPane): reading is Reading {
+  if (!reading?.isAnimated || ageOf(reading.time) >= ANIMATED_REREAD) return false;
+  const { cursorX, cursorY } = reading.seen!.found.pane;
+  const former = reading.lastPrinted ?? reading.printed;
+  reading.lastPrinted = lastOutput(pane.tty) ?? 0;
+  return reading.lastPrinted !== former && pane.cursorX === cursorX && pane.cursorY === cursorY;
 }
 
 /** An agent's own record also covers the changes that nobody was there to see. */
@@ -102,7 +117,10 @@ export class Roster {
     const readings = new Map<string, Reading>();
     for (const pane of panes) {
       const last = this.#readings.get(pane.id);
-      readings.set(pane.id, isCurrent(last, pane) ? last : await this.#read(pane, table));
+      readings.set(
+        pane.id,
+        isCurrent(last, pane) || isOnlyAnimating(last, pane) ? last : await this.#read(pane, await table.load()),
+      );
     }
     this.#readings = readings;
 
@@ -114,13 +132,14 @@ export class Roster {
     const statuses = present.map(({ screen, ...found }): AgentStatus => {
       const published = publishedBy(env, found);
       const verdict = verdictOn(found, { screen, title: found.pane.title, published: published?.status });
+      readings.get(found.pane.id)!.isAnimated = verdict.working || verdict.state === "asking";
       return {
         ...found,
         ...verdict,
         nickname: nicknameOf(found),
         since: sinceOf(found, verdict.state, published),
         opened: wasOpenedByUs(found.pane, found.process.pid),
-        orphan: isOrphan(env, found, present, table),
+        orphan: isOrphan(env, found, present),
       };
     });
     const changes = statuses.flatMap(changeOf);

@@ -2,7 +2,6 @@
 import type { Connection } from "../connection/connection.ts";
 import { listPanes } from "../connection/panes.ts";
 import { Failure } from "../os/failure.ts";
-import { ProcessTable } from "../os/processes.ts";
 import type { Agent } from "./agent.ts";
 import { agentsNamed, findAgent, nearest } from "./names.ts";
 import { wasOpenedByUs } from "./notes.ts";
@@ -25,8 +24,7 @@ export async function stopAgents(
   orphans: boolean,
 ): Promise<Found[]> {
   const seen = await survey(connection, agents);
-  const table = new ProcessTable();
-  const isLeaderless = (found: Found): boolean => isOrphan(connection.client.env, found, seen.present, table);
+  const isLeaderless = (found: Found): boolean => isOrphan(connection.client.env, found, seen.present);
   const mayClose = (found: Found): boolean => wasOpenedByUs(found.pane, found.process.pid) || isLeaderless(found);
 
   const chosen = orphans ? seen.present.filter((found) => found.pane.id !== seen.own && isLeaderless(found)) : [];

@@ -2,7 +2,7 @@
 import type { Connection } from "../connection/connection.ts";
 import { ownPane } from "../connection/panes.ts";
 import type { Environment } from "../os/client.ts";
-import { ProcessTable } from "../os/processes.ts";
+import { isAlive, ProcessTable } from "../os/processes.ts";
 import type { Agent } from "./agent.ts";
 import { leadOf } from "./claude-code.ts";
 import { detect, type Presence } from "./detect.ts";
@@ -38,9 +38,9 @@ export function describe(found: Found): string {
 }
 
 /** Whether it is a teammate whose lead has died. Where no lead is on record, any agent that could be one counts. */
-export function isOrphan(env: Environment, { agent, teammate }: Found, present: Found[], table: ProcessTable): boolean {
+export function isOrphan(env: Environment, { agent, teammate }: Found, present: Found[]): boolean {
   if (!teammate) return false;
   const lead = leadOf(env, teammate);
-  if (lead !== undefined) return table.find(lead) === undefined;
+  if (lead !== undefined) return !isAlive(lead);
   return !present.some((other) => other.agent === agent && !other.teammate);
 }

@@ -1,71 +1,45 @@
-// Answers one call that came through a slot, with the same code that a direct call runs.
-import { callerFromEnvironment } from "../mux/caller.ts";
+// Answers one call that came through a slot.
 import { type Instance, instanceAt } from "../mux/instance.ts";
-import { encode } from "../os/bytes.ts";
-import { type Client, withoutNodeStandIn } from "../os/client.ts";
-import { attempt, Failure, messageOf } from "../os/failure.ts";
-import { readText } from "../os/paths.ts";
-import { trace } from "../store/trace.ts";
-import type { Invocation } from "../tmux/queue/command.ts";
-import { runArguments } from "../tmux/queue/queue.ts";
+import type { Client, Environment } from "../os/client.ts";
+import { attempt, messageOf } from "../os/failure.ts";
+import { asShellSpells, readText } from "../os/paths.ts";
+import { callersEnvironment } from "../os/script.ts";
+import { parseOwnFlags, runHere } from "../tmux/shim/requests.ts";
 import { route } from "../tmux/shim/routing.ts";
-import { parseOwnFlags } from "../tmux/shim/shim.ts";
-import type { Output, Request, Slot } from "./slot.ts";
-
-/** How often a call that is taking a while checks that its caller is still there. */
-const CALLER_INTERVAL = 200;
+import type { Watcher } from "../tmux/watcher/watcher.ts";
+import { RemoteCaller } from "./remote.ts";
+import type { CallRequest, Slot } from "./slot.ts";
 
 /** Linux's number for it. */
 const O_NONBLOCK = 0o4000;
 
-/** The call is one for the caller's own process to answer. */
-class Declined extends Error {}
-
-/** The commands of a call that only has commands for this instance to run. */
-function commandsOf(instance: Instance, { args, env }: Request): string[] | undefined {
-  const parsed = parseOwnFlags(args);
-  if (!parsed || route(env, parsed.flags) !== instance.path) return undefined;
-  if ([..."cCDhV"].some((flag) => parsed.flags.has(flag)) || parsed.args.length === 0) return undefined;
-  // A direct call has the words for a WezTerm that has gone, and for a folder that can't be trusted.
-  return attempt(() => instanceAt(instance.path, env)) && parsed.args;
-}
-
 /** Node leaves the pipes that it shares non-blocking, and a shell gives up on such a pipe when it is full. */
-function hasNonBlockingOutput({ pid }: Request): boolean {
+function hasNonBlockingOutput(pid: number): boolean {
   const flags = readText(`/proc/${pid}/fdinfo/5`)?.match(/^flags:\s*(\d+)/m)?.[1];
   return flags !== undefined && (parseInt(flags, 8) & O_NONBLOCK) !== 0;
 }
 
-export async function answer(instance: Instance, slot: Slot, request: Request): Promise<void> {
-  const commands = commandsOf(instance, request);
-  if (!commands || hasNonBlockingOutput(request)) return;
-  const { pid, parent, cwd, args } = request;
-  const env = withoutNodeStandIn(request.env);
-  const outputs: Output[] = [];
-  const writer = (stream: Output["stream"]) => (data: string | Uint8Array): void =>
-    void outputs.push({ stream, bytes: typeof data === "string" ? encode(data) : data });
-  const caller = new AbortController();
-  const streams = { out: writer("out"), err: writer("err"), input: () => ReadableStream.from<Uint8Array>([]) };
-  const client: Client = { pid, parent, cwd, env, streams, signal: caller.signal };
-  const admit = (invocations: Invocation[]): void => {
-    if (invocations.some(({ command, flags }) => command.needsProcess?.(flags))) throw new Declined();
-    slot.start();
-  };
+/** A shell sends every call that it gets. It leaves one that is not plain commands for this instance to the program. */
+function suitsShell(instance: Instance, { pid, args }: CallRequest, env: Environment): boolean {
+  if (args[0] === "--pane-exited") return true;
+  const flags = parseOwnFlags(args)?.flags;
+  if (!flags || route(env, flags) !== instance.path || [..."cCDhV"].some((flag) => flags.has(flag))) return false;
+  // The program reports the error if WezTerm has gone, or if the instance's folder can't be trusted.
+  return attempt(() => instanceAt(instance.path, env)) !== undefined && !hasNonBlockingOutput(pid);
+}
 
-  const record = trace(client, "tmux", args);
-  const timer = setInterval(
-    () => slot.hasCaller() || caller.abort(new Failure("the caller has gone")),
-    CALLER_INTERVAL,
-  );
-  let status = 1;
-  try {
-    status = (await runArguments(instance, callerFromEnvironment(env), commands, client, admit)).status;
-  } catch (error) {
-    if (error instanceof Declined) return;
+export async function answer(watcher: Watcher, slot: Slot, request: CallRequest): Promise<void> {
+  const { instance } = watcher;
+  const { pid, parent, args, isShell } = request;
+  const env = callersEnvironment(request.env);
+  if (isShell && !suitsShell(instance, request, env)) return;
+  using remote = new RemoteCaller(slot, isShell);
+  const { streams, signal } = remote;
+  const client: Client = { pid, parent, cwd: asShellSpells(request.cwd, env), env, streams, signal, remote };
+  const status = await runHere(instance, client, args, watcher).catch((error) => {
+    watcher.report(error);
     streams.err(`${messageOf(error)}\n`);
-  } finally {
-    clearInterval(timer);
-  }
-  record(status);
-  await slot.answer(outputs, status);
+    return 1;
+  });
+  await remote.exit(status);
 }

@@ -1,64 +1,44 @@
 // Keeps a pump going for each pipe in the state. It lists WezTerm only when a pane seems to have gone.
 import { addressOf, placeOfPane } from "../mux/model/state.ts";
 import { FOLLOW_INTERVAL } from "../mux/output/follower.ts";
-import type { Transaction } from "../mux/transaction.ts";
-import type { Call } from "../tmux/queue/call.ts";
+import { clock } from "../os/wait.ts";
+import { Call } from "../tmux/queue/call.ts";
 import { Pump } from "./pump.ts";
-import type { Listener } from "./watch.ts";
+import type { Duty } from "./server.ts";
 
-export class Pipes implements Listener {
-  readonly #pumps = new Map<number, Pump>();
-  readonly #working = new Set<Pump>();
-  #timer?: ReturnType<typeof setInterval>;
-
-  isListening(): boolean {
-    return false;
-  }
-
-  isBusy(): boolean {
-    return this.#pumps.size > 0;
-  }
-
-  follow(call: Call, { state }: Transaction): void {
-    for (const [id, pump] of this.#pumps) {
-      if (!state.pipes?.some((pipe) => pipe.id === id)) pump.update(undefined, true, true);
-    }
-    for (const pipe of state.pipes ?? []) {
-      const pump = this.#pumps.get(pipe.id) ?? new Pump(call, { ...pipe });
-      this.#pumps.set(pipe.id, pump);
-      const pane = placeOfPane(state, pipe.pane)?.pane;
-      pump.update(pane && addressOf(pane), pane?.dead !== undefined, pipe.isClosing === true);
-      if (pump.isOver) this.#start(call, pipe.id, pump);
-    }
-    if (this.#pumps.size > 0) this.#timer ??= setInterval(() => this.#tick(call), FOLLOW_INTERVAL);
-  }
-
-  #tick(call: Call): void {
-    for (const [id, pump] of this.#pumps) {
-      pump.type();
-      if (pump.isOver || pump.isDue) this.#start(call, id, pump);
-    }
-    if (this.#pumps.size > 0) return;
-    clearInterval(this.#timer);
-    this.#timer = undefined;
-  }
-
-  #start(call: Call, id: number, pump: Pump): void {
-    if (this.#working.has(pump)) return;
-    this.#working.add(pump);
-    // After a failure, the next tick tries again.
-    this.#work(call, id, pump).catch(() => {}).finally(() => this.#working.delete(pump));
-  }
-
-  async #work(call: Call, id: number, pump: Pump): Promise<void> {
-    // WezTerm refuses to read a pane that the user has closed. A listing brings that to the model, and so to the pump.
-    if (!pump.isOver) await pump.pass().catch(() => call.transact((tx) => tx.list()));
-    if (!pump.isOver) return;
-    await pump.close();
-    await call.transact(({ state }) => {
-      state.pipes = state.pipes?.filter((pipe) => pipe.id !== id);
-      if (state.pipes?.length === 0) delete state.pipes;
-    });
-    this.#pumps.delete(id);
-  }
+async function work(call: Call, pump: Pump): Promise<void> {
+  // WezTerm refuses to read a pane that the user has closed. A listing brings that to the model, and so to the pump.
+  await pump.pass().catch(() => call.transact((tx) => tx.list()));
+  if (!pump.isDone) return;
+  pump.release();
+  await call.transact(({ state }) => {
+    state.pipes = state.pipes?.filter((pipe) => pipe.id !== pump.pipe.id);
+    if (state.pipes?.length === 0) delete state.pipes;
+  });
 }
+
+export const runPipes: Duty = async (watcher, signal) => {
+  const call = new Call(watcher.instance, {}, watcher.client);
+  const pumps = new Map<number, Pump>();
+  const working = new Map<Pump, Promise<unknown>>();
+  let passed = 0;
+  for await (const { state } of watcher.looks(signal, () => pumps.size > 0 ? { interval: FOLLOW_INTERVAL } : {})) {
+    const pipes = state.pipes ?? [];
+    for (const pipe of pipes) if (!pumps.has(pipe.id)) pumps.set(pipe.id, new Pump(call, pipe, signal));
+    // A burst of calls brings a burst of looks.
+    const isDue = clock() - passed >= FOLLOW_INTERVAL / 2;
+    if (isDue) passed = clock();
+    for (const [id, pump] of pumps) {
+      const pipe = pipes.find((each) => each.id === id);
+      const pane = placeOfPane(state, pipe?.pane)?.pane;
+      pump.update(pane && addressOf(pane), pane?.dead !== undefined, pipe?.isClosing === true);
+      pump.type();
+      if (!pipe && pump.isDone) pumps.delete(id);
+      if (working.has(pump) || !(pump.isOver || (isDue && pump.isDue))) continue;
+      // After a failure, the next look tries again.
+      working.set(pump, work(call, pump).catch(watcher.report).finally(() => working.delete(pump)));
+    }
+  }
+  await Promise.all(working.values());
+  for (const pump of pumps.values()) pump[Symbol.dispose]();
+};

@@ -1,31 +1,29 @@
 // Moves text between one pane and its pipe's command. A command that stops reading stops the pump, and the pane's
-// scrollback then holds what it has yet to get. So at most one reading is ever held here.
+// scrollback then holds what it has yet to get. So at most one reading is ever held, and that is saved for the next server.
 import { sendInput } from "../mux/effects/input.ts";
 import type { PaneAddress, Pipe } from "../mux/model/state.ts";
 import { Follower } from "../mux/output/follower.ts";
-import { pipeBase, releasePipe, savedPosition, savePosition } from "../mux/output/pipes.ts";
+import { pipeBase, type PipeProgress, releasePipe, savedProgress, saveProgress } from "../mux/output/pipes.ts";
 import { concat, encode } from "../os/bytes.ts";
-import { Descriptor } from "../os/descriptor.ts";
+import { Descriptor, hasReader } from "../os/descriptor.ts";
 import { hasUnreadInput } from "../os/tty.ts";
 import { poll } from "../os/wait.ts";
 import type { Call } from "../tmux/queue/call.ts";
 
 /** How long a command may leave its input unread before the pump rests. */
 const PATIENCE = 50;
-/** The same once the pipe is closed, after which the rest is dropped. */
-const LAST_PATIENCE = 10_000;
 /** How many characters are typed at a time. Even of the longest kind, they fit in what may be typed ahead. */
 const INPUT_STEP = /^.{1,2000}/su;
 
-export class Pump {
+export class Pump implements Disposable {
   readonly #call: Call;
-  readonly #pipe: Pipe;
   readonly #base: string;
   readonly #output?: Descriptor;
   readonly #input?: Descriptor;
   readonly #decoder = new TextDecoder();
   #follower?: Follower;
-  #unsent: Uint8Array = new Uint8Array();
+  #progress?: PipeProgress;
+  #unsent: Uint8Array;
   #untyped = "";
   #isTyping = false;
   /** Undefined once the pane has closed. */
@@ -33,9 +31,11 @@ export class Pump {
   #takesInput = true;
   #isClosing = false;
 
-  constructor(call: Call, pipe: Pipe) {
+  /** `signal` says that the server is giving way. */
+  constructor(call: Call, readonly pipe: Pipe, readonly signal: AbortSignal) {
     this.#call = call;
-    this.#pipe = pipe;
+    this.#progress = savedProgress(call.instance, pipe.id);
+    this.#unsent = Uint8Array.fromBase64(this.#progress?.unsent ?? "");
     this.#base = pipeBase(call.instance, pipe.id);
     this.#output = Descriptor.open(`${this.#base}.out`, "write");
     this.#input = pipe.givesInput ? Descriptor.open(`${this.#base}.in`, "read") : undefined;
@@ -46,14 +46,26 @@ export class Pump {
     this.#pane = pane;
     this.#takesInput = !isDead;
     this.#isClosing = isClosing || !pane;
-    if (!pane || !this.#pipe.takesOutput || this.#follower?.pane.wez === pane.wez) return;
-    this.#follower = new Follower(this.#call.wezterm, pane, savedPosition(this.#base, pane.wez));
+    if (!pane || !this.pipe.takesOutput || this.#follower?.pane.wez === pane.wez) return;
+    // A respawn may have put another of WezTerm's panes in the pane's place.
+    const position = this.#progress?.wez === pane.wez ? this.#progress.position : undefined;
+    this.#follower = new Follower(this.#call.wezterm, pane, position);
   }
 
   /** The pipe was closed, or its pane was, or its command has ended and has had its say. */
   get isOver(): boolean {
     if (this.#isClosing) return true;
-    return !this.#output?.hasReader() && !this.#isTyping && !this.#hasInput();
+    return !this.#hasReader() && !this.#isTyping && !this.#hasInput();
+  }
+
+  /** Besides that, the command has taken all that it will. */
+  get isDone(): boolean {
+    const hasAll = this.#unsent.length === 0 && (!this.#follower || this.#progress?.isComplete === true);
+    return this.isOver && (hasAll || !this.#hasReader());
+  }
+
+  #hasReader(): boolean {
+    return hasReader(`${this.#base}.out`);
   }
 
   get isDue(): boolean {
@@ -67,7 +79,7 @@ export class Pump {
 
   /** Starts typing what the command has printed, for as long as the pane's program reads it. */
   type(): void {
-    if (this.#isTyping || !this.#hasInput()) return;
+    if (this.#isTyping || this.#isClosing || !this.#hasInput()) return;
     this.#isTyping = true;
     this.#typeAll().catch(() => {}).finally(() => this.#isTyping = false);
   }
@@ -83,41 +95,50 @@ export class Pump {
     }
   }
 
+  /** Gives the command what it has room for. The next server goes on from what is saved, so nothing may come between. */
+  #write(progress: Partial<PipeProgress> = {}): boolean {
+    const count = this.#output?.writeSome(this.#unsent) ?? 0;
+    this.#unsent = this.#unsent.subarray(count);
+    if (count === 0 && Object.keys(progress).length === 0) return false;
+    this.#progress = { ...this.#progress, ...progress, unsent: this.#unsent.toBase64() };
+    saveProgress(this.#call.instance, this.pipe.id, this.#progress);
+    return true;
+  }
+
   /** Says whether the command has taken everything. */
-  async #send(patience: number): Promise<boolean> {
-    const output = this.#output;
-    while (this.#unsent.length > 0 && output?.hasReader()) {
-      const count = await poll(() => output.writeSome(this.#unsent), { timeout: patience });
-      if (!count) return false;
-      this.#unsent = this.#unsent.subarray(count);
-    }
+  async #send(): Promise<boolean> {
+    while (this.#unsent.length > 0 && await poll(() => this.#write(), { timeout: PATIENCE }));
     return this.#unsent.length === 0;
   }
 
   async #read(follower: Follower, isLast: boolean): Promise<void> {
     const text = await follower.read(isLast);
     if (text === "") return;
-    const bytes = concat([this.#unsent, encode(text)]);
-    // The next server goes on from the saved position, so nothing may come between these two steps.
-    this.#unsent = bytes.subarray(this.#output?.writeSome(bytes));
-    savePosition(this.#base, follower.pane.wez, follower.position);
+    this.#unsent = concat([this.#unsent, encode(text)]);
+    this.#write({ wez: follower.pane.wez, position: follower.position });
   }
 
   /** Passes on what the pane has printed. */
   async pass(): Promise<void> {
     const follower = this.#follower;
-    if (!follower || !await this.#send(PATIENCE)) return;
-    do await this.#read(follower, false); while (await this.#send(PATIENCE) && follower.isFlooding && !this.#isClosing);
+    if (follower && this.isOver && !this.#progress?.isComplete) {
+      if (this.#pane && this.#hasReader()) await this.#read(follower, true).catch(() => {});
+      this.#write({ isComplete: true });
+    }
+    if (!await this.#send() || !follower || this.isOver) return;
+    const goesOn = (): boolean => follower.isFlooding && !this.#isClosing && !this.signal.aborted;
+    do await this.#read(follower, false); while (await this.#send() && goesOn());
   }
 
-  /** Passes on the last of the output. The command may go on reading that after this has returned. */
-  async close(): Promise<void> {
-    if (this.#pane && this.#follower && this.#output?.hasReader()) {
-      await this.#read(this.#follower, true).catch(() => {});
-    }
+  /** The command then reads the end of its input. */
+  release(): void {
+    releasePipe(this.#call.instance, this.pipe.id);
+    this[Symbol.dispose]();
+  }
+
+  [Symbol.dispose](): void {
     this.#isClosing = true;
     this.#input?.[Symbol.dispose]();
-    releasePipe(this.#base);
-    this.#send(LAST_PATIENCE).finally(() => this.#output?.[Symbol.dispose]());
+    this.#output?.[Symbol.dispose]();
   }
 }

@@ -4,12 +4,6 @@ import { writeAtomically } from "./files.ts";
 /** A file that isn't the document that it should be. */
 export class Damaged extends Failure {}
 
-/** How a value becomes a file's text, and back. */
-export interface Spelling {
-  parse(text: string): unknown;
-  stringify(value: unknown): string;
-}
-
 /** A JSON file with a format version, written whole and only when it has changed. */
 export class Document<T extends { version: number }> {
   #text?: string;
@@ -18,7 +12,6 @@ export class Document<T extends { version: number }> {
     readonly path: string,
     readonly version: number,
     readonly isValid: (value: T) => boolean,
-    readonly spelling: Spelling = JSON,
   ) {}
 
   /** Undefined if there is no file. A file of a newer format is refused, and left alone. */
@@ -30,7 +23,7 @@ export class Document<T extends { version: number }> {
       if (error instanceof Deno.errors.NotFound) return undefined;
       throw new Failure(`can't read ${this.path}: ${systemReason(error)}`);
     }
-    const value: T | undefined = attempt(() => this.spelling.parse(text) as T);
+    const value: T | undefined = attempt(() => JSON.parse(text));
     if (typeof value?.version === "number" && value.version > this.version) {
       throw new Failure(
         `${this.path} has format version ${value.version}, newer than this program's ${this.version}; ` +
@@ -46,7 +39,7 @@ export class Document<T extends { version: number }> {
 
   /** Says whether the file has changed. */
   write(value: T): boolean {
-    const text = this.spelling.stringify(value);
+    const text = JSON.stringify(value);
     if (text === this.#text) return false;
     writeAtomically(this.path, text);
     this.#text = text;

@@ -9,12 +9,21 @@ export function draftOf(path: string): string {
 
 /** Replaces a file in one step, so that a reader, or a crash, finds the old contents or the new. */
 export function writeAtomically(path: string, data: string | Uint8Array, mode: number = 0o600): void {
+  replace(path, (draft) => {
+    using file = Deno.openSync(draft, { write: true, create: true, truncate: true, mode });
+    writeAll(file, data);
+  });
+}
+
+/** The same for a symbolic link. */
+export function linkAtomically(path: string, target: string): void {
+  replace(path, (draft) => Deno.symlinkSync(target, draft));
+}
+
+function replace(path: string, make: (draft: string) => void): void {
   const draft = draftOf(path);
   try {
-    {
-      using file = Deno.openSync(draft, { write: true, create: true, truncate: true, mode });
-      writeAll(file, data);
-    }
+    make(draft);
     Deno.renameSync(draft, path);
   } catch (error) {
     remove(draft);

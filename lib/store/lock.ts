@@ -1,4 +1,5 @@
 import { attempt, Failure, systemReason } from "../os/failure.ts";
+import { ignore } from "../os/signals.ts";
 import { within } from "../os/wait.ts";
 
 /** Longer than the holder may wait for a WezTerm that is slow. */
@@ -24,13 +25,6 @@ export function tryLock(path: string): Disposable | undefined {
   return undefined;
 }
 
-/** Blocks until it has the lock. It is for a lock that is only ever held for a moment. */
-export function lockAtOnce(path: string): Disposable {
-  const file = open(path);
-  file.lockSync(true);
-  return file;
-}
-
 /** The last of this process's waiters for each file. They queue here, so that only the first needs a thread to wait in. */
 const queues = new Map<string, Promise<unknown>>();
 
@@ -41,8 +35,7 @@ async function waitFor(path: string, previous: Promise<unknown> | undefined): Pr
   return file;
 }
 
-/** Waits its turn for the lock on a file. `beforeWaiting` is called if another holds it. */
-export async function lock(path: string, beforeWaiting?: () => void): Promise<Disposable> {
+async function takeTurn(path: string, beforeWaiting?: () => void): Promise<Disposable> {
   const free = queues.has(path) ? undefined : tryLock(path);
   if (free) return free;
   beforeWaiting?.();
@@ -53,4 +46,21 @@ export async function lock(path: string, beforeWaiting?: () => void): Promise<Di
   if (locked) return locked;
   locking.then((file) => file[Symbol.dispose](), () => {});
   throw new Held(`another call has held ${path} for ${TIMEOUT / 1000} seconds`);
+}
+
+/** Waits its turn for the lock on a file. `beforeWaiting` is called if another holds it. */
+export async function lock(path: string, beforeWaiting?: () => void): Promise<Disposable> {
+  using held = new DisposableStack();
+  // A process that Ctrl-Z had stopped would keep the lock from everyone.
+  held.defer(ignore("SIGTSTP"));
+  held.use(await takeTurn(path, beforeWaiting));
+  return held.move();
+}
+
+/** Blocks until it has the lock. It is for a lock that is only ever held for a moment. */
+export function lockAtOnce(path: string): Disposable {
+  using held = new DisposableStack();
+  held.defer(ignore("SIGTSTP"));
+  held.use(open(path)).lockSync(true);
+  return held.move();
 }

@@ -1,6 +1,6 @@
 // Where the user's settings are. The server follows these files without loading what it takes to read them.
 import type { Environment } from "../os/client.ts";
-import { stat } from "../os/paths.ts";
+import { stampOf, stat } from "../os/paths.ts";
 import { home, xdgFolder } from "../os/users.ts";
 
 function configFolder(env: Environment): string {
@@ -24,8 +24,5 @@ export function registryPath(env: Environment): string | undefined {
 
 /** Changes whenever either file does. It is empty while there is neither. */
 export function settingsStamp(env: Environment): string {
-  return [configPath(env), registryPath(env)].flatMap((path) => {
-    const file = path === undefined ? undefined : stat(path);
-    return file ? `${path} ${file.ino} ${file.size} ${file.mtime?.getTime()}` : [];
-  }).join("\n");
+  return [configPath(env), registryPath(env) ?? ""].map(stampOf).join("");
 }

@@ -17,8 +17,8 @@ import {
   type WezTabId,
   type WezWindowId,
 } from "./listing.ts";
-import { LISTINGS, measure, type Measures, Protocol, readMeasures, type Request } from "./protocol.ts";
-import type { Shortcuts, Ways } from "./shortcuts.ts";
+import { LISTINGS, measure, type Measures, type Message, Protocol, readMeasures } from "./protocol.ts";
+import type { ListingSources, Shortcuts } from "./shortcuts.ts";
 import { isListening } from "./sockets.ts";
 
 const VERSION_TIMEOUT = 5000;
@@ -95,7 +95,7 @@ export class WezTerm {
     throw new Silent(`${words[0]}`, PATIENCE);
   }
 
-  #waysTo<Row>(command: keyof typeof LISTINGS, parse: (json: string) => Row[]): Ways<Row> {
+  #sourcesOf<Row>(command: keyof typeof LISTINGS, parse: (json: string) => Row[]): ListingSources<Row> {
     return {
       program: this.#program ??= findWezTerm(this.client.env),
       bySocket: () => this.ask([LISTINGS[command]]),
@@ -108,7 +108,7 @@ export class WezTerm {
   }
 
   /** Sends requests on the socket, in one write. */
-  async ask(requests: Request[]): Promise<Frame[]> {
+  async ask(requests: Message[]): Promise<Frame[]> {
     using protocol = await this.connect();
     return await protocol.ask(requests);
   }
@@ -125,13 +125,13 @@ export class WezTerm {
   }
 
   list(): Promise<WezPane[]> {
-    const ways = this.#waysTo("list", parsePanes);
-    return this.shortcuts?.panes(ways) ?? ways.byProgram();
+    const sources = this.#sourcesOf("list", parsePanes);
+    return this.shortcuts?.panes(sources) ?? sources.byProgram();
   }
 
   clients(): Promise<WezClient[]> {
-    const ways = this.#waysTo("list-clients", parseRows<WezClient>);
-    return this.shortcuts?.clients(ways) ?? ways.byProgram();
+    const sources = this.#sourcesOf("list-clients", parseRows<WezClient>);
+    return this.shortcuts?.clients(sources) ?? sources.byProgram();
   }
 
   /** Opens a tab, and makes it the visible one of its window. */

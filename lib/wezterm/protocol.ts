@@ -24,7 +24,7 @@ const MESSAGES = {
 const CHARACTER = 0;
 const CONTROL = 8;
 
-export interface Request {
+export interface Message {
   name: keyof typeof MESSAGES;
   fields: number[];
   bytes?: Uint8Array;
@@ -44,13 +44,13 @@ export interface Measures {
 }
 
 /** What each listing command of `wezterm cli` asks. */
-export const LISTINGS: Record<"list" | "list-clients", Request> = {
+export const LISTINGS: Record<"list" | "list-clients", Message> = {
   "list": { name: "panes", fields: [] },
   "list-clients": { name: "clients", fields: [] },
 };
 
 /** Sets any pane's size. WezTerm then works out the tab's splits, and the tab's own size, from its panes'. */
-export function resize({ tab_id, pane_id, size }: WezPane, width: number, height: number): Request {
+export function resize({ tab_id, pane_id, size }: WezPane, width: number, height: number): Message {
   const cellWidth = Math.round(size.pixel_width / size.cols) || 0;
   const cellHeight = Math.round(size.pixel_height / size.rows) || 0;
   return {
@@ -60,12 +60,12 @@ export function resize({ tab_id, pane_id, size }: WezPane, width: number, height
 }
 
 /** Focuses a pane, and makes its tab the visible one of its window. */
-export function focus(pane: WezPaneId): Request {
+export function focus(pane: WezPaneId): Message {
   return { name: "focus", fields: [pane] };
 }
 
 /** Types text as the keyboard would. WezTerm queues keys on a thread of their own, so a full tty can't freeze it. */
-export function keys(pane: WezPaneId, text: string): Request[] {
+export function keys(pane: WezPaneId, text: string): Message[] {
   return Array.from(text, (character) => {
     // WezTerm takes DEL for the Delete key, and sends DEL for a backspace character.
     const [key, modifiers] = character === "\x7f" ? ["\b", 0] : character === "\b" ? ["h", CONTROL] : [character, 0];
@@ -73,7 +73,7 @@ export function keys(pane: WezPaneId, text: string): Request[] {
   });
 }
 
-export function measure(pane: WezPaneId): Request {
+export function measure(pane: WezPaneId): Message {
   return { name: "measure", fields: [pane] };
 }
 
@@ -84,7 +84,7 @@ export function readMeasures({ body }: Frame): Measures {
 }
 
 /** Moves a window to a workspace. The GUI shows only the windows of its current workspace. */
-export function setWorkspace(window: WezWindowId, workspace: string): Request {
+export function setWorkspace(window: WezWindowId, workspace: string): Message {
   const name = new TextEncoder().encode(workspace);
   return { name: "workspace", fields: [window, name.length], bytes: name };
 }
@@ -112,7 +112,7 @@ export class Protocol implements Disposable {
   }
 
   /** Sends requests in one write, and gives their answers in the same order. */
-  async ask(requests: Request[]): Promise<Frame[]> {
+  async ask(requests: Message[]): Promise<Frame[]> {
     const names = [...new Set(requests.map(({ name }) => name))];
     const record = trace(this.#client, "wezterm-socket", names);
     const first = this.#serial + 1;

@@ -4,8 +4,8 @@ import { Refused } from "./errors.ts";
 import type { Frame } from "./frames.ts";
 import type { WezClient, WezPane } from "./listing.ts";
 
-/** The two ways to one listing. */
-export interface Ways<Row> {
+/** The two sources of one listing. */
+export interface ListingSources<Row> {
   /** The path of `wezterm`. Callers can have different versions of it. */
   program: string | undefined;
   bySocket(): Promise<Frame[]>;
@@ -13,7 +13,7 @@ export interface Ways<Row> {
 }
 
 /** Undefined if this WezTerm won't say. */
-async function answerOf({ bySocket }: Ways<unknown>): Promise<Frame | undefined> {
+async function answerOf({ bySocket }: ListingSources<unknown>): Promise<Frame | undefined> {
   try {
     return (await bySocket())[0];
   } catch (error) {
@@ -36,22 +36,22 @@ export class Shortcuts {
   /** `readPanes` is passed in because it loads a decompressor, which would slow the start of `tmux`. */
   constructor(readonly readPanes: (answer: Frame) => WezPane[] | undefined) {}
 
-  async panes(ways: Ways<WezPane>): Promise<WezPane[]> {
-    const answer = await answerOf(ways);
+  async panes(sources: ListingSources<WezPane>): Promise<WezPane[]> {
+    const answer = await answerOf(sources);
     const read = answer && this.readPanes(answer);
-    if (read && this.#agreeing.has(ways.program)) return read;
-    const listed = await ways.byProgram();
-    if (read?.length === listed.length && covers(listed, read)) this.#agreeing.add(ways.program);
+    if (read && this.#agreeing.has(sources.program)) return read;
+    const listed = await sources.byProgram();
+    if (read?.length === listed.length && covers(listed, read)) this.#agreeing.add(sources.program);
     return listed;
   }
 
   /** The form of this answer differs even among the versions that we know, so its bytes are compared and never read. */
-  async clients(ways: Ways<WezClient>): Promise<WezClient[]> {
-    const fingerprintNow = async (): Promise<string | undefined> => (await answerOf(ways))?.packed.toBase64();
+  async clients(sources: ListingSources<WezClient>): Promise<WezClient[]> {
+    const fingerprintNow = async (): Promise<string | undefined> => (await answerOf(sources))?.packed.toBase64();
     const fingerprint = await fingerprintNow();
-    if (fingerprint === undefined) return await ways.byProgram();
+    if (fingerprint === undefined) return await sources.byProgram();
     if (this.#clients?.fingerprint === fingerprint) return this.#clients.rows;
-    const rows = await ways.byProgram();
+    const rows = await sources.byProgram();
     // If WezTerm changed meanwhile, the listing may be of either moment.
     if (await fingerprintNow() === fingerprint) this.#clients = { fingerprint, rows };
     return rows;

@@ -5,7 +5,7 @@ import { getText } from "./text.ts";
 const VALUES =
   "pane-id tab-id window-id workspace domain-name cwd cells move-pane-id amount format start-line end-line";
 const SIDES = ["left", "right", "top", "bottom"];
-const SWITCHES = [...SIDES, "no-auto-start", "new-window", "zoom", "unzoom", "no-paste", "escapes"];
+const SWITCHES = [...SIDES, "skip-config", "no-auto-start", "new-window", "zoom", "unzoom", "no-paste", "escapes"];
 const OPTIONS = Object.fromEntries([
   ["config", { type: "string", multiple: true }],
   ...VALUES.split(" ").map((name) => [name, { type: "string" }]),

@@ -1,8 +1,8 @@
 // Replaces the program of a pane that has a keeper.
-import { ignoringHangup } from "../../os/exec.ts";
 import { Failure } from "../../os/failure.ts";
 import { libc } from "../../os/libc.ts";
 import { signal } from "../../os/processes.ts";
+import { ignoringHangup } from "../../os/signals.ts";
 import { discardInput, resumeOutput } from "../../os/tty.ts";
 import { scaled, within } from "../../os/wait.ts";
 import type { Client } from "../../os/client.ts";

@@ -1,7 +1,9 @@
-// Events are the differences between two summaries of the model. So each is found once, whoever caused or noticed it.
+// Every event is made here, as a difference between two summaries of the model. So each is found once, whoever caused or
+// noticed it. What would leave no trace in the model, such as an alert, is counted there.
 import { formatLayout } from "../../layout/notation.ts";
 import {
   activePlace,
+  controlName,
   type Event,
   type Place,
   placeOfPane,
@@ -23,6 +25,7 @@ interface WindowSummary {
   active: number;
   layout: string;
   size: string;
+  alerts: Record<string, number>;
 }
 
 interface PaneSummary {
@@ -30,6 +33,8 @@ interface PaneSummary {
   window: WindowSummary;
   isDead: boolean;
   title?: string;
+  /** How often its program has set the title. */
+  retitled: number;
 }
 
 export interface Summary {
@@ -43,6 +48,9 @@ export interface Summary {
   focus?: PaneSummary;
   /** The session that WezTerm is attached to. */
   attached?: number;
+  attachments: State["attachments"];
+  /** By the clients' names. */
+  controls: Map<string, { session: number; switches?: number }>;
 }
 
 /** The window that the user has in front in a session, as far as is known. */
@@ -58,23 +66,44 @@ export function focusedPlace(state: State): Place | undefined {
   return session && activePlace(session);
 }
 
-function summarizeWindow({ id, name, active, layout, zoomed }: Window, session: SessionSummary): WindowSummary {
+function summarizeWindow(
+  { id, name, active, layout, zoomed, monitor }: Window,
+  session: SessionSummary,
+): WindowSummary {
   const size = `${layout.width}x${layout.height}`;
-  return { id, name, session, active, size, layout: `${formatLayout(layout)} ${zoomed}` };
+  return {
+    id,
+    name,
+    session,
+    active,
+    size,
+    layout: `${formatLayout(layout)} ${zoomed}`,
+    alerts: { ...monitor?.alerts },
+  };
 }
 
 export function summarize(state: State): Summary {
   const buffers = new Map(state.buffers.map(({ name, file }) => [name, file]));
-  const watchesFocus = state.focus !== undefined;
-  const summary: Summary = { sessions: new Map(), windows: new Map(), panes: new Map(), buffers, watchesFocus };
+  const summary: Summary = {
+    sessions: new Map(),
+    windows: new Map(),
+    panes: new Map(),
+    buffers,
+    watchesFocus: state.focus !== undefined,
+    attachments: state.attachments && { ...state.attachments },
+    controls: new Map(
+      state.controls?.map(({ pid, session, switches }) => [controlName({ pid }), { session, switches }]),
+    ),
+  };
   for (const each of state.sessions) {
     const session = { id: each.id, name: each.name, current: shownWindow(each) };
     summary.sessions.set(session.id, session);
     for (const whole of each.windows) {
       const window = summarizeWindow(whole, session);
       summary.windows.set(window.id, window);
-      for (const { id, dead, title } of whole.panes) {
-        summary.panes.set(id, { id, window, isDead: dead !== undefined, title: title?.text });
+      for (const { id, dead, title, watchedTitle } of whole.panes) {
+        const retitled = watchedTitle?.changes ?? 0;
+        summary.panes.set(id, { id, window, isDead: dead !== undefined, title: title?.text, retitled });
       }
     }
   }
@@ -100,8 +129,8 @@ function paneEvent(name: string, { id, window }: PaneSummary): Event {
   return { name, at: { session: window.session.id, window: window.id, pane: id }, pane: id };
 }
 
-function clientEvent(name: string, session: number): Event {
-  return { name, at: { session }, client: "" };
+function clientEvent(name: string, session: number | undefined, client: string = ""): Event {
+  return { name, at: { session }, client };
 }
 
 function* paneChanges(before: Summary, after: Summary, isByUser: boolean): Generator<Event> {
@@ -110,7 +139,7 @@ function* paneChanges(before: Summary, after: Summary, isByUser: boolean): Gener
     // A pane that a command kills has not exited, and one that was dead had done so already.
     if (!pane && isByUser && !old.isDead) yield paneEvent("pane-exited", old);
     if (pane?.isDead && !old.isDead) yield paneEvent("pane-died", pane);
-    if (pane && pane.title !== old.title) yield paneEvent("pane-title-changed", pane);
+    if (pane && (pane.title !== old.title || pane.retitled > old.retitled)) yield paneEvent("pane-title-changed", pane);
   }
 }
 
@@ -129,6 +158,9 @@ function* windowChanges(before: Summary, after: Summary, isByUser: boolean): Gen
       if (isByUser) resized.add(window.session.id);
     }
     if (!after.panes.has(old.active)) yield* selection;
+    for (const [kind, count] of Object.entries(window.alerts)) {
+      if (count > (old.alerts[kind] ?? 0)) yield linkEvent(`alert-${kind}`, window);
+    }
   }
   for (const old of before.windows.values()) {
     // In tmux, a window's last pane leaves the layout before the window closes.
@@ -170,6 +202,21 @@ function* focusChanges(before: Summary, after: Summary): Generator<Event> {
   if (after.focus) yield paneEvent("pane-focus-in", after.focus);
 }
 
+function* clientChanges(before: Summary, after: Summary): Generator<Event> {
+  for (const kind of ["attached", "detached"] as const) {
+    if (after.attachments?.[kind] === before.attachments?.[kind] || !after.attachments?.[kind]) continue;
+    yield clientEvent(`client-${kind}`, after.attached);
+  }
+  for (const [name, { session, switches }] of after.controls) {
+    const old = before.controls.get(name);
+    if (!old || switches !== old.switches) yield clientEvent("client-session-changed", session, name);
+    if (!old) yield clientEvent("client-attached", session, name);
+  }
+  for (const [name, { session }] of before.controls) {
+    if (!after.controls.has(name)) yield clientEvent("client-detached", session, name);
+  }
+}
+
 function* bufferChanges(before: Summary, after: Summary): Generator<Event> {
   for (const [buffer, file] of before.buffers) {
     if (after.buffers.get(buffer) !== file) yield { name: "paste-buffer-deleted", at: {}, buffer };
@@ -186,6 +233,7 @@ export function eventsBetween(before: Summary, after: Summary, isByUser: boolean
     ...windowChanges(before, after, isByUser),
     ...sessionChanges(before, after),
     ...focusChanges(before, after),
+    ...clientChanges(before, after),
     ...bufferChanges(before, after),
   ];
 }

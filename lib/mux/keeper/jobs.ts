@@ -1,13 +1,13 @@
-// Handing a program to a pane's keeper. It goes through a named pipe, since its text may hold a secret.
+// Handing a program to a pane's keeper. It is in a private file until it has started, and a named pipe says when.
 import { encode } from "../../os/bytes.ts";
 import type { Environment } from "../../os/client.ts";
 import { Descriptor, isFifo, makeFifo } from "../../os/descriptor.ts";
 import { Failure } from "../../os/failure.ts";
-import { isExecutable, readText, searchPath, which } from "../../os/paths.ts";
+import { isExecutable, readText, remove, searchPath, which } from "../../os/paths.ts";
 import { quote } from "../../os/quote.ts";
 import { poll } from "../../os/wait.ts";
 import { privateFolder, writeAtomically } from "../../store/files.ts";
-import type { Instance } from "../instance.ts";
+import { type Instance, privatePath } from "../instance.ts";
 import { shimFolder } from "../shim-folder.ts";
 import { baseOf, type KeeperRecord, type Kept, leadsGroup, recordsOf } from "./records.ts";
 import script from "./keeper.sh" with { type: "text" };
@@ -46,13 +46,12 @@ export function jobLine(instance: Instance, pane: Kept, { argv, cwd, variables }
   return asLine(steps.join("; "));
 }
 
-/** A line with which a new keeper takes on those of its creator's variables that aren't UTF-8, and so couldn't be passed. */
-export function inheritanceLine(env: Environment): string {
+/** A script with which a new keeper takes on those of its creator's variables that aren't UTF-8, and so couldn't be passed. */
+export function inheritanceScript(env: Environment): string {
   const unpassed = Object.entries(env).filter(([name, value]) =>
     EXPORTABLE.test(name) && value?.isWellFormed() === false
   );
-  if (unpassed.length === 0) return "";
-  return `keep ${asLine(unpassed.map(([name, value]) => `export ${name}=${quote(value!)}`).join("; "))}`;
+  return unpassed.map(([name, value]) => `export ${name}=${quote(value!)}\n`).join("");
 }
 
 /** A line break is always inside single quotes here. The shell makes one for itself, so the script stays on one line. */
@@ -65,8 +64,8 @@ function asLine(script: string): string {
 
 /** The command line that opens a pane. One that `catches` keeps the keys that land in it exactly as they were typed. */
 export function keeperCommand(instance: Instance, env: Environment, pane: Kept, catches: boolean): string[] {
-  // The keepers of an earlier release still exec the file that is named plain `keeper`.
-  const path = `${instance.path}/keeper-2`;
+  // The keepers of earlier releases still exec the files that are named `keeper` and `keeper-2`.
+  const path = `${instance.path}/keeper-3`;
   if (readText(path) !== script) writeAtomically(path, script);
   // dash would drop exported functions and dotted variables, so it is only for a machine with no bash.
   const bash = isExecutable("/bin/bash") ? "/bin/bash" : which("bash", searchPath(env));
@@ -110,10 +109,19 @@ export class JobPipe implements Disposable {
   }
 
   /** Has an idle keeper run a job, and says whether the job started. */
-  async start(line: string): Promise<boolean> {
+  async start(line: string, inheritance: string = ""): Promise<boolean> {
     const runs = (records: KeeperRecord[]): number => records.filter(({ running }) => running).length;
     const before = runs(recordsOf(this.instance, this.pane));
-    return await this.#pipe.write(line, START_TIMEOUT) && await this.#until((records) => runs(records) > before);
+    const file = `${privatePath(this.instance)}/job-${this.pane.id}`;
+    try {
+      if (inheritance) writeAtomically(`${file}.keep`, inheritance);
+      writeAtomically(file, line);
+      // What the line says matters only to a keeper of release 87237a7, which runs it.
+      if (!await this.#pipe.write(`. ${quote(file)}\n`, START_TIMEOUT)) return false;
+      return await this.#until((records) => runs(records) > before);
+    } finally {
+      for (const path of [file, `${file}.keep`]) remove(path);
+    }
   }
 
   [Symbol.dispose](): void {

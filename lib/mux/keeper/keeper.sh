@@ -4,12 +4,14 @@
 #
 #   keeper BASE PHASE SHIM SHELL
 #
-# BASE.jobs is a named pipe, on which each line is a program to run. Each line of BASE.pids is "KEEPER WEZTERM_PANE PID
+# BASE.jobs is a named pipe, on which a line says that a program may be waiting in the private folder. The pipe doesn't
+# carry the program, since even a read-only sandbox can write to it. Each line of BASE.pids is "KEEPER WEZTERM_PANE PID
 # WHAT", where WHAT is "run" when a program starts, and "idle" when the keeper waits for one.
 #
 # PHASE is "new", or "catch" for a new pane that the user's keys may land in, or "ended STATUS" after a program.
 # No loop holds a job, since bash breaks out of loops when a job stops or is interrupted. The script execs itself.
 cw_base=$1 cw_phase=$2 cw_shim=$3 cw_shell=$4
+cw_file=${cw_base%/panes/*}/private/job-${cw_base##*/}
 
 # With -p, bash reads no start-up file that the environment names, and passes exported functions on as they are.
 case ${cw_shell##*/} in
@@ -26,17 +28,24 @@ tty_mode() {
   PATH=$PATH:/usr/bin:/bin stty "$@" 2>/dev/null
 }
 
-# Reads the next job from descriptor 4. Fails once nobody has the pipe open for writing. A line that starts with "keep"
-# sets variables for every job.
+# Waits on descriptor 4 for the next job. Fails once nobody has the pipe open for writing. The file that ends in .keep sets
+# variables for every job.
 read_job() {
   while :; do
     cw_interrupted=
-    if TMOUT=0 IFS= read -r cw_job <&4; then
-      case $cw_job in "keep "*) eval "${cw_job#keep }" ;; *) return 0 ;; esac
+    if TMOUT=0 read -r cw_word <&4; then
+      [ -s "$cw_file" ] && TMOUT=0 IFS= read -r cw_job <"$cw_file" || continue
+      [ ! -s "$cw_file.keep" ] || . "$cw_file.keep"
+      return 0
     else
       [ -n "$cw_interrupted" ] || return 1
     fi
   done
+}
+
+# The server may be killed in the middle of a report, and a second one does no harm.
+report() {
+  "$cw_shim" --pane-exited "$cw_base" "${cw_phase#* }" "$cw_program"
 }
 
 # tmux continues a program that Ctrl-Z has stopped, as there is no shell to go back to.
@@ -81,7 +90,7 @@ if ! read_job; then
   [ "${cw_phase%% *}" = ended ] || exit 0
   # Nobody is respawning the pane, so the shim closes it or marks it dead. If the shim can't run, the pane closes.
   exec 4<>"$cw_base.jobs"
-  ({ "$cw_shim" --pane-exited "$cw_base" "${cw_phase#* }" "$cw_program" || kill -HUP $$; } &) </dev/null >/dev/null 2>&1 4<&-
+  ({ report || report || kill -HUP $$; } &) </dev/null >/dev/null 2>&1 4<&-
   read_job || exit 0
 fi
 exec 4<&-

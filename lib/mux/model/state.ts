@@ -38,6 +38,8 @@ export interface Pane {
   cwd?: string;
   /** The title last set. It is `unsent` until it has been written to the pane, whose output may be stopped. */
   title?: { text: string; time: number; unsent?: boolean };
+  /** While a hook needs it: its title at the last look, the last that lasted two looks, and how often a program set one. */
+  watchedTitle?: { seen: string; steady: string; changes: number };
   /** The escape sequence that gave it its present colours. */
   colours?: string;
   /** A style that is kept as the pane's option, but doesn't colour it. */
@@ -83,7 +85,14 @@ export interface Window {
   /** The window that commands run in this one act on, since a tmux command selected it. */
   follows?: number;
   /** While it is monitored: the output last seen and the start of the silence, in milliseconds, and its alerts. */
-  monitor?: { seen: number; quietSince: number; activity?: boolean; silence?: boolean };
+  monitor?: {
+    seen: number;
+    quietSince: number;
+    activity?: boolean;
+    silence?: boolean;
+    /** How many alerts of each kind it has raised. */
+    alerts?: Record<string, number>;
+  };
   options: Options;
   activity: number;
 }
@@ -119,7 +128,7 @@ export interface Buffer {
   /** Names the file that holds its bytes. */
   file: number;
   size: number;
-  /** Its file has markers in place of inherited values. */
+  /** Release 87237a7 wrote its file, with markers in place of inherited values. */
   hasSecrets?: boolean;
   automatic: boolean;
   created: number;
@@ -161,6 +170,8 @@ export interface ControlClient {
   created: number;
   session: number;
   last?: number;
+  /** How many times it has been sent to a session, even to its own. */
+  switches?: number;
   /** As `refresh-client -f` spells them. */
   flags: string[];
   size?: { width: number; height: number };
@@ -197,8 +208,6 @@ export interface State {
   version: number;
   next: { session: number; window: number; pane: number; buffer: number; serial: number };
   started: number;
-  /** The program that the launcher last started. */
-  pid?: number;
   sessions: Session[];
   options: { server: Options; session: Options; window: Options };
   environment: Variable[];
@@ -209,6 +218,8 @@ export interface State {
   marked?: number;
   /** The sessions that `switch-client` went to and came from. */
   client: { session?: number; last?: number };
+  /** How many times commands have attached and detached WezTerm. */
+  attachments?: { attached: number; detached: number };
   /** The pane that stands in for a popup. */
   popup?: number;
   /** Panes that are gone from the model, and that WezTerm is yet to close. */
@@ -233,6 +244,10 @@ export interface Place {
 
 export function now(): number {
   return Math.floor(Date.now() / 1000);
+}
+
+export function controlName({ pid }: Pick<ControlClient, "pid">): string {
+  return `client-${pid}`;
 }
 
 export function emptyState(): State {

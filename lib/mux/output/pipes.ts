@@ -5,7 +5,7 @@ import { signal } from "../../os/processes.ts";
 import { poll } from "../../os/wait.ts";
 import { writeAtomically } from "../../store/files.ts";
 import type { WezPaneId } from "../../wezterm/listing.ts";
-import type { Instance } from "../instance.ts";
+import { type Instance, privatePath } from "../instance.ts";
 import { leadsGroup } from "../keeper/records.ts";
 import type { Pane, Pipe, State } from "../model/state.ts";
 import type { Position } from "./position.ts";
@@ -15,7 +15,7 @@ const CLOSE_TIMEOUT = 3000;
 
 /**
  * The shell that holds a pipe open. Its arguments are the start of the files' names, the command, the command's input and
- * output, the pane's tty and WezTerm's socket. Opening a pipe both ways first keeps the next opening from blocking. The
+ * output, and WezTerm's socket. Opening a pipe both ways first keeps the next opening from blocking. The
  * subshell has descriptor 4 for as long as the command runs, which is how the server knows that it does.
  */
 export const HOLDER = `
@@ -25,7 +25,7 @@ exec 4<&- 7<&- 8>&-
 PATH=$PATH:/usr/bin:/bin
 trap 'kill "$nap"; exit' TERM
 echo $$ >"$1.pid"
-while [ -p "$1.out" ] && [ -e "$5" ] && [ -e "$6" ]; do
+while [ -p "$1.out" ] && [ -e "$5" ]; do
   sleep 10 5>&- 6<&- &
   nap=$!
   wait "$nap"
@@ -42,24 +42,42 @@ export function openPipeOf(state: State, pane: Pick<Pane, "id">): Pipe | undefin
   return state.pipes?.find((pipe) => pipe.pane === pane.id && !pipe.isClosing);
 }
 
-export function savePosition(base: string, wez: WezPaneId, position: Position): void {
-  writeAtomically(`${base}.position`, JSON.stringify({ wez, position }));
+/** How far a pipe has got with one of WezTerm's panes. */
+export interface PipeProgress {
+  wez?: WezPaneId;
+  position?: Position;
+  /** What has been read and not yet taken by the command, in base64. */
+  unsent?: string;
+  /** The last of the pane's output has been read. */
+  isComplete?: boolean;
 }
 
-/** Undefined if a respawn has put another of WezTerm's panes in the pane's place since. */
-export function savedPosition(base: string, wez: WezPaneId): Position | undefined {
-  const saved = attempt(() => JSON.parse(readText(`${base}.position`) ?? ""));
-  return saved?.wez === wez ? saved.position : undefined;
+function progressPath(instance: Instance, id: number): string {
+  return `${privatePath(instance)}/pipe-${id}`;
+}
+
+export function saveProgress(instance: Instance, id: number, progress: PipeProgress): void {
+  writeAtomically(progressPath(instance, id), JSON.stringify(progress));
+}
+
+/** Release 87237a7 saved the position beside the named pipes. */
+export function savedProgress(instance: Instance, id: number): PipeProgress | undefined {
+  const text = readText(progressPath(instance, id)) ?? readText(`${pipeBase(instance, id)}.position`);
+  return attempt(() => JSON.parse(text!));
 }
 
 /** The command then reads the end of its input, once the server has let go too. */
-export function releasePipe(base: string): void {
+export function releasePipe(instance: Instance, id: number): void {
+  const base = pipeBase(instance, id);
   const holder = Number(readText(`${base}.pid`));
   if (holder && leadsGroup(holder)) signal(holder, "SIGTERM");
   for (const suffix of ["pid", "position", "in", "out"]) remove(`${base}.${suffix}`);
+  remove(progressPath(instance, id));
 }
 
-/** Waits for the server to finish with a pipe that `isClosing`. */
+/** Waits for the server to read the last of the pane, for a pipe that `isClosing`. */
 export async function awaitClosing(instance: Instance, id: number): Promise<void> {
-  await poll(() => !stat(`${pipeBase(instance, id)}.out`), { timeout: CLOSE_TIMEOUT });
+  const isRead = (): boolean | undefined =>
+    !stat(`${pipeBase(instance, id)}.out`) || savedProgress(instance, id)?.isComplete;
+  await poll(isRead, { timeout: CLOSE_TIMEOUT });
 }

@@ -11,23 +11,21 @@ import { findPlace, type Pane, type Place, placeOfPane, type Window } from "../m
 import { focusGoes, insert, type Slot, SPLITTABLE } from "./insert.ts";
 import { requireMoves } from "./moves.ts";
 import { resizeTab } from "./resize.ts";
-import type { Site } from "./site.ts";
+import type { ReconcilerContext } from "./context.ts";
 import { adoptPane } from "./sync.ts";
 import { layoutOf, parkingOf, shows } from "./tabs.ts";
 
-/** "listed" means that there was work, and that the listing is already as it left things. */
-export type Progress = false | true | "listed";
-
-export async function arrange(site: Site, place: Place): Promise<Progress> {
-  const { state, listing } = site;
+/** Takes one step towards a window's layout. False if there was none to take. */
+export async function arrange(context: ReconcilerContext, place: Place): Promise<boolean> {
+  const { state, listing } = context;
   const { window } = place;
   const tab = listing.tabOf(window);
   if (shows(tab, window)) return false;
 
   const idOf = (row: WezPane): number =>
-    findPlace(state, (pane) => pane.wez === row.pane_id)?.pane.id ?? admit(site, place, row);
+    findPlace(state, (pane) => pane.wez === row.pane_id)?.pane.id ?? admit(context, place, row);
   const present = madeSound(layoutOf(tab, idOf));
-  if (!window.resizing) fitToTab(site, place, present);
+  if (!window.resizing) fitToTab(context, place, present);
   if (shows(tab, window)) return false;
 
   const wanted = window.layout;
@@ -35,19 +33,20 @@ export async function arrange(site: Site, place: Place): Promise<Progress> {
   const active = tab.find((row) => row.is_active);
   let kept = panesToKeep(present, wanted, active && idOf(active));
   if (kept.length === 0) return true;
-  const canResize = !site.unresizable.has(window.id);
+  const canResize = !context.unresizable.has(window.id);
   if (!canResize) delete window.resizing;
   if (!canResize && !hasFinalSizes(present, wanted, kept)) kept = [kept.find((id) => id === window.active) ?? kept[0]];
-  if (kept.length < placed.length) return await park(site, placed.filter((id) => !kept.includes(id)));
+  if (kept.length < placed.length) return await park(context, placed.filter((id) => !kept.includes(id)));
 
-  const resizeTo = async (layout: Cell): Promise<Progress> =>
-    await resizeTab(site, window, present, layout) ? "listed" : true;
-  if (placed.length === window.panes.length) return await resizeTo(wanted);
-  const next = nextInsertion(site, window, present, canResize);
-  if (pathTo(present, next.target).at(-1)![next.axis] < SPLITTABLE) return await resizeTo(regionsOf(wanted, placed)!);
+  const next = placed.length < window.panes.length && nextInsertion(context, window, present, canResize);
+  if (!next || pathTo(present, next.target).at(-1)![next.axis] < SPLITTABLE) {
+    listing.isCurrent = await resizeTab(context, window, present, next ? regionsOf(wanted, placed)! : wanted);
+    return true;
+  }
   const pane = placeOfPane(state, next.pane)!.pane;
   if (pane.wez !== undefined) await requireMoves(listing);
-  return await insert(site, window, pane, slotOf(site, next)) ? "listed" : true;
+  listing.isCurrent = await insert(context, window, pane, slotOf(context, next));
+  return true;
 }
 
 /** Whether the panes that are placed have exactly the room that they and those still to come will have. */
@@ -57,33 +56,35 @@ function hasFinalSizes(present: Cell, wanted: Cell, kept: number[]): boolean {
 }
 
 /** The tab's size is WezTerm's to decide. Panes that no longer fit get tabs of their own. */
-function fitToTab(site: Site, place: Place, size: Size): void {
+function fitToTab(context: ReconcilerContext, place: Place, size: Size): void {
   const { window } = place;
   while (!fit(window.layout, size) && window.panes.length > 1) {
     const pane = window.panes.at(-1)!;
-    detachPane(site.state, { ...place, pane });
-    ownWindow(site, place, pane, size);
+    detachPane(context.state, { ...place, pane });
+    ownWindow(context, place, pane, size);
   }
 }
 
-async function park(site: Site, panes: number[]): Promise<true> {
-  await requireMoves(site.listing);
+async function park(context: ReconcilerContext, panes: number[]): Promise<true> {
+  await requireMoves(context.listing);
   for (const id of panes) {
-    await site.wezterm.moveToNewTab(placeOfPane(site.state, id)!.pane.wez!, { workspace: parkingOf(site.instance) });
+    await context.wezterm.moveToNewTab(placeOfPane(context.state, id)!.pane.wez!, {
+      workspace: parkingOf(context.instance),
+    });
   }
   return true;
 }
 
-function slotOf({ state }: Site, { target, axis, before, size }: Insertion): Slot {
+function slotOf({ state }: ReconcilerContext, { target, axis, before, size }: Insertion): Slot {
   return { target: placeOfPane(state, target)!.pane.wez!, axis, before, size };
 }
 
 /** The insertion that disturbs the focus least. Starting from the last pane lets the others go in before it. */
-function nextInsertion(site: Site, window: Window, present: Cell, canResize: boolean): Insertion {
-  const tab = site.listing.tabOf(window);
+function nextInsertion(context: ReconcilerContext, window: Window, present: Cell, canResize: boolean): Insertion {
+  const tab = context.listing.tabOf(window);
   const cost = (insertion: Insertion): number => {
-    const goes = focusGoes(tab, slotOf(site, insertion));
-    const isNew = placeOfPane(site.state, insertion.pane)!.pane.wez === undefined;
+    const goes = focusGoes(tab, slotOf(context, insertion));
+    const isNew = placeOfPane(context.state, insertion.pane)!.pane.wez === undefined;
     const isInexact = !isExact(insertion, present, window.layout);
     const disturbance = goes === "nowhere" ? 0 : goes === "to the new pane" && isNew ? 1 : 2;
     return canResize ? 2 * disturbance + Number(isInexact) : 3 * Number(isInexact) + disturbance;
@@ -93,17 +94,17 @@ function nextInsertion(site: Site, window: Window, present: Cell, canResize: boo
 }
 
 /** Finds a place for a pane that the user opened in the tab meanwhile. */
-function admit(site: Site, place: Place, row: WezPane): number {
-  const pane = adoptPane(site, row);
+function admit(context: ReconcilerContext, place: Place, row: WezPane): number {
+  const pane = adoptPane(context, row);
   const layout: Cell | undefined = squeezeIn(place.window.layout, pane.id);
   if (layout) {
     place.window.layout = layout;
     place.window.panes.push(pane);
-  } else ownWindow(site, place, pane, place.window.layout);
+  } else ownWindow(context, place, pane, place.window.layout);
   return pane.id;
 }
 
-function ownWindow({ state }: Site, { session }: Place, pane: Pane, size: Size): void {
+function ownWindow({ state }: ReconcilerContext, { session }: Place, pane: Pane, size: Size): void {
   const window = createWindow(state, pane, size);
   attachWindow(session, window, freeIndex(state, session));
   state.pending!.push(window.id);

@@ -6,7 +6,7 @@ import { unlessRefused } from "../../wezterm/errors.ts";
 import { resize } from "../../wezterm/protocol.ts";
 import { socketOfGui } from "../../wezterm/sockets.ts";
 import type { Place } from "../model/state.ts";
-import type { Site } from "./site.ts";
+import type { ReconcilerContext } from "./context.ts";
 import { shows } from "./tabs.ts";
 
 /** How long the GUI's answers get to arrive. */
@@ -14,7 +14,7 @@ const ECHO_DELAY = 60;
 const REMOTE_ECHO_DELAY = 250;
 
 /** A GUI on this machine has a socket of its own. Once it has answered there twice, it has caught up with the server. */
-export async function waitForGuis({ listing, wezterm }: Site): Promise<void> {
+export async function waitForGuis({ listing, wezterm }: ReconcilerContext): Promise<void> {
   const sockets = (await listing.guis()).flatMap((gui) =>
     socketOfGui(wezterm.client.env, wezterm.socket, gui.pid) ?? []
   );
@@ -25,15 +25,15 @@ export async function waitForGuis({ listing, wezterm }: Site): Promise<void> {
 }
 
 /** Tells an attached GUI of finished work, and waits for its answer. Says whether that answer has changed anything. */
-export async function catchGuiUp(site: Site, places: Place[]): Promise<boolean> {
-  const { listing, wezterm } = site;
+export async function catchGuiUp(context: ReconcilerContext, places: Place[]): Promise<boolean> {
+  const { listing, wezterm } = context;
   const windows = places.map(({ window }) => window).filter((window) => !window.zoomed);
   if (windows.length === 0 || !await listing.hasAttachedGui()) return false;
   for (const window of windows) window.resizing = true;
-  site.save();
+  context.save();
   const [row] = listing.tabOf(windows[0]);
   await wezterm.ask([resize(row, row.size.cols, row.size.rows)]).catch(unlessRefused);
-  await waitForGuis(site);
+  await waitForGuis(context);
   await listing.renew();
   return !windows.every((window) => shows(listing.tabOf(window), window));
 }

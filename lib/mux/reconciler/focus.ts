@@ -5,11 +5,11 @@ import type { WezPaneId } from "../../wezterm/listing.ts";
 import { focus } from "../../wezterm/protocol.ts";
 import type { Window } from "../model/state.ts";
 import { waitForGuis } from "./attached.ts";
-import type { Site } from "./site.ts";
+import type { ReconcilerContext } from "./context.ts";
 
 /** Focuses a pane and shows its tab. Keys that were caught meanwhile go first, so that they stay in order. */
-export async function activate(site: Site, pane: WezPaneId): Promise<void> {
-  const { wezterm, listing, openings, workspaces } = site;
+export async function activate(context: ReconcilerContext, pane: WezPaneId): Promise<void> {
+  const { wezterm, listing, openings, workspaces } = context;
   try {
     using protocol = await wezterm.connect();
     await openings.strays.passOnAround(protocol, focus(pane));
@@ -23,12 +23,12 @@ export async function activate(site: Site, pane: WezPaneId): Promise<void> {
   if (workspace !== undefined && !(await workspaces.onScreen()).includes(workspace)) return;
   // Such a GUI sends each change of focus back. If a second change crosses that, the two chase each other for ever.
   const hasFollowed = (await wezterm.clients()).some((client) => client.focused_pane_id === pane);
-  if (!hasFollowed) await waitForGuis(site);
+  if (!hasFollowed) await waitForGuis(context);
 }
 
 /** The same, unless that would switch tabs. Says whether it did. */
-export async function activateInPlace(site: Site, window: Window, pane: WezPaneId): Promise<boolean> {
-  if (!await site.listing.isInFront(window)) return false;
-  await activate(site, pane);
+export async function activateInPlace(context: ReconcilerContext, window: Window, pane: WezPaneId): Promise<boolean> {
+  if (!await context.listing.isInFront(window)) return false;
+  await activate(context, pane);
   return true;
 }

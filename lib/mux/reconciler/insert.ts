@@ -9,7 +9,7 @@ import type { WezPane, WezPaneId } from "../../wezterm/listing.ts";
 import type { Kept } from "../keeper/records.ts";
 import type { Pane, Window } from "../model/state.ts";
 import { activate, activateInPlace } from "./focus.ts";
-import type { Site } from "./site.ts";
+import type { ReconcilerContext } from "./context.ts";
 import { sizeOf } from "./tabs.ts";
 
 /** A pane needs this many cells to be split: one for each side, and the divider. */
@@ -43,76 +43,76 @@ function sideOf({ axis, before }: Slot): Side {
 }
 
 /** The slot's size, cut down to what its target has room for. */
-function cellsOf({ listing }: Site, { target, axis, size }: Slot): number {
+function cellsOf({ listing }: ReconcilerContext, { target, axis, size }: Slot): number {
   return Math.max(1, Math.min(size, sizeOf(listing.row(target)!)[axis] - 2));
 }
 
-function activeIn({ listing }: Site, window: Window): WezPane {
+function activeIn({ listing }: ReconcilerContext, window: Window): WezPane {
   const tab = listing.tabOf(window);
   return tab.find((row) => row.is_active) ?? tab[0];
 }
 
 /** Opens a pane. If it takes the focus and isn't meant to have it, the focus goes back, with the keys that it got. */
-async function open(site: Site, window: Window, pane: Kept, slot: Slot): Promise<WezPaneId> {
-  const { wezterm, listing, openings } = site;
-  const owner = activeIn(site, window).pane_id;
+async function open(context: ReconcilerContext, window: Window, pane: Kept, slot: Slot): Promise<WezPaneId> {
+  const { wezterm, listing, openings } = context;
+  const owner = activeIn(context, window).pane_id;
   const goes = focusGoes(listing.tabOf(window), slot);
   const keepsFocus = pane.id === window.active && goes === "to the new pane";
   const catches = goes !== "nowhere" && !keepsFocus;
   // Asked beforehand, so that nothing holds up the focus's return.
   const isInFront = catches && await listing.isInFront(window);
-  const id = await wezterm.split(slot.target, sideOf(slot), cellsOf(site, slot), openings.command(pane, catches));
-  if (isInFront && goes === "to a neighbour") await activate(site, owner);
+  const id = await wezterm.split(slot.target, sideOf(slot), cellsOf(context, slot), openings.command(pane, catches));
+  if (isInFront && goes === "to a neighbour") await activate(context, owner);
   await listing.renew();
   const row = listing.row(id);
   if (catches && row) await openings.catchIn(pane, row, owner);
-  if (isInFront && goes === "to the new pane") await refocus(site, window, owner);
+  if (isInFront && goes === "to the new pane") await refocus(context, window, owner);
   return id;
 }
 
 /** Gives the focus back, and brings the listing into line without asking WezTerm again. */
-async function refocus(site: Site, window: Window, owner: WezPaneId): Promise<void> {
-  if (!site.listing.row(owner) || !await activateInPlace(site, window, owner)) return;
-  for (const row of site.listing.tabOf(window)) row.is_active = row.pane_id === owner;
+async function refocus(context: ReconcilerContext, window: Window, owner: WezPaneId): Promise<void> {
+  if (!context.listing.row(owner) || !await activateInPlace(context, window, owner)) return;
+  for (const row of context.listing.tabOf(window)) row.is_active = row.pane_id === owner;
 }
 
 /** Lends a pane that has no program, and closes it afterwards. */
 export async function withScratch(
-  site: Site,
+  context: ReconcilerContext,
   window: Window,
   slot: Slot,
   use: (scratch: WezPaneId) => Promise<void>,
 ): Promise<void> {
-  const scratch = { id: `scratch-${site.state.next.serial++}` };
+  const scratch = { id: `scratch-${context.state.next.serial++}` };
   try {
-    const id = await open(site, window, scratch, slot);
-    site.state.closing.push(id);
+    const id = await open(context, window, scratch, slot);
+    context.state.closing.push(id);
     await use(id);
-    await site.openings.passOnStrays();
-    await site.wezterm.kill(id);
+    await context.openings.passOnStrays();
+    await context.wezterm.kill(id);
   } finally {
-    site.openings.abandon(scratch);
+    context.openings.abandon(scratch);
   }
 }
 
-async function move(site: Site, window: Window, pane: WezPaneId, slot: Slot): Promise<void> {
-  const owner = activeIn(site, window).pane_id;
-  const goes = focusGoes(site.listing.tabOf(window), slot);
-  await site.wezterm.moveBeside(slot.target, sideOf(slot), cellsOf(site, slot), pane);
-  if (goes !== "nowhere") await activateInPlace(site, window, owner);
+async function move(context: ReconcilerContext, window: Window, pane: WezPaneId, slot: Slot): Promise<void> {
+  const owner = activeIn(context, window).pane_id;
+  const goes = focusGoes(context.listing.tabOf(window), slot);
+  await context.wezterm.moveBeside(slot.target, sideOf(slot), cellsOf(context, slot), pane);
+  if (goes !== "nowhere") await activateInPlace(context, window, owner);
 }
 
 /** The slot's target has room to be split. The listing is stale afterwards, unless this says that it is fresh. */
-export async function insert(site: Site, window: Window, pane: Pane, slot: Slot): Promise<boolean> {
-  const { listing } = site;
+export async function insert(context: ReconcilerContext, window: Window, pane: Pane, slot: Slot): Promise<boolean> {
+  const { listing } = context;
   const goes = focusGoes(listing.tabOf(window), slot);
   const isNew = pane.wez === undefined;
   const isHarmless = goes === "nowhere" || (goes === "to the new pane" && isNew);
   const place = async (slot: Slot): Promise<void> => {
-    if (isNew) pane.wez = await open(site, window, pane, slot);
-    else await move(site, window, pane.wez!, slot);
+    if (isNew) pane.wez = await open(context, window, pane, slot);
+    else await move(context, window, pane.wez!, slot);
   };
-  const active = activeIn(site, window);
+  const active = activeIn(context, window);
   const lengthOf = (id: WezPaneId, axis: Axis): number => sizeOf(listing.row(id)!)[axis];
 
   if (isHarmless || !await listing.hasKeyboard(window)) {
@@ -121,14 +121,14 @@ export async function insert(site: Site, window: Window, pane: Pane, slot: Slot)
   }
   if (goes === "to the new pane" && lengthOf(slot.target, slot.axis) >= SPLITTABLE + 2) {
     // The scratch pane takes the slot, the pane goes in before it, and the scratch pane leaves it all the room.
-    await withScratch(site, window, { ...slot, size: Math.max(slot.size, SPLITTABLE) }, async (scratch) => {
+    await withScratch(context, window, { ...slot, size: Math.max(slot.size, SPLITTABLE) }, async (scratch) => {
       const inner = { ...slot, target: scratch, before: true };
-      await (slot.before ? place(inner) : insert(site, window, pane, inner));
+      await (slot.before ? place(inner) : insert(context, window, pane, inner));
     });
   } else if (goes === "to a neighbour" && roomyAxis(active)) {
     // The neighbour is whichever pane is just before the active one.
     const guard = { target: active.pane_id, axis: roomyAxis(active)!, before: true, size: 1 };
-    await withScratch(site, window, guard, () => place(slot));
+    await withScratch(context, window, guard, () => place(slot));
   } else await place(slot);
   return false;
 }

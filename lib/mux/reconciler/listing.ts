@@ -6,6 +6,8 @@ import type { Pane, Window } from "../model/state.ts";
 
 export class Listing {
   rows: WezPane[] = [];
+  /** Set by a step that leaves the rows as WezTerm now has them, which saves listing again. */
+  isCurrent = false;
   #clients?: Promise<WezClient[]>;
   /** The tab that each pane was in when this first listed it. */
   readonly #firstTabs = new Map<WezPaneId, WezTabId>();

@@ -4,7 +4,7 @@ import { isLineBuffered } from "../../os/tty.ts";
 import type { WezTerm } from "../../wezterm/cli.ts";
 import type { WezPane, WezPaneId } from "../../wezterm/listing.ts";
 import type { Instance } from "../instance.ts";
-import { JobPipe, keeperCommand } from "../keeper/jobs.ts";
+import { inheritanceScript, JobPipe, keeperCommand } from "../keeper/jobs.ts";
 import { forgetPane, type Kept, recordsOf } from "../keeper/records.ts";
 import { Strays } from "./strays.ts";
 
@@ -50,7 +50,8 @@ export class Openings implements Disposable {
     const [pipe, line] = [this.#pipes.get(pane.id), this.#jobs.get(pane.id)];
     await this.passOnStrays();
     this.strays.stopCatchingIn(pane);
-    const hasStarted = pipe !== undefined && line !== undefined && await pipe.untilIdle() && await pipe.start(line);
+    const hasStarted = pipe !== undefined && line !== undefined && await pipe.untilIdle() &&
+      await pipe.start(line, inheritanceScript(this.wezterm.client.env));
     this.#release(pane);
     return hasStarted;
   }

@@ -9,7 +9,7 @@ import { programOf } from "../keeper/records.ts";
 import { detachPane } from "../model/panes.ts";
 import { allPlaces, findPlace, type Place } from "../model/state.ts";
 import { converge } from "./converge.ts";
-import type { Site } from "./site.ts";
+import type { ReconcilerContext } from "./context.ts";
 import { sync } from "./sync.ts";
 import { isConsistent, isParked, parkingOf } from "./tabs.ts";
 
@@ -19,53 +19,53 @@ const ORPHAN_TIMEOUT = 5000;
 const ORPHAN_GRACE = 100;
 
 /** Brings the model into line with what the user has opened, closed and moved. */
-export async function observe(site: Site): Promise<void> {
-  if (site.state.pending) await recover(site);
-  await site.listing.renew();
-  await unpark(site);
-  await refreshZoomedTabs(site);
-  sync(site);
+export async function observe(context: ReconcilerContext): Promise<void> {
+  if (context.state.pending) await recover(context);
+  await context.listing.renew();
+  await unpark(context);
+  await refreshZoomedTabs(context);
+  sync(context);
 }
 
 /** Makes WezTerm match the windows in `state.pending`, and starts the programs of their new panes. */
-export async function carryOut(site: Site): Promise<void> {
-  const { instance, state, listing, wezterm } = site;
+export async function carryOut(context: ReconcilerContext): Promise<void> {
+  const { instance, state, listing, wezterm } = context;
   // What follows an opening or a closing depends on the GUIs, so they are asked for meanwhile. A failure is retried there.
   const opensPanes = allPlaces(state).some(({ pane }) => pane.wez === undefined);
   if (opensPanes || state.closing.length > 0) listing.guis().catch(() => {});
   // SIGKILL frees the lock while the `wezterm` process runs on, so the next call has to know its pid.
   wezterm.onStart = (pid) => attempt(() => Deno.writeTextFileSync(`${instance.path}/child`, `${pid}`, { mode: 0o600 }));
   try {
-    await converge(site);
+    await converge(context);
   } catch (error) {
     // The goal stays for when WezTerm answers again. After any other failure, what exists is taken as it is.
     if (error instanceof Unreachable) throw error;
-    await site.listing.renew();
-    await unpark(site);
-    await settle(site);
+    await context.listing.renew();
+    await unpark(context);
+    await settle(context);
     throw error;
   } finally {
     wezterm.onStart = undefined;
   }
-  await settle(site);
+  await settle(context);
 }
 
-async function settle(site: Site): Promise<void> {
-  const { state, openings } = site;
+async function settle(context: ReconcilerContext): Promise<void> {
+  const { state, openings } = context;
   for (const place of allPlaces(state)) {
     const { pane, window } = place;
     delete window.resizing;
     delete place.session.becoming;
-    if (pane.wez === undefined) abandon(site, place);
-    else if (pane.waiting && !await openings.start(pane)) abandon(site, place);
+    if (pane.wez === undefined) abandon(context, place);
+    else if (pane.waiting && !await openings.start(pane)) abandon(context, place);
     delete pane.waiting;
   }
   delete state.pending;
-  site.save();
+  context.save();
 }
 
 /** Drops a pane that never got its program. If it was to replace one that is still there, that one stays. */
-function abandon({ state, listing, openings }: Site, place: Place): void {
+function abandon({ state, listing, openings }: ReconcilerContext, place: Place): void {
   const { pane } = place;
   openings.abandon(pane);
   if (listing.rowOf(pane)) state.closing.push(pane.wez!);
@@ -74,8 +74,8 @@ function abandon({ state, listing, openings }: Site, place: Place): void {
   Object.assign(pane, { wez: pane.replaces, ours: false, replaces: undefined, waiting: undefined });
 }
 
-async function recover(site: Site): Promise<void> {
-  const { instance, state, listing, openings } = site;
+async function recover(context: ReconcilerContext): Promise<void> {
+  const { instance, state, listing, openings } = context;
   const child = Number(readText(`${instance.path}/child`));
   await poll(() => !child || !isAlive(child), { timeout: ORPHAN_TIMEOUT });
   await sleep(ORPHAN_GRACE);
@@ -84,16 +84,16 @@ async function recover(site: Site): Promise<void> {
     const { pane } = place;
     pane.wez ??= openings.openedAs(pane);
     // A program that hadn't started can't be started now, since it and its environment were only in the killed call.
-    if (programOf(instance, pane) === undefined) abandon(site, place);
+    if (programOf(instance, pane) === undefined) abandon(context, place);
     else delete pane.waiting;
   }
-  await carryOut(site).catch((error) => {
+  await carryOut(context).catch((error) => {
     if (error instanceof Unreachable) throw error;
   });
 }
 
 /** A pane that is still parked has lost its way back. It gets a tab where the user can see it. */
-async function unpark({ instance, state, listing, wezterm }: Site): Promise<void> {
+async function unpark({ instance, state, listing, wezterm }: ReconcilerContext): Promise<void> {
   const parking = parkingOf(instance);
   for (const { pane_id } of listing.rows.filter((row) => row.workspace === parking)) {
     const own = findPlace(state, (pane) => pane.wez === pane_id)?.session.wez;
@@ -106,7 +106,7 @@ async function unpark({ instance, state, listing, wezterm }: Site): Promise<void
 }
 
 /** When a pane leaves a zoomed tab, WezTerm leaves the others with wrong sizes. Zooming again puts them right. */
-async function refreshZoomedTabs({ state, listing, wezterm }: Site): Promise<void> {
+async function refreshZoomedTabs({ state, listing, wezterm }: ReconcilerContext): Promise<void> {
   for (const zoomed of listing.rows.filter((row) => row.is_zoomed)) {
     const tab = listing.rows.filter((row) => row.tab_id === zoomed.tab_id);
     const window = allPlaces(state).find((place) => place.window.tab === zoomed.tab_id)?.window;

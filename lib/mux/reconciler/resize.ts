@@ -5,7 +5,7 @@ import { Refused } from "../../wezterm/errors.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
 import { measure, readMeasures, resize } from "../../wezterm/protocol.ts";
 import { placeOfPane, type Window } from "../model/state.ts";
-import type { Site } from "./site.ts";
+import type { ReconcilerContext } from "./context.ts";
 import { sizeOf } from "./tabs.ts";
 
 function isSameSize(a: Size, b: Size): boolean {
@@ -22,8 +22,13 @@ function withSizes(cell: Cell, sizeOfPane: (pane: number) => Size): Cell {
  * `present` is the tab as it was listed, and `wanted` has the same panes in the same tree. Says whether the listing
  * is up to date afterwards.
  */
-export async function resizeTab(site: Site, window: Window, present: Cell, wanted: Cell): Promise<boolean> {
-  const { listing, wezterm, state } = site;
+export async function resizeTab(
+  context: ReconcilerContext,
+  window: Window,
+  present: Cell,
+  wanted: Cell,
+): Promise<boolean> {
+  const { listing, wezterm, state } = context;
   const cells = rectangles(wanted);
   const rows: WezPane[] = cells.map(({ pane }) => listing.rowOf(placeOfPane(state, pane)!.pane)!);
   const isAttached = await listing.hasAttachedGui();
@@ -36,19 +41,19 @@ export async function resizeTab(site: Site, window: Window, present: Cell, wante
   // Half of these requests would leave the tab the wrong size. If this call is killed, the next one sends them again.
   const wasImposed = window.resizing;
   window.resizing = true;
-  site.save();
+  context.save();
   const answers = await wezterm.ask([...probes, ...changes, ...probes]).catch(async (error) => {
     if (!(error instanceof Refused)) throw error;
     await listing.renew();
     // Unless one of the panes has just closed, this WezTerm doesn't know the request.
-    if (rows.every((row) => listing.row(row.pane_id))) site.unresizable.add(window.id);
+    if (rows.every((row) => listing.row(row.pane_id))) context.unresizable.add(window.id);
   });
   if (!answers) return false;
   const before = answers.slice(0, rows.length).map(readMeasures);
   const after = answers.slice(-rows.length).map(readMeasures);
   const wantsChange = cells.some((cell, i) => !isSameSize(cell, before[i]));
   if (wantsChange && after.every((size, i) => isSameSize(size, before[i])) && !isAttached) {
-    site.unresizable.add(window.id);
+    context.unresizable.add(window.id);
   }
 
   // If the user resized the window after it was listed, the tab has just been given its old size back.

@@ -2,10 +2,10 @@
 import { setWorkspace } from "../../wezterm/protocol.ts";
 import type { Place } from "../model/state.ts";
 import { waitForGuis } from "./attached.ts";
-import type { Site } from "./site.ts";
+import type { ReconcilerContext } from "./context.ts";
 
-export async function reveal(site: Site, places: Place[]): Promise<boolean> {
-  const { listing, wezterm, workspaces } = site;
+export async function reveal(context: ReconcilerContext, places: Place[]): Promise<boolean> {
+  const { listing, wezterm, workspaces } = context;
   const sessions = places.map(({ session }) => session);
   // Windows are shown before any is hidden, since a GUI whose workspace empties jumps to another.
   for (const becoming of ["attached", "detached"]) {
@@ -16,7 +16,7 @@ export async function reveal(site: Site, places: Place[]): Promise<boolean> {
       await wezterm.ask([setWorkspace(row.window_id, home)]);
       session.workspace = home;
       // An attached GUI sends the change back. If a second change crosses that, the two chase each other for ever.
-      if (await listing.hasAttachedGui()) await waitForGuis(site);
+      if (await listing.hasAttachedGui()) await waitForGuis(context);
       return true;
     }
   }

@@ -5,7 +5,7 @@ import { takeInput } from "../../os/tty.ts";
 import { poll } from "../../os/wait.ts";
 import { Refused } from "../../wezterm/errors.ts";
 import type { WezPaneId } from "../../wezterm/listing.ts";
-import { keys, type Protocol, type Request } from "../../wezterm/protocol.ts";
+import { keys, type Message, type Protocol } from "../../wezterm/protocol.ts";
 import { type Kept, leadsGroup } from "../keeper/records.ts";
 
 /**
@@ -91,8 +91,8 @@ export class Strays {
    * Sends a request that moves the focus. A key that strays while it is on its way could be overtaken by the next. So if
    * the user is typing, it goes just after a key, which is when the next one is furthest off.
    */
-  async passOnAround(protocol: Protocol, focus: Request): Promise<void> {
-    let nextKey: Request[] = [];
+  async passOnAround(protocol: Protocol, focus: Message): Promise<void> {
+    let nextKey: Message[] = [];
     // No key comes while WezTerm is busy drawing, either. Passing on waits for WezTerm, and so tells that from a pause.
     for (let tries = 0; tries < MAX_WAITS && nextKey.length === 0; tries++) {
       const isTyping = await this.passOn(protocol);
@@ -104,8 +104,8 @@ export class Strays {
   }
 
   /** Waits for a key, and gives the requests that pass it on. There are none if it doesn't come soon. */
-  async #nextKey(): Promise<Request[]> {
-    const waiting = (): Request[] | false => {
+  async #nextKey(): Promise<Message[]> {
+    const waiting = (): Message[] | false => {
       const requests = [...this.#catchers.values()].flatMap((catcher) => keys(catcher.owner, take(catcher)));
       return requests.length > 0 && requests;
     };

@@ -1,133 +1,160 @@
-// Watches the agents of one WezTerm, and shows the user which of them need attention, for as long as there are any.
+// Shows the user which of one WezTerm's agents need attention, from each of the watcher's listings.
 import { WezTermConnection } from "../../connection/on-wezterm.ts";
-import type { Instance } from "../../mux/instance.ts";
-import type { Client } from "../../os/client.ts";
+import { allPlaces, type Place } from "../../mux/model/state.ts";
+import { readRows } from "../../mux/screen.ts";
 import { Failure } from "../../os/failure.ts";
-import { remove, stat } from "../../os/paths.ts";
-import { sleep } from "../../os/wait.ts";
+import { remove } from "../../os/paths.ts";
+import { clock } from "../../os/wait.ts";
 import { lock } from "../../store/lock.ts";
 import { settingsStamp } from "../../store/settings.ts";
+import type { Look, Watcher } from "../../tmux/watcher/watcher.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
+import { unlessRefused } from "../../wezterm/errors.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
 import type { Agent } from "../agent.ts";
 import { mayBeAgent } from "../detect.ts";
-import { SlowPattern } from "../pattern.ts";
+import { type NotedPane, notesIn } from "../notes.ts";
+import { limitPatternsTo, SlowPattern } from "../pattern.ts";
 import { builtInAgents, loadRegistry } from "../registry.ts";
-import { type AgentStatus, Roster } from "../roster.ts";
-import { type Listing, takeListing, viewOf } from "./listing.ts";
-import { PaneMarks } from "./panes.ts";
-import { recordPath, type Report } from "./process.ts";
+import { type AgentStatus, Roster, type View } from "../roster.ts";
+import { parseScreen } from "../screen.ts";
+import { PaneMarks, recordPath } from "./panes.ts";
 import { type MarkSettings, showsAnything } from "./settings.ts";
-import { Signs } from "./signs.ts";
+import { AttentionTracker } from "./attention.ts";
 import { TabMarks } from "./tabs.ts";
 
-const INTERVAL = 1000;
-/** The least pause between two looks, however long they take. */
-const REST = 250;
-/** It ends once it has found no agent for this long. One that is starting may take a moment to set its title. */
+/** It stops once it has found no agent for this long. */
 const LINGER = 3000;
+/** Calls wait while a pattern is matched. A busy machine can make any pattern slow once, so one gets several tries. */
+const PATTERN_TIME_LIMIT = 50;
+const SLOW_TRIES = 3;
 
-/** A fault in agents.toml is reported by the relay's commands. Here there is nobody to tell. */
-function agentsOf({ env }: Client): Agent[] {
-  try {
-    return loadRegistry(env).agents;
-  } catch (error) {
-    if (error instanceof Failure) return builtInAgents();
-    throw error;
-  }
+function notedPane({ session, window, pane }: Place, row: WezPane): NotedPane {
+  return {
+    id: `%${pane.id}`,
+    window: `@${window.id}`,
+    session: `$${session.id}`,
+    tty: row.tty_name ?? "",
+    title: row.title,
+    width: row.size.cols,
+    height: row.size.rows,
+    cursorX: row.cursor_x,
+    cursorY: row.cursor_y,
+    dead: pane.dead !== undefined,
+    inputOff: pane.inputOff === true,
+    inMode: false,
+    ...notesIn(pane.options),
+  };
+}
+
+/** Undefined if the pane has closed. No mark shows a directory, and on macOS it would take another program to find. */
+async function viewOf(wezterm: WezTerm, row: WezPane): Promise<View | undefined> {
+  const rows = await readRows(wezterm, { wez: row.pane_id }, 0, row.size.rows - 1, true).catch(unlessRefused);
+  // The cursor may have moved since the listing.
+  const now = await wezterm.measure(row.pane_id).catch(unlessRefused);
+  const [x, y] = now ? [now.cursorColumn, now.cursorRow - now.top] : [row.cursor_x, row.cursor_y];
+  return rows && { screen: parseScreen(rows, x, y), directory: "" };
 }
 
 export class Marker {
   readonly #connection: WezTermConnection;
   readonly #wezterm: WezTerm;
   readonly #tabs: TabMarks;
-  readonly #signs = new Signs();
-  #stamp: string;
-  #settings: MarkSettings;
-  #roster: Roster;
-  /** It is dropped when it is known to be out of date. */
-  #listing?: Listing;
+  readonly #attention = new AttentionTracker();
+  #stamp?: string;
+  #settings!: MarkSettings;
+  #roster!: Roster;
+  #slowTries = 0;
+  /** Present while it is active. */
+  #active?: { panes: PaneMarks; turn: Disposable; lastAgent: number };
+  #listing?: Look["rows"];
+  /** By the panes' ids. */
+  #rows = new Map<string, WezPane>();
   #statuses: AgentStatus[] = [];
-  #lastAgent?: number;
+  #judged = 0;
 
-  /** The client's signal says that the server has ended. */
-  constructor(readonly instance: Instance, readonly client: Client, readonly readSettings: () => MarkSettings) {
+  constructor(readonly watcher: Watcher, readonly readSettings: () => MarkSettings) {
+    const { instance, client } = watcher;
     this.#connection = new WezTermConnection(client, instance, false);
     this.#wezterm = new WezTerm(instance.socket, client, instance.shortcuts);
     this.#tabs = new TabMarks(instance, this.#wezterm);
-    this.#stamp = settingsStamp(client.env);
-    this.#settings = readSettings();
-    this.#roster = this.#rosterOf(agentsOf(client));
+    limitPatternsTo(PATTERN_TIME_LIMIT);
+    this.isOn();
   }
 
-  /** `programs` are the names of each program that the server has noticed. If none can be an agent, WezTerm is not asked. */
-  async run(programs: string[][]): Promise<Report> {
-    const mayBeAgents = this.#judge(programs);
-    const isWanted = showsAnything(this.#settings) && mayBeAgents.includes(true);
-    if (isWanted || stat(recordPath(this.instance))) {
-      // The marker of a server that has given way may still be clearing up.
-      using _turn = await lock(`${recordPath(this.instance)}.lock`);
-      const panes = new PaneMarks(this.instance);
-      await this.#watch(panes);
-      await this.#clear(panes);
+  get isActive(): boolean {
+    return this.#active !== undefined;
+  }
+
+  /** Whether the settings, as they are now, ask for anything to be shown. */
+  isOn(): boolean {
+    const { env } = this.watcher.client;
+    const stamp = settingsStamp(env);
+    if (stamp !== this.#stamp) {
+      this.#stamp = stamp;
+      this.#settings = this.readSettings();
+      try {
+        this.#useAgents(loadRegistry(env).agents);
+      } catch (error) {
+        // The relay's commands report a fault in agents.toml.
+        if (!(error instanceof Failure)) throw error;
+        this.#useAgents(builtInAgents());
+      }
     }
-    return { isOn: showsAnything(this.#settings), mayBeAgents, hasSeenAgent: this.#lastAgent !== undefined };
+    return showsAnything(this.#settings);
   }
 
-  #rosterOf(agents: Agent[]): Roster {
-    return new Roster(this.#connection, agents, {
-      view: ({ pane }) => viewOf(this.#wezterm, this.#listing!.rows.get(pane.id)!),
+  #useAgents(agents: Agent[]): void {
+    this.#slowTries = 0;
+    this.#roster = new Roster(this.#connection, agents, {
+      view: ({ pane }) => viewOf(this.#wezterm, this.#rows.get(pane.id)!),
     });
   }
 
-  #judge(programs: string[][]): boolean[] {
+  #recoverFrom(error: unknown): never {
+    if (error instanceof SlowPattern && ++this.#slowTries >= SLOW_TRIES) this.#useAgents(builtInAgents());
+    throw error;
+  }
+
+  /** `programs` are the names of each program that is in front in a pane. */
+  mayFindAgent(programs: string[][]): boolean {
     try {
-      return programs.map((names) => mayBeAgent(this.#roster.agents, names));
+      return this.isOn() && programs.some((names) => mayBeAgent(this.#roster.agents, names));
     } catch (error) {
       this.#recoverFrom(error);
-      return this.#judge(programs);
     }
   }
 
-  /** Any other failure is WezTerm's, or a pane's that has just closed, and the next look tries again. */
-  #recoverFrom(error: unknown): void {
-    if (!(error instanceof Failure)) throw error;
-    if (error instanceof SlowPattern) this.#roster = this.#rosterOf(builtInAgents());
-    this.#listing = undefined;
+  async start(): Promise<void> {
+    const { instance } = this.watcher;
+    // Release 87237a7 marked the tabs from a process of its own, which may still be clearing up.
+    const turn = await lock(`${recordPath(instance)}.lock`);
+    this.#active = { panes: new PaneMarks(instance), turn, lastAgent: clock() };
   }
 
-  async #watch(panes: PaneMarks): Promise<void> {
-    const { signal } = this.client;
-    const started = Date.now();
-    while (!signal.aborted && showsAnything(this.#settings)) {
-      const time = Date.now();
-      await this.#look(panes).catch((error) => this.#recoverFrom(error));
-      if (this.#statuses.length === 0 && time - (this.#lastAgent ?? started) >= LINGER) return;
-      await sleep(Math.max(REST, time + INTERVAL - Date.now()), signal).catch(() => {});
-      this.#followSettings();
+  async update({ state, rows }: Look): Promise<void> {
+    const active = this.#active;
+    if (!active || rows === this.#listing) return;
+    this.#listing = rows;
+    if (!this.isOn()) return await this.stop();
+
+    const places = allPlaces(state).filter(({ pane }) => rows.has(pane.id));
+    const panes = places.map((place) => notedPane(place, rows.get(place.pane.id)!));
+    this.#rows = new Map(places.map(({ pane }) => [`%${pane.id}`, rows.get(pane.id)!]));
+    const hasClosed = this.#statuses.some(({ pane }) => !this.#rows.has(pane.id));
+    if (hasClosed || !this.#roster.isUpToDate({ time: this.#judged, panes })) {
+      this.#statuses = await this.#roster.look(panes).catch((error) => this.#recoverFrom(error));
+      this.#judged = Date.now();
+      this.#slowTries = 0;
     }
-  }
+    if (this.#statuses.length > 0) active.lastAgent = clock();
+    else if (clock() - active.lastAgent >= LINGER) return await this.stop();
 
-  #followSettings(): void {
-    const stamp = settingsStamp(this.client.env);
-    if (stamp === this.#stamp) return;
-    this.#stamp = stamp;
-    this.#settings = this.readSettings();
-    this.#roster = this.#rosterOf(agentsOf(this.client));
-  }
-
-  async #look(panes: PaneMarks): Promise<void> {
-    if (!this.#listing || !this.#roster.isUpToDate(this.#listing)) {
-      this.#listing = await takeListing({ instance: this.instance, client: this.client, caller: {} });
-      this.#statuses = await this.#roster.look(this.#listing.panes);
-    }
-    const { rows } = this.#listing;
-    if (this.#statuses.length > 0) this.#lastAgent = Date.now();
     const all = [...rows.values()];
     let focused: Promise<WezPane[]> | undefined;
-    const signs = await this.#signs.update(this.#statuses, rows, () => focused ??= this.#focusedAmong(all));
-    await panes.show(all, signs, this.#settings);
-    if (await this.#tabs.show(all, signs, this.#settings)) this.#listing = undefined;
+    const marks = await this.#attention.update(this.#statuses, this.#rows, () => focused ??= this.#focusedAmong(all));
+    await active.panes.show(all, marks, this.#settings);
+    await this.#tabs.show(all, marks, this.#settings);
   }
 
   async #focusedAmong(rows: WezPane[]): Promise<WezPane[]> {
@@ -135,10 +162,14 @@ export class Marker {
     return rows.filter((row) => clients.some((client) => client.focused_pane_id === row.pane_id));
   }
 
-  /** This uses no transaction, since one would start a server in place of one that has just ended. */
-  async #clear(panes: PaneMarks): Promise<void> {
+  /** Takes every mark off. It needs none of the instance's files, which an uninstall may have removed. */
+  async stop(): Promise<void> {
+    if (!this.#active) return;
+    const { panes, turn } = this.#active;
+    using _turn = turn;
+    this.#active = undefined;
     await this.#tabs.clear();
     await panes.show(await this.#wezterm.list(), [], this.#settings);
-    if (panes.isClear) remove(recordPath(this.instance));
+    if (panes.isClear) remove(recordPath(this.watcher.instance));
   }
 }

@@ -2,25 +2,30 @@
 import type { Instance } from "../../mux/instance.ts";
 import { encode } from "../../os/bytes.ts";
 import { Descriptor } from "../../os/descriptor.ts";
+import { attempt } from "../../os/failure.ts";
 import { readText } from "../../os/paths.ts";
 import { writeAtomically } from "../../store/files.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
-import { recordPath } from "./process.ts";
 import type { MarkSettings } from "./settings.ts";
-import type { Sign } from "./signs.ts";
+import type { Mark } from "./attention.ts";
 
 /** How long the rest of a sequence that a tty took only some of may wait for room. */
 const REST_TIMEOUT = 200;
 
-/** With no sign, the variables are emptied, since WezTerm can't remove one. */
-function variablesOf(sign?: Sign): string {
+/** This file is there for as long as anything may be showing. It lists the panes that have user variables. */
+export function recordPath({ path }: Instance): string {
+  return `${path}/marks`;
+}
+
+/** With no mark, the variables are emptied, since WezTerm can't remove one. */
+function variablesOf(mark?: Mark): string {
   return (["name", "kind", "state"] as const)
-    .map((field) => `\x1b]1337;SetUserVar=claude_wez_${field}=${encode(sign?.[field] ?? "").toBase64()}\x1b\\`)
+    .map((field) => `\x1b]1337;SetUserVar=claude_wez_${field}=${encode(mark?.[field] ?? "").toBase64()}\x1b\\`)
     .join("");
 }
 
 /** The name goes in the heading, since a desktop may read markup in the body. A semicolon would end the heading. */
-function notificationOf({ name, state }: Sign): string {
+function notificationOf({ name, state }: Mark): string {
   const [what, body] = state === "asking"
     ? ["needs you", "It is asking you something."]
     : ["has finished", "It is ready for more."];
@@ -39,7 +44,7 @@ async function tryToWrite({ tty_name }: WezPane, text: string): Promise<boolean>
 
 export class PaneMarks {
   readonly #path: string;
-  /** The variables last written to each pane that has any, by WezTerm's id. Those of an earlier marker are unknown. */
+  /** The variables last written to each pane that has any, by WezTerm's id. Those of an earlier server are unknown. */
   readonly #written: Map<number, string | undefined>;
   #recorded?: string;
 
@@ -54,8 +59,8 @@ export class PaneMarks {
   }
 
   /** What a pane doesn't take now is tried again at the next call. */
-  async show(rows: WezPane[], signs: Sign[], settings: MarkSettings): Promise<void> {
-    const published = settings.userVariables ? signs : [];
+  async show(rows: WezPane[], marks: Mark[], settings: MarkSettings): Promise<void> {
+    const published = settings.userVariables ? marks : [];
     for (const id of this.#written.keys()) {
       if (!rows.some((row) => row.pane_id === id)) this.#written.delete(id);
     }
@@ -63,21 +68,21 @@ export class PaneMarks {
     this.#record();
 
     for (const row of rows.filter(({ pane_id }) => this.#written.has(pane_id))) {
-      const sign = published.find((each) => each.row.pane_id === row.pane_id);
-      const variables = variablesOf(sign);
+      const mark = published.find((each) => each.row.pane_id === row.pane_id);
+      const variables = variablesOf(mark);
       if (variables === this.#written.get(row.pane_id) || !await tryToWrite(row, variables)) continue;
-      if (sign) this.#written.set(row.pane_id, variables);
+      if (mark) this.#written.set(row.pane_id, variables);
       else this.#written.delete(row.pane_id);
     }
-    for (const sign of signs.filter(({ news }) => news.isDue)) {
-      if (!settings.notifications || await tryToWrite(sign.row, notificationOf(sign))) sign.news.isDue = false;
+    for (const mark of marks.filter(({ news }) => news.isDue)) {
+      if (!settings.notifications || await tryToWrite(mark.row, notificationOf(mark))) mark.news.isDue = false;
     }
   }
 
-  /** It is written before anything is shown, so that a marker that is killed leaves the next one word of it. */
+  /** It is written before anything is shown, so that a server that is killed leaves the next one word of it. */
   #record(): void {
     const text = [...this.#written.keys()].join(" ");
-    if (text !== this.#recorded) writeAtomically(this.#path, text);
+    if (text !== this.#recorded) attempt(() => writeAtomically(this.#path, text));
     this.#recorded = text;
   }
 }

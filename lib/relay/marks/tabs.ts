@@ -1,19 +1,20 @@
 // Puts the marks on the tabs, and takes them off.
 import type { Instance } from "../../mux/instance.ts";
+import { stat } from "../../os/paths.ts";
 import { lock } from "../../store/lock.ts";
 import type { WezTerm } from "../../wezterm/cli.ts";
 import { Refused } from "../../wezterm/errors.ts";
 import type { WezPane, WezTabId } from "../../wezterm/listing.ts";
 import { type MarkKind, spellMark, splitMark } from "../../wezterm/tab-mark.ts";
 import type { MarkSettings } from "./settings.ts";
-import { shown, type Sign } from "./signs.ts";
+import { type Mark, shown } from "./attention.ts";
 
 const MOST_URGENT_FIRST: MarkKind[] = ["asking", "finished", "working"];
 const MAX_NAMES = 2;
 
-function namesOf(signs: Sign[]): string {
-  const names = signs.slice(0, MAX_NAMES).map(({ name }) => name).join(", ");
-  return signs.length > MAX_NAMES ? `${names} +${signs.length - MAX_NAMES}` : names;
+function namesOf(marks: Mark[]): string {
+  const names = marks.slice(0, MAX_NAMES).map(({ name }) => name).join(", ");
+  return marks.length > MAX_NAMES ? `${names} +${marks.length - MAX_NAMES}` : names;
 }
 
 /** What WezTerm shows on a tab that has no title, less the spinner that an agent puts in front. */
@@ -22,9 +23,9 @@ function paneTitleOf(tab: WezPane[]): string {
   return shown(active.title.replace(/^[^\p{L}\p{N}]* /u, ""));
 }
 
-function markedTitle(tab: WezPane[], signs: Sign[], settings: MarkSettings): string {
+function markedTitle(tab: WezPane[], marks: Mark[], settings: MarkSettings): string {
   const { title } = splitMark(tab[0].tab_title);
-  const here = signs.filter(({ row }) => row.tab_id === tab[0].tab_id);
+  const here = marks.filter(({ row }) => row.tab_id === tab[0].tab_id);
   const kind = MOST_URGENT_FIRST.find((each) => settings[each] && here.some(({ state }) => state === each));
   if (!kind) return title;
   const names = namesOf(here.filter(({ state }) => state === kind));
@@ -45,23 +46,21 @@ export class TabMarks {
 
   constructor(readonly instance: Instance, readonly wezterm: WezTerm) {}
 
-  /** Says whether it had anything to do, in which case `rows` are out of date. */
-  async show(rows: WezPane[], signs: Sign[], settings: MarkSettings): Promise<boolean> {
+  async show(rows: WezPane[], marks: Mark[], settings: MarkSettings): Promise<void> {
     const former = this.#titles;
     this.#titles = titlesOf(rows);
     const wanted = new Map<WezTabId, string>();
     for (const [id, tab] of Map.groupBy(rows, (row) => row.tab_id)) {
-      const title = markedTitle(tab, signs, settings);
+      const title = markedTitle(tab, marks, settings);
       if (title !== tab[0].tab_title) wanted.set(id, title);
     }
-    if (wanted.size === 0) return false;
+    if (wanted.size === 0) return;
     await this.#retitle((id, present) => {
       // A tab that has just been renamed waits for the next look. A GUI sends each title back to its mux server, so two
       // changes close together could chase each other for ever.
       const isSettled = present === this.#titles.get(id) && present === (former.get(id) ?? present);
       return isSettled ? wanted.get(id) ?? present : present;
     });
-    return true;
   }
 
   clear(): Promise<void> {
@@ -70,7 +69,8 @@ export class TabMarks {
 
   /** The titles are read just before they are set, and under the lock, so that no `rename-window` is undone. */
   async #retitle(titleFor: (tab: WezTabId, present: string) => string): Promise<void> {
-    using _turn = await lock(`${this.instance.path}/lock`);
+    const { path } = this.instance;
+    using _turn = stat(path) && await lock(`${path}/lock`);
     for (const [id, present] of titlesOf(await this.wezterm.list())) {
       const title = titleFor(id, present);
       if (title === present) continue;

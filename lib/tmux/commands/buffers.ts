@@ -62,7 +62,6 @@ export const loadBuffer: Command = command({
   alias: "loadb",
   usage: "[-b buffer-name] [-t target-client] path",
   flags: "b:t:w",
-  needsProcess: () => true,
   args: [1, 1],
   note: NO_CLIENT,
   async run({ call, flags, args, expand, afterwards }) {
@@ -99,7 +98,6 @@ export const saveBuffer: Command = command({
   alias: "saveb",
   usage: "[-a] [-b buffer-name] path",
   flags: "ab:",
-  needsProcess: () => true,
   args: [1, 1],
   async run(context) {
     const { call, flags, args, expand } = context;

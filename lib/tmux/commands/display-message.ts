@@ -17,7 +17,6 @@ export const displayMessage: Command = command({
   alias: "display",
   usage: "[-aCIlNpv] [-c target-client] [-d delay] [-F format] [-t target-pane] [message]",
   flags: "aCc:d:lINpt:F:v",
-  needsProcess: (flags) => flags.has("I"),
   args: [0, 1],
   optionalTarget: "pane",
   prefersCaller: true,

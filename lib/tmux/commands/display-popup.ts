@@ -72,7 +72,7 @@ export const displayPopup: Command = command({
   usage: "[-BCEkN] [-b border-lines] [-c target-client] [-d start-directory] [-e environment] [-h height] [-s style] " +
     "[-S border-style] [-t target-pane] [-T title] [-w width] [-x position] [-y position] [shell-command [argument ...]]",
   flags: "Bb:Cc:d:e:Eh:kNs:S:t:T:w:x:y:",
-  needsProcess: () => true,
+  waits: true,
   args: [0, MANY],
   target: "pane",
   note:

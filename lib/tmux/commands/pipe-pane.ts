@@ -1,6 +1,8 @@
-import { addressOf, type PaneAddress, type Pipe } from "../../mux/model/state.ts";
+import { addressOf, type PaneAddress, type Pipe, placeOfPane } from "../../mux/model/state.ts";
 import { presentPosition } from "../../mux/output/follower.ts";
-import { awaitClosing, HOLDER, openPipeOf, pipeBase, releasePipe, savePosition } from "../../mux/output/pipes.ts";
+import { awaitClosing, HOLDER, openPipeOf, pipeBase, releasePipe, saveProgress } from "../../mux/output/pipes.ts";
+import { type Position, positionAt } from "../../mux/output/position.ts";
+import type { Transaction } from "../../mux/transaction.ts";
 import { makeFifo } from "../../os/descriptor.ts";
 import { Failure } from "../../os/failure.ts";
 import { dirname, readText } from "../../os/paths.ts";
@@ -13,28 +15,39 @@ import { type Command, command } from "../queue/command.ts";
 
 const START_TIMEOUT = 10_000;
 
-async function openPipe(call: Call, shell: Shell, script: string, pipe: Pipe, pane: PaneAddress): Promise<void> {
-  const base = pipeBase(call.instance, pipe.id);
+/** tmux reads nothing from a program until the call that started it has run, so a pipe in that call gets all of it. */
+async function startingPosition({ started, wezterm }: Call, pane: PaneAddress): Promise<Position | undefined> {
+  if (!started.has(pane.id)) return await presentPosition(wezterm, pane);
+  if (started.get(pane.id) === "opened") return undefined;
+  const { top, width } = await wezterm.measure(pane.wez);
+  return positionAt(top, width);
+}
+
+/** It is all done under the lock, so that the pane can't close before its pipe is known. */
+async function openPipe(call: Call, tx: Transaction, shell: Shell, script: string, pipe: Pipe): Promise<void> {
+  const { instance, state } = tx;
+  const pane = placeOfPane(state, pipe.pane)?.pane;
+  if (!pane) throw new Failure("target pane has exited");
+  const base = pipeBase(instance, pipe.id);
   privateFolder(dirname(base));
   try {
-    if (pipe.takesOutput) savePosition(base, pane.wez, await presentPosition(call.wezterm, pane));
+    const position = pipe.takesOutput ? await startingPosition(call, addressOf(pane)) : undefined;
+    saveProgress(instance, pipe.id, { wez: pane.wez, position });
     makeFifo(`${base}.in`);
     makeFifo(`${base}.out`);
     const input = pipe.takesOutput ? `${base}.out` : "/dev/null";
     const output = pipe.givesInput ? `${base}.in` : "/dev/null";
-    shell.start(HOLDER, base, script, input, output, pane.tty ?? "/", call.instance.socket);
+    shell.start(HOLDER, base, script, input, output, instance.socket);
     const hasStarted = await poll(() => readText(`${base}.pid`), { timeout: START_TIMEOUT });
     if (!hasStarted) throw new Failure("the pipe's command didn't start");
-    await call.transact(({ state }) => {
-      // Another call may have opened one meanwhile.
-      const rival = openPipeOf(state, pane);
-      if (rival) rival.isClosing = true;
-      state.pipes = [...state.pipes ?? [], pipe];
-    });
   } catch (error) {
-    releasePipe(base);
+    releasePipe(instance, pipe.id);
     throw error;
   }
+  // Another call may have opened one while this one waited for the last to close.
+  const rival = openPipeOf(state, pane);
+  if (rival) rival.isClosing = true;
+  state.pipes = [...state.pipes ?? [], pipe];
 }
 
 export const pipePane: Command = command({
@@ -56,12 +69,14 @@ export const pipePane: Command = command({
 
     const script = await expandFormat({ call, tx, ...target }, args[0], true);
     const shell = new Shell(context);
-    const pane = addressOf(target.pane);
     const givesInput = flags.has("I");
-    const pipe = { id: tx.state.next.serial++, pane: pane.id, givesInput, takesOutput: flags.has("O") || !givesInput };
+    const takesOutput = flags.has("O") || !givesInput;
+    const pipe = { id: tx.state.next.serial++, pane: target.pane.id, givesInput, takesOutput };
+    if (!old) return await openPipe(call, tx, shell, script, pipe);
+    call.started.delete(pipe.pane);
     afterwards(async () => {
       await closeOld();
-      await openPipe(call, shell, script, pipe, pane);
+      await call.transact((tx) => openPipe(call, tx, shell, script, pipe));
     });
   },
 });

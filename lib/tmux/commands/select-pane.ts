@@ -27,7 +27,7 @@ function selectLast(context: Context): void {
   if (!switchInput(context, pane)) goToPane(context, window, pane, context.flags.has("Z"));
 }
 
-function entitle({ call }: Context<unknown>, { window, pane }: Omit<Place, "session">, title: string): void {
+function givePaneTitle({ call }: Context<unknown>, { window, pane }: Omit<Place, "session">, title: string): void {
   setTitle(pane, title);
   if (call.isLead) nameTeamWindow(window);
 }
@@ -52,24 +52,27 @@ async function select(context: Context): Promise<void> {
   const direction = DIRECTIONS.find(([flag]) => flags.has(flag))?.[1];
   const pane = direction ? paneBeside(window, target.pane, direction) : target.pane;
   if (!pane || switchInput(context, pane)) return;
-  if (flags.has("T")) return entitle(context, { window, pane }, await expand(flags.get("T")!));
+  if (flags.has("T")) return givePaneTitle(context, { window, pane }, await expand(flags.get("T")!));
   // Older versions of Claude Code select each teammate by styling it, which would take the keyboard from the user.
   if (!flags.has("P") || !call.isLead) goToPane(context, window, pane, flags.has("Z"));
 }
 
 export const selectPane: Command = command({
   name: "select-pane",
+  findsOwnPane: true,
   alias: "selectp",
   usage: "[-DdeLlMmRUZ] [-T title] [-t target-pane]",
   flags: "DdegLlMmP:RT:t:UZ",
   note: "`-d` stops input from tmux commands, but not from the keyboard.",
   async run(context) {
     const { call, tx, flags, expand } = context;
-    if (flags.names().join("") !== "Tt") {
+    // A title alone concerns only its pane, so WezTerm may not have to be listed.
+    const isOnlyTitle = flags.has("T") && flags.names().every((flag) => flag === "T" || flag === "t");
+    if (!isOnlyTitle) {
       return await select({ ...context, target: await findTarget(call, tx, flags.get("t"), "pane") });
     }
     const title = await expand(flags.get("T")!);
-    entitle(context, await findPaneAlone(context), title);
+    givePaneTitle(context, await findPaneAlone(context), title);
   },
 });
 

@@ -1,7 +1,7 @@
 import type { Place } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { checkAlerts } from "../hooks/alerts.ts";
-import { observeFocus } from "../hooks/events.ts";
+import { checkAlerts } from "../watcher/alerts.ts";
+import { observeFocus } from "../watcher/observe.ts";
 import { prepareHook } from "../hooks/hooks.ts";
 import { assign, ownValue, unassign } from "../options/assign.ts";
 import { normalizeCommands } from "../options/commands.ts";
@@ -31,8 +31,8 @@ async function set(context: Context<Partial<Place>>, windows: boolean): Promise<
   if (option?.isHook) await tx.list();
   // A window whose name stops being automatic keeps the one that it has.
   if (name === "automatic-rename" && !flags.has("g") && target.window) {
-    target.window.name = await windowName(call, tx, target.session!, target.window);
-    tx.forgetChanges();
+    const present = await windowName(call, tx, target.session!, target.window);
+    tx.change("nobody", () => target.window!.name = present);
   }
   if (flags.has("U") && scope.level === "window") {
     for (const pane of target.window?.panes ?? []) {
@@ -58,6 +58,7 @@ const SET = { args: [1, 2] as [number, number], takesBlock: (position: number): 
 export const setOption: Command = command({
   ...SET,
   name: "set-option",
+  findsOwnPane: true,
   alias: "set",
   usage: "[-aFgopqsuUw] [-t target-pane] option [value]",
   flags: "aFgopqst:uUw",
@@ -77,10 +78,9 @@ export const setWindowOption: Command = command({
 export const setHook: Command = command({
   ...SET,
   name: "set-hook",
+  findsOwnPane: true,
   usage: "[-agpRuw] [-t target-pane] hook [command]",
   flags: "agpRt:uw",
-  // The hook that `-R` runs may hold any command.
-  needsProcess: (flags) => flags.has("R"),
   note: "Every hook can be set. events.md lists the few that never fire.",
   async run(context) {
     const { call, tx, flags, args, locate, expand, runNext } = context;

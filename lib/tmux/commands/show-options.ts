@@ -53,6 +53,7 @@ async function show(context: Context<Partial<Place>>, windows: boolean, onlyHook
 
 export const showOptions: Command = command({
   name: "show-options",
+  findsOwnPane: true,
   alias: "show",
   usage: "[-AgHpqsvw] [-t target-pane] [option]",
   flags: "AgHpqst:vw",

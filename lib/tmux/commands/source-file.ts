@@ -26,7 +26,8 @@ async function load(call: Call, flags: Flags, path: string): Promise<Invocation[
 }
 
 function pathsOf(call: Call, flags: Flags, pattern: string): string[] {
-  const paths = pattern === "-" ? ["-"] : glob(pattern, call.client.cwd);
+  // Only the caller's own process can tell whether it has a file such as /dev/fd/63.
+  const paths = /^(-$|\/dev\/|\/proc\/self\/)/.test(pattern) ? [pattern] : glob(pattern, call.client.cwd);
   if (paths.length === 0 && !flags.has("q")) call.fail(new Failure(`No such file or directory: ${pattern}`));
   return paths;
 }
@@ -36,13 +37,12 @@ export const sourceFile: Command = command({
   alias: "source",
   usage: "[-Fnqv] [-t target-pane] path ...",
   flags: "t:Fnqv",
-  needsProcess: () => true,
   args: [1, MANY],
   note:
     "CRLF and a BOM are ignored. A `-t` that names nothing is an error. A file that sources itself ends the whole call. `-v` prints a block once, and numbers a command by the line that it ends on.",
   async run({ call, tx, flags, args, expand, afterwards, runNext }) {
     const target = flags.has("t") ? await findTarget(call, tx, flags.get("t"), "pane") : undefined;
-    const frame = { ...call.frame, ...target && { current: target.pane.id, isPinned: true } };
+    const frame = { ...call.frame, ...target && { current: target.pane.id, pinned: { window: target.window.id } } };
     const patterns: string[] = [];
     for (const arg of args) patterns.push(flags.has("F") ? await expand(arg) : arg);
 

@@ -54,7 +54,6 @@ export const splitWindow: Command = command({
   usage: "[-bdefhIPvZ] [-c start-directory] [-e environment] [-F format] [-l size] [-t target-pane] " +
     "[shell-command [argument ...]]",
   flags: "bc:de:fF:hIl:p:Pt:vZ",
-  needsProcess: (flags) => flags.has("I"),
   args: [0, MANY],
   target: "pane",
   note: "`-I` shows its input once that has ended.",

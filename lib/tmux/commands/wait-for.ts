@@ -6,7 +6,7 @@ export const waitFor: Command = command({
   alias: "wait",
   usage: "[-L|-S|-U] channel",
   flags: "LSU",
-  needsProcess: (flags) => !flags.has("S"),
+  waits: true,
   args: [1, 1],
   run({ call, tx, flags, args: [name], afterwards }) {
     if (flags.has("S")) return signalChannel(tx, name);

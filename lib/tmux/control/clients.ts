@@ -14,10 +14,6 @@ const FLAGS = [
   "active-pane",
 ];
 
-export function nameOf({ pid }: Pick<ControlClient, "pid">): string {
-  return `client-${pid}`;
-}
-
 export function controlOf(state: State, pid: number): ControlClient | undefined {
   return state.controls?.find((control) => control.pid === pid);
 }
@@ -26,13 +22,8 @@ export function sessionOf(state: State, control: ControlClient | undefined): Ses
   return control && state.sessions.find(({ id }) => id === control.session);
 }
 
-function announce(tx: Transaction, name: string, control: ControlClient): void {
-  tx.announce({ name, at: { session: control.session }, client: nameOf(control) });
-}
-
 /** Attaches a process to a session, or moves it there. Nothing changes on the user's screen. */
-export function attachControl(tx: Transaction, pid: number, session: Session): ControlClient {
-  const { state } = tx;
+export function attachControl({ state }: Transaction, pid: number, session: Session): ControlClient {
   const known = controlOf(state, pid);
   const control = known ??
     { pid, created: now(), session: session.id, flags: [], muted: {}, subscriptions: [], events: [] };
@@ -40,16 +31,13 @@ export function attachControl(tx: Transaction, pid: number, session: Session): C
   if (control.session !== session.id) control.last = control.session;
   control.session = session.id;
   session.activity = session.attached = now();
-  announce(tx, "client-session-changed", control);
-  if (!known) announce(tx, "client-attached", control);
+  control.switches = (control.switches ?? 0) + 1;
   return control;
 }
 
-export function removeControl(tx: Transaction, control: ControlClient): void {
-  const { state } = tx;
+export function removeControl({ state }: Transaction, control: ControlClient): void {
   state.controls = state.controls?.filter((each) => each !== control);
   if (state.controls?.length === 0) delete state.controls;
-  announce(tx, "client-detached", control);
 }
 
 /** A client that was killed couldn't take its leave. */

@@ -1,18 +1,18 @@
 // The commands that attach and detach. For WezTerm they show and hide windows. For a control client they move nothing.
-import { type ControlClient, findPlace, type Session } from "../../mux/model/state.ts";
+import { type ControlClient, controlName, findPlace, type Session } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import type { Command, Context } from "../queue/command.ts";
 import { Flags } from "../syntax/flags.ts";
 import { sessionName } from "../targets/names.ts";
 import { isWezTermAClient } from "../targets/selection.ts";
 import { findTarget } from "../targets/targets.ts";
-import { attachControl, controlOf, liveControls, nameOf, sessionOf, setFlags } from "./clients.ts";
+import { attachControl, controlOf, liveControls, sessionOf, setFlags } from "./clients.ts";
 
 /** The control client that a flag names, or with no such flag the caller, if it is one. */
 export function targetControl({ call, tx, flags }: Context<unknown>, flag: string): ControlClient | undefined {
   const name = flags.get(flag)?.replace(/:$/, "");
   if (name === undefined) return controlOf(tx.state, call.client.pid);
-  const control = liveControls(tx).find((each) => nameOf(each) === name);
+  const control = liveControls(tx).find((each) => controlName(each) === name);
   if (!control && /^client-\d+$/.test(name)) throw new Failure(`can't find client: ${name}`);
   return control;
 }
@@ -103,6 +103,6 @@ export async function runForClient(command: Command, context: Context): Promise<
   await command.run(context);
   const attaches = name === "attach-session" || (name === "new-session" && !flags.has("d"));
   if (!attaches && name !== "detach-client") return;
-  const at = { session: call.clientSession(tx)?.id };
-  tx.announce({ name: attaches ? "client-attached" : "client-detached", at, client: "" });
+  tx.state.attachments ??= { attached: 0, detached: 0 };
+  tx.state.attachments[attaches ? "attached" : "detached"]++;
 }

@@ -1,15 +1,15 @@
-// `tmux -C`. The caller's own process runs the commands, reads the panes and takes its events from the state. So a client
-// that stops reading stops only this process, and never while it has the lock.
+// `tmux -C`. It takes its events from the state at the watcher's looks, and reads the panes only as fast as its client takes
+// the text. So a client that stops reading holds up nobody.
 import { callerFromEnvironment } from "../../mux/caller.ts";
 import { type Instance, isRunning } from "../../mux/instance.ts";
-import { addressOf, allPlaces, type ControlClient, now, type Session } from "../../mux/model/state.ts";
+import { addressOf, allPlaces, type ControlClient, now, type Session, type State } from "../../mux/model/state.ts";
 import { FOLLOW_INTERVAL } from "../../mux/output/follower.ts";
-import { stateDocument } from "../../mux/storage.ts";
 import type { Transaction } from "../../mux/transaction.ts";
-import type { Client, Streams } from "../../os/client.ts";
+import { decode } from "../../os/bytes.ts";
+import { type Client, NO_STREAMS, type Streams } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
-import { stat } from "../../os/paths.ts";
-import { within } from "../../os/wait.ts";
+import { type Line, linesOf } from "../../os/lines.ts";
+import { clock, within } from "../../os/wait.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
 import { startJobs, stopJobs } from "../format/jobs.ts";
@@ -18,29 +18,35 @@ import { Call } from "../queue/call.ts";
 import type { Invocation } from "../queue/command.ts";
 import { compile, parse } from "../queue/compile.ts";
 import { compileArguments, Queue } from "../queue/queue.ts";
+import type { Look, Watcher } from "../watcher/watcher.ts";
 import { attachControl, controlOf, pauseAfter, removeControl, sessionOf } from "./clients.ts";
-import { linesOf, silenceTerminal } from "./input.ts";
 import { notificationOf, subscriptionLines } from "./notifications.ts";
-import { Output } from "./output.ts";
+import { PaneOutput } from "./output.ts";
 
 /** How often subscriptions are checked, and that WezTerm and a server are still there. */
 const CHECK_INTERVAL = 1000;
 /** How many lines are run before events and output get their turn. */
 const MAX_BATCH = 20;
+const MAX_LINE = 16 * 2 ** 20;
 
 class ControlMode {
   status = 0;
   readonly #instance: Instance;
   readonly #client: Client;
   readonly #streams: Streams;
-  readonly #output: Output;
+  readonly #output: PaneOutput;
   /** What calls have printed. A client that reads it may count on getting all output from then on, so it waits for that. */
   readonly #held: (string | Uint8Array)[] = [];
-  readonly #input: AsyncGenerator<string, undefined>;
-  #nextLine?: Promise<IteratorResult<string, undefined>>;
+  readonly #input: AsyncGenerator<Line, undefined>;
+  /** The next line once it has come. The end of the input is an empty line. */
+  #line?: string | Error;
+  #isReading = false;
+  /** The watcher's latest look, and the state at the last look that was acted on. */
+  #look?: Look;
+  #seen?: State;
+  /** Ends the wait for a line or a look. */
+  #resume = (): void => {};
   #commands = 0;
-  /** The state file as it was when it was last read. */
-  #version = "";
   #checked = 0;
   #subscribed = new Set<string>();
   #pauseAfter?: number;
@@ -48,14 +54,15 @@ class ControlMode {
   /** Set once the client is to exit. It may be empty. */
   #reason?: string;
 
-  constructor(instance: Instance, client: Client) {
+  constructor(readonly watcher: Watcher, client: Client) {
+    const { instance } = watcher;
     this.#instance = instance;
     // Errors are part of a command's answer, and the input is not a command's to read.
     const out = (data: string | Uint8Array): void => void this.#held.push(data);
     this.#streams = client.streams;
-    this.#client = { ...client, streams: { out, err: out, input: () => ReadableStream.from<Uint8Array>([]) } };
-    this.#output = new Output(new WezTerm(instance.socket, client));
-    this.#input = linesOf(client.streams.input());
+    this.#client = { ...client, streams: { ...NO_STREAMS, out, err: out } };
+    this.#output = new PaneOutput(new WezTerm(instance.socket, client));
+    this.#input = linesOf(client.streams.input(), MAX_LINE);
   }
 
   #newCall(): Call {
@@ -107,6 +114,8 @@ class ControlMode {
       })
     );
     this.status ||= call.status;
+    // What these commands caused is reported without waiting for a look.
+    this.#seen = undefined;
     await this.#followPanes();
   }
 
@@ -125,6 +134,8 @@ class ControlMode {
     const control = controlOf(tx.state, this.#client.pid);
     if (control && (control.events.length > 0 || (isDue && control.subscriptions.length > 0))) await tx.list();
     const session = control && this.#sessionOf(tx, control);
+    // A move to another session is an event too.
+    await tx.apply();
     if (!session || control.exit !== undefined) this.#reason = control?.exit ?? "";
     if (!control) return;
     // A client that is detached ends well, whatever its commands did.
@@ -142,12 +153,10 @@ class ControlMode {
   }
 
   async #catchUp(): Promise<void> {
-    const file = stat(stateDocument(this.#instance.path).path);
-    const version = `${file?.ino} ${file?.mtime?.getTime()} ${file?.size}`;
-    const isDue = Date.now() - this.#checked >= CHECK_INTERVAL;
-    if (version === this.#version && !isDue) return;
-    this.#version = version;
-    if (isDue) this.#checked = Date.now();
+    const isDue = clock() - this.#checked >= CHECK_INTERVAL;
+    if (this.#seen && this.#seen === this.#look?.state && !isDue) return;
+    this.#seen = this.#look?.state;
+    if (isDue) this.#checked = clock();
     if (isDue && !await isRunning(this.#instance)) throw new Unreachable("WezTerm has ended");
     const call = this.#newCall();
     await call.transact((tx) => this.#takeNews(call, tx, isDue));
@@ -159,9 +168,10 @@ class ControlMode {
   async #passOutput(): Promise<void> {
     const limit = this.#pauseAfter;
     for await (const { pane, line } of this.#output.lines(limit !== undefined)) {
-      const start = Date.now();
+      const start = clock();
       this.#print(line);
-      if (limit === undefined || Date.now() - start < 1000 * Math.max(1, limit)) continue;
+      await this.#client.remote?.flush();
+      if (limit === undefined || clock() - start < 1000 * Math.max(1, limit)) continue;
       await this.#newCall().transact(({ state }) => {
         const control = controlOf(state, this.#client.pid);
         if (control) control.muted[pane] = "pause";
@@ -170,17 +180,27 @@ class ControlMode {
     }
   }
 
-  /** The next line, if it comes in time. The end of the input is an empty line. */
+  /** The next line, if it comes before the time-out and before the watcher's next look. */
   async #readLine(timeout: number): Promise<string | undefined> {
-    const result = await within(timeout, this.#nextLine ??= this.#input.next());
-    if (!result) return undefined;
-    this.#nextLine = undefined;
-    return result.value ?? "";
+    if (!this.#isReading) {
+      this.#isReading = true;
+      const textOf = (line?: Line): string => line?.isEnded ? decode(line.bytes).replace(/\r$/, "") : "";
+      this.#input.next().then(({ value }) => textOf(value), (error) => error).then((line) => {
+        this.#line = line;
+        this.#resume();
+      });
+    }
+    if (this.#line === undefined) await within(timeout, new Promise<void>((resolve) => this.#resume = resolve));
+    const line = this.#line;
+    this.#line = undefined;
+    this.#isReading = line === undefined;
+    if (line instanceof Error) throw line;
+    return line;
   }
 
   /** Runs the lines that come together. Says whether the client wants to stay. */
   async #runLines(): Promise<boolean> {
-    let timeout = this.#output.isFlooding ? 1 : FOLLOW_INTERVAL;
+    let timeout = this.#output.isFlooding ? 1 : CHECK_INTERVAL;
     for (let count = 0; count < MAX_BATCH; count++) {
       const line = await this.#readLine(timeout);
       if (line === undefined) break;
@@ -198,20 +218,30 @@ class ControlMode {
     while (this.#reason === undefined) {
       const stays = await this.#runLines();
       await this.#catchUp();
+      await this.#client.remote?.flush();
+      this.#client.signal.throwIfAborted();
       if (!stays) return;
-      if (!this.#output.isFlooding && Date.now() - passed < FOLLOW_INTERVAL / 2) continue;
+      if (!this.#output.isFlooding && clock() - passed < FOLLOW_INTERVAL / 2) continue;
       await this.#passOutput();
-      passed = Date.now();
+      passed = clock();
     }
   }
 
+  async #takeLooks(signal: AbortSignal): Promise<void> {
+    for await (this.#look of this.watcher.looks(signal, () => ({ interval: FOLLOW_INTERVAL }))) this.#resume();
+  }
+
   async run(words: string[]): Promise<void> {
+    const ended = new AbortController();
+    this.#takeLooks(ended.signal);
     try {
       await this.#serve(words);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       this.#reason = error instanceof Unreachable ? "server exited unexpectedly" : error.message;
       this.status = 1;
+    } finally {
+      ended.abort();
     }
     stopJobs(this.#client);
     // If this fails, the server sees that the process has gone.
@@ -224,28 +254,10 @@ class ControlMode {
   }
 }
 
-/** WezTerm takes the start of `-CC` as a request to become that tmux's client. Here that would be a client of itself. */
-async function refuseOwnPane(instance: Instance, client: Client): Promise<void> {
-  const output = stat("/dev/fd/1");
-  if (!output?.isCharDevice) return;
-  const rows = await new WezTerm(instance.socket, client).list();
-  if (rows.some((row) => row.tty_name && stat(row.tty_name)?.rdev === output.rdev)) {
-    throw new Failure("-CC in a pane would have WezTerm attach to itself; use -C");
-  }
-}
-
-/** `isWrapped` is `-CC`, for a terminal that speaks the protocol itself. Gives the exit status. */
-export async function runControlMode(
-  instance: Instance,
-  client: Client,
-  words: string[],
-  isWrapped: boolean,
-): Promise<number> {
-  if (isWrapped) await refuseOwnPane(instance, client);
-  using _terminal = isWrapped ? silenceTerminal(client) : undefined;
-  const mode = new ControlMode(instance, client);
-  if (isWrapped) client.streams.out("\x1bP1000p");
+/** Gives the exit status. */
+export async function runControlMode(watcher: Watcher, client: Client, words: string[]): Promise<number> {
+  client.remote?.allowHangup();
+  const mode = new ControlMode(watcher, client);
   await mode.run(words);
-  if (isWrapped) client.streams.out("\x1b\\");
   return mode.status;
 }

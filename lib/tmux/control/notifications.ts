@@ -2,6 +2,7 @@
 import {
   activePlace,
   type ControlClient,
+  controlName,
   type Event,
   type Place,
   placeOfWindow,
@@ -11,7 +12,7 @@ import {
 import type { Transaction } from "../../mux/transaction.ts";
 import { expandFormat } from "../format/expand.ts";
 import type { Call } from "../queue/call.ts";
-import { nameOf, sessionOf } from "./clients.ts";
+import { sessionOf } from "./clients.ts";
 
 const LAYOUT = "%layout-change #{window_id} #{window_layout} #{window_visible_layout} #{window_raw_flags}";
 
@@ -47,7 +48,9 @@ export async function notificationOf(
       return `%session-window-changed $${at.session} @${at.window}`;
     case "client-session-changed": {
       const entered = tx.state.sessions.find(({ id }) => id === at.session);
-      const start = client === nameOf(control) ? "%session-changed" : `%client-session-changed ${await clientName()}`;
+      const start = client === controlName(control)
+        ? "%session-changed"
+        : `%client-session-changed ${await clientName()}`;
       return entered && `${start} $${entered.id} ${entered.name}`;
     }
     case "client-detached":

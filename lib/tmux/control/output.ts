@@ -8,7 +8,7 @@ function escaped(text: string): string {
   return text.replace(/[\0-\x1f\\]/g, (character) => `\\${character.charCodeAt(0).toString(8).padStart(3, "0")}`);
 }
 
-export class Output {
+export class PaneOutput {
   /** By WezTerm's ids, since a respawn can give one of our panes another. */
   #followers = new Map<number, Follower>();
   /** Every pane of any session that was there the last time. */

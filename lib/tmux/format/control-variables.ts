@@ -1,6 +1,6 @@
 // The format variables that are different for a control client, or that count such clients.
-import type { ControlClient, Place } from "../../mux/model/state.ts";
-import { nameOf, sessionOf } from "../control/clients.ts";
+import { type ControlClient, controlName, type Place } from "../../mux/model/state.ts";
+import { sessionOf } from "../control/clients.ts";
 import type { Scope } from "./scope.ts";
 import { SESSION_VARIABLES } from "./session-variables.ts";
 import type { Variables } from "./variables.ts";
@@ -11,7 +11,7 @@ export const CONTROL_VARIABLES: Variables<Scope & { control: ControlClient }> = 
   client_flags: ({ control }) => ["attached", "focused", "control-mode", ...control.flags, "UTF-8"].join(","),
   client_height: () => undefined,
   client_last_session: ({ tx, control }) => tx.state.sessions.find(({ id }) => id === control.last)?.name,
-  client_name: ({ control }) => nameOf(control),
+  client_name: ({ control }) => controlName(control),
   client_pid: ({ control }) => control.pid,
   client_readonly: ({ control }) => control.flags.includes("read-only"),
   client_session: ({ tx, control }) => sessionOf(tx.state, control)?.name,
@@ -24,7 +24,7 @@ export const CONTROL_VARIABLES: Variables<Scope & { control: ControlClient }> = 
 async function attachedNames(scope: Scope & Place): Promise<string[]> {
   const own = await SESSION_VARIABLES.session_attached_list(scope);
   const controls = scope.tx.state.controls?.filter(({ session }) => session === scope.session.id) ?? [];
-  return [...own === undefined ? [] : [`${own}`], ...controls.map(nameOf)];
+  return [...own === undefined ? [] : [`${own}`], ...controls.map(controlName)];
 }
 
 /** These replace a session's own while there is any control client. */

@@ -1,5 +1,5 @@
 // Which pane an `after-*` hook acts on, and whether it is due at all.
-import { activePlace, findPlace, type Place } from "../../mux/model/state.ts";
+import { activePlace, findPlace, type Place, placeOfPane } from "../../mux/model/state.ts";
 import type { Context, Invocation } from "../queue/command.ts";
 
 /** The hook's pane, if it has one of its own. Undefined if the hook is not to run. */
@@ -20,12 +20,11 @@ export async function watchSubject({ command, flags }: Invocation, context: Cont
     };
   }
   if (SELECTORS.includes(command.name)) return () => ({ pane: activePlace(context.target.session).pane.id });
-  // Some commands look for their target only when they need it.
-  const findsOwnTarget = !context.target.pane && command.usage.includes("-t target-pane");
-  const { window, pane }: Partial<Place> = findsOwnTarget ? await context.locate("pane") : context.target;
+  const { window, pane }: Partial<Place> = command.findsOwnPane ? await context.locate("pane") : context.target;
   if (command.name === "select-pane") {
     const before = window?.active;
     return () => window?.active === before || flags.has("l") ? undefined : { pane: window?.active };
   }
-  return () => ({ pane: pane?.id });
+  // A command that has closed its target leaves the hook to the current pane.
+  return () => ({ pane: placeOfPane(tx.state, pane?.id)?.pane.id });
 }

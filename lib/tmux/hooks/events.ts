@@ -1,28 +1,25 @@
-// The hook that an event fires, and what it takes to notice the events that a listing doesn't show.
+// The hook that an event fires.
 import { focusedPlace, shownWindow } from "../../mux/events/changes.ts";
-import { hookedEvents } from "../../mux/events/listeners.ts";
-import { type Event, findPlace, type Place, placeOfPane, placeOfWindow } from "../../mux/model/state.ts";
+import { type Event, type Place, placeOfPane, placeOfWindow } from "../../mux/model/state.ts";
 import type { Transaction } from "../../mux/transaction.ts";
 import { expandFormat } from "../format/expand.ts";
 import type { Call } from "../queue/call.ts";
 import { windowName } from "../targets/names.ts";
-import { isAnyMonitored } from "./alerts.ts";
 import { type Firing, prepareHook } from "./hooks.ts";
 
-/** The hooks that depend on which tab the user has in front. */
-const FOCUS_HOOKS = [
-  "client-session-changed",
-  "pane-focus-in",
-  "pane-focus-out",
-  "session-window-changed",
-];
+/** These come once their subject has gone. As in tmux, their hooks act on what is nearest. */
+const ENDINGS = ["pane-exited", "window-unlinked", "session-closed", "client-detached"];
 
-/** As much of where an event happened as is still there. */
-function placeOf(tx: Transaction, { at }: Event): Place | undefined {
-  const { state } = tx;
+/** Where an event happened. A hook runs a moment later, and if that place has closed meanwhile, it has no pane. */
+function placeOf({ state }: Transaction, { name, at }: Event): Partial<Place> {
   const session = state.sessions.find(({ id }) => id === at.session);
-  return placeOfPane(state, at.pane) ?? placeOfWindow(state, at.window) ??
-    (session ? placeOfWindow(state, shownWindow(session)) : focusedPlace(state));
+  const inSession = session && placeOfWindow(state, shownWindow(session));
+  const inWindow = placeOfWindow(state, at.window);
+  const pane = placeOfPane(state, at.pane);
+  if (pane || ENDINGS.includes(name)) return pane ?? inWindow ?? inSession ?? focusedPlace(state) ?? {};
+  if (at.pane !== undefined) return { session: inWindow?.session ?? session, window: inWindow?.window };
+  if (at.window !== undefined) return inWindow ?? { session };
+  return (at.session === undefined ? focusedPlace(state) : inSession) ?? {};
 }
 
 export async function prepareEventHook(call: Call, tx: Transaction, event: Event): Promise<Firing> {
@@ -35,32 +32,12 @@ export async function prepareEventHook(call: Call, tx: Transaction, event: Event
     variables.hook_session_name = session.name;
   }
   if (window) {
-    const isOpen = place?.window.id === window.id;
+    const isOpen = place.window?.id === window.id;
     variables.hook_window = `@${window.id}`;
-    variables.hook_window_name = window.name || (isOpen ? await windowName(call, tx, place.session, place.window) : "");
+    variables.hook_window_name = window.name ||
+      (isOpen ? await windowName(call, tx, place.session!, place.window!) : "");
   }
   if (pane !== undefined) variables.hook_pane = `%${pane}`;
   if (client !== undefined) variables.hook_client = client || await expandFormat({ call, tx }, "#{client_name}");
-  return await prepareHook(call, tx, event.name, place ?? {}, variables);
-}
-
-/** Learns which pane has the keyboard. That takes a call to WezTerm, so it is done only while a hook or an alert needs it. */
-export async function observeFocus(tx: Transaction): Promise<void> {
-  const hooked = hookedEvents(tx.state);
-  if (!FOCUS_HOOKS.some((name) => hooked.has(name)) && !isAnyMonitored(tx.state)) {
-    for (const session of tx.state.sessions) delete session.shown;
-    delete tx.state.focus;
-    return tx.forgetChanges();
-  }
-  const isFirst = tx.state.focus === undefined;
-  const [gui] = await tx.guis();
-  const place = gui && findPlace(tx.state, (pane) => pane.wez === gui.focused_pane_id);
-  // For a moment, a GUI still names a pane that has closed.
-  if (gui && !place && !isFirst) return;
-  tx.state.focus = { pane: place?.window.active };
-  if (place && shownWindow(place.session) !== place.window.id) {
-    place.session.shown = { window: place.window.id, over: place.session.current };
-  }
-  if (isFirst) tx.forgetChanges();
-  else tx.noticeUserChanges();
+  return await prepareHook(call, tx, event.name, place, variables);
 }

@@ -31,7 +31,8 @@ export async function prepareHook(
     // A command that fails skips only the rest of its own entry.
     for (const each of await compileArgument(call, tx, text)) invocations.push({ ...each, group });
   }
-  return { invocations, frame: { current: place.pane?.id, hook: { hook: name, ...variables } } };
+  const pinned = { window: place.window?.id };
+  return { invocations, frame: { current: place.pane?.id, pinned, hook: { hook: name, ...variables } } };
 }
 
 /** Every value that a session's hook has, in any session. */
@@ -47,17 +48,6 @@ export function mayFire(tx: Transaction, frame: Frame, name: string): boolean {
 
 export function afterHookOf({ command }: Invocation): string {
   return `after-${WINDOW_STEPS.includes(command.name) ? "select-window" : command.name}`;
-}
-
-/** All the commands that hooks could add to these. */
-export async function possibleHooks(call: Call, tx: Transaction, invocations: Invocation[]): Promise<Invocation[]> {
-  const names = new Set([...invocations.map(afterHookOf), "command-error"]);
-  const found: Invocation[] = [];
-  for (const text of [...names].flatMap((name) => valuesOf(tx.state, name))) {
-    // A hook that no longer compiles says so when it is run.
-    found.push(...await compileArgument(call, tx, text).catch(() => []));
-  }
-  return found;
 }
 
 /** The formats that tell a hook of the command that it follows. */

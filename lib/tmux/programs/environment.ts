@@ -1,5 +1,4 @@
-// tmux's global and session environments. Only what was set is stored: the rest is the caller's own environment, so
-// that inherited values, API keys among them, never reach the disk.
+// tmux's global and session environments. Only what was set is stored: the rest is the caller's own environment.
 import type { Session, State, Variable } from "../../mux/model/state.ts";
 import { compareText } from "../../os/bytes.ts";
 import { withVariables } from "../../os/client.ts";

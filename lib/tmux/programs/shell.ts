@@ -3,7 +3,7 @@ import { MAX_BUFFER } from "../../mux/buffers.ts";
 import type { Place } from "../../mux/model/state.ts";
 import { routingVariables } from "../../mux/shim-folder.ts";
 import { withVariables } from "../../os/client.ts";
-import { onlyEnvironment } from "../../os/exec.ts";
+import { onlyEnvironment, spawnWithoutFiles } from "../../os/exec.ts";
 import { Failure, systemReason } from "../../os/failure.ts";
 import { stat } from "../../os/paths.ts";
 import { signalNumber } from "../../os/signals.ts";
@@ -63,7 +63,7 @@ export class Shell {
 
   spawn(options: Deno.CommandOptions): Deno.ChildProcess {
     try {
-      return new Deno.Command("/bin/sh", { ...this.#options, ...options }).spawn();
+      return spawnWithoutFiles("/bin/sh", { ...this.#options, ...options });
     } catch (error) {
       throw new Failure(`can't run the command: ${systemReason(error)}`);
     }

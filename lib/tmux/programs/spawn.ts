@@ -37,6 +37,8 @@ export function jobFor({ call, tx, flags }: Asker, session: Session, pane: Pane)
   const terminal = state.options.server["default-terminal"] as string | undefined;
   const variables = new Map([
     ["CLAUDECODE", undefined],
+    // A pane that a hook opens is no part of that hook.
+    ["CLAUDE_WEZ_HOOK_DEPTH", undefined],
     ...storedVariables(state, session),
     ...terminal ? [["TERM", terminal] as const] : [],
     ...parseAssignments(flags.all("e")).map(({ name, value }) => [name, value!] as const),
@@ -66,6 +68,7 @@ export function newPane(asker: Asker, session: Session, cwd: string | undefined,
   pane.command = command.length > 0 ? command : standard ? [standard] : undefined;
   pane.cwd = cwd ?? asker.call.client.cwd;
   tx.start(pane, jobFor(asker, session, pane));
+  asker.call.started.set(pane.id, "opened");
   return pane;
 }
 
@@ -89,11 +92,13 @@ export async function respawn(asker: Asker, place: Place): Promise<void> {
     const address = addressOf(pane);
     // The pane counts as dead until its program has started, and may be marked so meanwhile by the last one's end.
     return asker.afterwards(async () => {
+      call.started.set(address.id, "respawned");
       await restart(call.instance, call.client, address, line);
       await call.transact(({ state }) => void delete placeOfPane(state, address.id)?.pane.dead);
     });
   }
   tx.start(pane, job);
+  call.started.set(pane.id, "opened");
   tx.state.closing.push(pane.wez!);
   Object.assign(pane, { replaces: pane.wez, wez: undefined, ours: true, colours: undefined, dead: undefined });
   // A keeper of an earlier release has files under the same id.

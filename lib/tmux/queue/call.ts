@@ -14,8 +14,8 @@ import { controlOf, sessionOf } from "../control/clients.ts";
 export interface Frame {
   /** The pane that an earlier command made the current one. */
   current?: number;
-  /** The current pane was named with `-t`, so if it closes, nothing takes its place. */
-  isPinned?: boolean;
+  /** The commands are about the current pane, so if it closes, no other takes its place. Its window may still be there. */
+  pinned?: { window?: number };
   /** The commands are a hook's, and these are its formats. They have no `after-*` hooks of their own. */
   hook?: Record<string, string>;
 }
@@ -29,8 +29,8 @@ export interface Guards {
 /** One run of `tmux`: its commands share the output and the exit status. */
 export class Call implements Access {
   status = 0;
-  /** What went wrong, in order, for a caller in this process that tells errors apart. */
-  readonly failures: Failure[] = [];
+  /** The panes whose programs this call has started. */
+  readonly started: Map<number, "opened" | "respawned"> = new Map();
   /** The running command's. */
   frame: Frame = {};
   /** What is running in the panes. It is read afresh for each command. */
@@ -74,7 +74,6 @@ export class Call implements Access {
   }
 
   fail(failure: Failure): void {
-    this.failures.push(failure);
     this.warn(failure.message);
     this.status = 1;
   }
@@ -95,7 +94,7 @@ export class Call implements Access {
     const { state } = tx;
     const callerPlace = this.ownPlace(tx);
     const chosen = placeOfPane(state, this.frame.current);
-    if (chosen || this.frame.isPinned) return chosen;
+    if (chosen || this.frame.pinned) return chosen;
     const controlled = this.#controlledSession(tx);
     if (controlled) return activePlace(controlled);
     if (callerPlace) return placeOfWindow(state, callerPlace.window.follows ?? callerPlace.window.id);
@@ -118,6 +117,6 @@ export class Call implements Access {
 
   /** Where no server can run, the caller stands in for it. */
   get serverPid(): number {
-    return ensureServer(this.instance, this.client.env) ?? this.client.pid;
+    return this.instance.server?.pid ?? ensureServer(this.instance, this.client.env) ?? this.client.pid;
   }
 }

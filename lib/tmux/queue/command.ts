@@ -61,8 +61,10 @@ interface Basics {
   prefersMarked?: boolean;
   /** With no `-t`, the target is the calling pane, not its window's active one. */
   prefersCaller?: boolean;
-  /** Whether this use needs the caller's own process, for its files or its signals. The server then leaves the call to it. */
-  needsProcess?: (flags: Flags) => boolean;
+  /** Its `-t` names a pane, which it looks for itself, and only if it needs to. */
+  findsOwnPane?: boolean;
+  /** Its slow part may take any length of time, so a hang-up then ends the caller. */
+  waits?: boolean;
   /** Implemented, if not given. A cosmetic command is accepted and has no effect. */
   status?: "cosmetic" | "unsupported";
   /** For the table in the docs: how it differs from tmux, or why it can't be had. */

@@ -14,7 +14,8 @@ export function readFile(call: Call, path: string, limit: number, what: string):
 
 export async function writeFile(call: Call, path: string, bytes: Uint8Array, append: boolean): Promise<void> {
   if (path === "-") return call.write(bytes);
-  await Deno.writeFile(absolute(path, call.client.cwd), bytes, { append }).catch((error) =>
-    inTmuxWords(call, path, error)
-  );
+  const { remote, cwd } = call.client;
+  const whole = absolute(path, cwd);
+  const writing = remote?.writeFile(whole, bytes, append) ?? Deno.writeFile(whole, bytes, { append });
+  await writing.catch((error) => inTmuxWords(call, path, error));
 }

@@ -3,7 +3,7 @@
 import type { Caller } from "../../mux/caller.ts";
 import { hasEndingPane } from "../../mux/keeper/ending.ts";
 import type { Instance } from "../../mux/instance.ts";
-import { type Place, placeOfPane } from "../../mux/model/state.ts";
+import { type Place, placeOfPane, placeOfWindow } from "../../mux/model/state.ts";
 import { Programs } from "../../mux/programs.ts";
 import type { Effect, Transaction } from "../../mux/transaction.ts";
 import type { Client } from "../../os/client.ts";
@@ -14,7 +14,7 @@ import { runForClient } from "../control/commands.ts";
 import { expandFormat } from "../format/expand.ts";
 import { startJobs, stopJobs } from "../format/jobs.ts";
 import { type Subject, watchSubject } from "../hooks/after.ts";
-import { afterHookOf, commandVariables, mayFire, possibleHooks, prepareHook } from "../hooks/hooks.ts";
+import { afterHookOf, commandVariables, mayFire, prepareHook } from "../hooks/hooks.ts";
 import { textAt } from "../options/lookup.ts";
 import { paint } from "../style/paint.ts";
 import { splitArguments } from "../syntax/parser.ts";
@@ -68,21 +68,11 @@ export function compileArguments(call: Call, tx: Transaction, args: string[]): P
   return compileArgument(call, tx, textAt(tx, {}, "default-client-command"));
 }
 
-/**
- * Runs a tmux command line on WezTerm. The call that it gives has the exit status. `admit` sees the commands before any has
- * run, and can throw to keep them from running.
- */
-export async function runArguments(
-  instance: Instance,
-  caller: Caller,
-  args: string[],
-  client: Client,
-  admit?: (invocations: Invocation[]) => void,
-): Promise<Call> {
+/** Runs a tmux command line on WezTerm. The call that it gives has the exit status. */
+export async function runArguments(instance: Instance, caller: Caller, args: string[], client: Client): Promise<Call> {
   const call = new Call(instance, caller, client);
   await new Queue(call).run(async (tx) => {
     const invocations = await compileArguments(call, tx, args);
-    admit?.([...invocations, ...await possibleHooks(call, tx, invocations)]);
     reportDamage(call, tx);
     return invocations;
   }).finally(() => stopJobs(client));
@@ -111,6 +101,7 @@ export class Queue {
     try {
       const deadline = clock() + ENDING_TIMEOUT;
       const start = async (tx: Transaction): Promise<boolean> => {
+        this.#requireCaller();
         // A script that has seen a pane's program end expects the pane to be gone.
         if (clock() < deadline && hasEndingPane(tx.instance, tx.state)) return false;
         this.#push(await prepare(tx), {}, call.frame);
@@ -123,10 +114,12 @@ export class Queue {
         this.#waiting = undefined;
         call.flush();
         startJobs(call.client);
+        if (running.invocation.command.waits) call.client.remote?.allowHangup();
         await this.#attempt(running, running.effect!);
         this.#end(running);
         if (!hookAfter(running) && !this.#nextList()) break;
         await call.transact(async (tx) => {
+          this.#requireCaller();
           await this.#queueHook(tx, running);
           await this.#runUntilEffect(tx);
         });
@@ -137,6 +130,13 @@ export class Queue {
     } finally {
       call.flush();
     }
+  }
+
+  /** A caller that was interrupted while it waited, for the lock or for a slow command, has cancelled the rest. */
+  #requireCaller(): void {
+    const { remote, signal } = this.call.client;
+    remote?.check();
+    signal.throwIfAborted();
   }
 
   #push(invocations: Invocation[], { frame, isFile, then }: Nesting, outer: Frame): void {
@@ -189,7 +189,8 @@ export class Queue {
     if (!name) return;
     await tx.list();
     call.frame = running.list.frame;
-    const place = placeOfPane(tx.state, running.after?.pane) ?? call.currentPlace(tx) ?? {};
+    const pane = running.after?.pane;
+    const place = (pane === undefined ? call.currentPlace(tx) : placeOfPane(tx.state, pane)) ?? {};
     await this.#attempt(running, async () => {
       const { invocations, frame } = await prepareHook(call, tx, name, place, commandVariables(running.invocation));
       this.#push(invocations, {}, frame);
@@ -259,7 +260,13 @@ export class Queue {
       runNext: (invocations, nesting = {}) => this.#push(invocations, nesting, list.frame),
     };
     const subject = mayFire(tx, list.frame, afterHookOf(invocation)) && await watchSubject(invocation, context);
+    const current = placeOfPane(tx.state, list.frame.current);
     await runForClient(command, context);
+    // As in tmux, a hook that has closed its own pane goes on in that pane's window.
+    if (list.frame.hook && current?.pane.wez !== undefined && tx.state.closing.includes(current.pane.wez)) {
+      list.frame.current = (placeOfPane(tx.state, current.pane.id) ?? placeOfWindow(tx.state, current.window.id))?.pane
+        .id;
+    }
     if (subject) running.after = subject();
   }
 }

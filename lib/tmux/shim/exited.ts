@@ -1,16 +1,15 @@
 // What a keeper calls when its program ends: the pane closes as tmux would close it, or stays for remain-on-exit.
 import { takeInputTurn } from "../../mux/effects/input.ts";
 import { writeEpitaph } from "../../mux/effects/terminal.ts";
-import { instanceAt } from "../../mux/instance.ts";
+import { deathFrom } from "../../mux/keeper/ending.ts";
 import { programOf, recordsOf } from "../../mux/keeper/records.ts";
 import { killPane, rectangleOf } from "../../mux/model/panes.ts";
-import { addressOf, now, type Place, placeOfPane } from "../../mux/model/state.ts";
+import { addressOf, type Place, placeOfPane } from "../../mux/model/state.ts";
 import { FOLLOW_INTERVAL } from "../../mux/output/follower.ts";
 import { awaitClosing, openPipeOf } from "../../mux/output/pipes.ts";
 import type { Transaction } from "../../mux/transaction.ts";
-import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
-import { basename, dirname } from "../../os/paths.ts";
+import { basename } from "../../os/paths.ts";
 import { sleep } from "../../os/wait.ts";
 import { Held } from "../../store/lock.ts";
 import { Silent } from "../../wezterm/errors.ts";
@@ -51,13 +50,9 @@ async function endPane(call: Call, tx: Transaction, id: number, status: number):
   const place = placeOfPane(tx.state, id);
   if (!place) throw new Failure(`can't find pane: %${id}`);
   const { window, pane } = place;
-  if (!staysOpen(tx, place, status)) {
-    killPane(tx.state, place);
-    return tx.noticeUserChanges();
-  }
+  if (!staysOpen(tx, place, status)) return tx.change("user", () => killPane(tx.state, place));
 
-  pane.dead = { time: now(), ...status < 0 ? { signal: -status } : { status } };
-  tx.noticeUserChanges();
+  tx.change("user", () => pane.dead = deathFrom(status));
   const format = textAt(tx, place, "remain-on-exit-format");
   const text = await expandFormat({ call, tx, ...place }, format).catch(() => "");
   const epitaph = withoutStyles(trim(text, rectangleOf(window, pane).width));
@@ -66,11 +61,11 @@ async function endPane(call: Call, tx: Transaction, id: number, status: number):
 }
 
 /**
- * `base` is the start of the names of the pane's files. A negative status is a signal. If this fails, the keeper closes
- * the pane, so it waits for as long as WezTerm is merely slow.
+ * The arguments are the start of the names of the pane's files, the status, and the program's pid. If this fails, the
+ * keeper closes the pane, so it waits for as long as WezTerm is merely slow.
  */
-export async function paneExited(base: string, status: number, program: number, client: Client): Promise<void> {
-  const instance = instanceAt(dirname(dirname(base)), client.env);
+export async function paneExited({ instance, client }: Call, [base, ...numbers]: string[]): Promise<void> {
+  const [status, program] = numbers.map(Number);
   const pane = { id: Number(basename(base)) };
   const call = new Call(instance, { wez: recordsOf(instance, pane).at(-1)?.wez }, client);
   while (true) {

@@ -5,6 +5,7 @@ import { paneBeside, rectangleOf } from "../../mux/model/panes.ts";
 import { windowAt } from "../../mux/model/sessions.ts";
 import {
   activePlace,
+  allPlaces,
   currentWindow,
   type Pane,
   type Place,
@@ -56,7 +57,7 @@ export async function searchTarget(
   from?: Place,
 ): Promise<{ found: Found; error?: string }> {
   await tx.list();
-  const current = from ?? call.currentPlace(tx);
+  const current = from ?? call.currentPlace(tx) ?? standInForClosed(call, tx, text ?? "", kind);
   if (!current) return { found: {}, error: "no current target" };
   if (!text) return { found: current };
   if (text === "=" || text === "{mouse}") return { found: {}, error: "no mouse target" };
@@ -67,6 +68,13 @@ export async function searchTarget(
   const search = new Search(call, tx, current, kind === "index");
   const error = await search.run(splitTarget(text, kind));
   return { found: search.found, error };
+}
+
+/** The current pane has closed. A target can still be found if it doesn't depend on that pane. */
+function standInForClosed({ frame }: Call, { state }: Transaction, text: string, kind: TargetKind): Place | undefined {
+  const isAbsolute = /^([%@$]|[^:]+:)/.test(text) || (kind === "session" && text !== "");
+  if (isAbsolute) return allPlaces(state).at(0);
+  return kind === "pane" ? undefined : placeOfWindow(state, frame.pinned?.window);
 }
 
 interface Parts {

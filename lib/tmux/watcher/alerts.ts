@@ -21,12 +21,8 @@ function alert(tx: Transaction, { session, window }: Omit<Place, "pane">, kind: 
   const action = textAt(tx, { session }, `${kind}-action`);
   const isCurrent = shownWindow(session) === window.id;
   if (action !== "any" && action !== (isCurrent ? "current" : "other")) return;
-  tx.announce({
-    name: `alert-${kind}`,
-    at: { session: session.id, window: window.id },
-    session: { id: session.id, name: session.name },
-    window: { id: window.id, name: window.name },
-  });
+  const alerts = window.monitor!.alerts ??= {};
+  alerts[kind] = (alerts[kind] ?? 0) + 1;
 }
 
 function checkWindow(tx: Transaction, place: Omit<Place, "pane">, isInView: boolean): void {
@@ -40,7 +36,9 @@ function checkWindow(tx: Transaction, place: Omit<Place, "pane">, isInView: bool
   const output = lastOutputIn(window);
   const monitor = window.monitor ??= { seen: output, quietSince: Date.now() };
   if (isInView) monitor.activity = monitor.silence = undefined;
-  if (output > monitor.seen) {
+  // The time may have been set back.
+  monitor.quietSince = Math.min(monitor.quietSince, Date.now());
+  if (output > monitor.seen || (monitor.seen > Date.now() && output !== monitor.seen)) {
     monitor.seen = monitor.quietSince = output;
     if (wantsActivity) alert(tx, place, "activity", isInView);
   } else if (silence > 0 && !monitor.silence && Date.now() - monitor.quietSince >= silence) {

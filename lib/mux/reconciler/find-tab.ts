@@ -3,11 +3,15 @@ import type { Home } from "../../wezterm/cli.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
 import { allPlaces, type Place } from "../model/state.ts";
 import { requireMoves } from "./moves.ts";
-import type { Site } from "./site.ts";
+import type { ReconcilerContext } from "./context.ts";
 import { isParked, parkingOf } from "./tabs.ts";
 
 /** A row of the tab that a window can have as it is, if there is one. */
-function findTab({ state, listing }: Site, { session, window }: Place, hasWindow: boolean): WezPane | undefined {
+function findTab(
+  { state, listing }: ReconcilerContext,
+  { session, window }: Place,
+  hasWindow: boolean,
+): WezPane | undefined {
   const isTaken = (row: WezPane): boolean =>
     allPlaces(state).some((other) =>
       other.window !== window && other.window.tab === row.tab_id && listing.rowOf(other.pane)?.tab_id === row.tab_id
@@ -19,11 +23,11 @@ function findTab({ state, listing }: Site, { session, window }: Place, hasWindow
   return usable.find((row) => row.tab_id === window.tab) ?? usable.find((row) => !isTaken(row));
 }
 
-export async function house(site: Site, place: Place): Promise<boolean> {
-  const { wezterm, listing, openings, workspaces } = site;
+export async function giveTab(context: ReconcilerContext, place: Place): Promise<boolean> {
+  const { wezterm, listing, openings, workspaces } = context;
   const { session, window, pane } = place;
   const sibling = workspaces.rowOf(session);
-  const home = findTab(site, place, sibling !== undefined);
+  const home = findTab(context, place, sibling !== undefined);
   if (home) {
     window.tab = home.tab_id;
     session.wez = home.window_id;
@@ -31,7 +35,7 @@ export async function house(site: Site, place: Place): Promise<boolean> {
     return false;
   }
 
-  const near = sibling ?? listing.row(site.caller) ?? listing.rows.find((row) => !isParked(row));
+  const near = sibling ?? listing.row(context.caller) ?? listing.rows.find((row) => !isParked(row));
   const destination: Home = sibling
     ? { window: sibling.window_id }
     : { workspace: await workspaces.homeOf(session), size: session.size };
@@ -39,8 +43,8 @@ export async function house(site: Site, place: Place): Promise<boolean> {
   if (first.wez === undefined) {
     // A spawned tab becomes the visible one, except in a GUI that is attached to a mux server. A moved one doesn't, so a
     // background window starts out parked.
-    const parks = sibling && site.showing !== window.id && !await listing.hasAttachedGui();
-    const where = parks ? { workspace: parkingOf(site.instance) } : destination;
+    const parks = sibling && context.showing !== window.id && !await listing.hasAttachedGui();
+    const where = parks ? { workspace: parkingOf(context.instance) } : destination;
     first.wez = await wezterm.spawn(where, near?.pane_id, openings.command(first));
     if (!parks) return true;
   }

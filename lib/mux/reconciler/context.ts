@@ -13,7 +13,7 @@ export interface FormerIds {
   formerId(sigil: "$" | "@" | "%", wez: number): number | undefined;
 }
 
-export interface Site {
+export interface ReconcilerContext {
   readonly instance: Instance;
   readonly wezterm: WezTerm;
   readonly listing: Listing;

@@ -6,7 +6,7 @@ import type { AgentStatus } from "../roster.ts";
 
 const LONGEST_TEXT = 64;
 
-export interface Sign {
+export interface Mark {
   row: WezPane;
   state: MarkKind | "idle";
   /** The agent's nickname, or else its kind. It is safe to show. */
@@ -17,8 +17,8 @@ export interface Sign {
 }
 
 interface History {
-  state: Sign["state"];
-  news: Sign["news"];
+  state: Mark["state"];
+  news: Mark["news"];
   /** It has been at work, and has not been seen to rest since. */
   isInTurn: boolean;
   /** At the last look it seemed to rest. A screen that is half drawn seems so too, so it takes two looks. */
@@ -40,7 +40,7 @@ async function isInSight(row: WezPane, focus: Focus): Promise<boolean> {
   );
 }
 
-async function nextState(history: History, status: AgentStatus, row: WezPane, focus: Focus): Promise<Sign["state"]> {
+async function nextState(history: History, status: AgentStatus, row: WezPane, focus: Focus): Promise<Mark["state"]> {
   const hadStopped = history.mayHaveStopped;
   history.mayHaveStopped = status.state !== "asking" && !status.working;
   if (status.state === "asking") return "asking";
@@ -54,14 +54,14 @@ async function nextState(history: History, status: AgentStatus, row: WezPane, fo
   return hasFinished && !await isInSight(row, focus) ? "finished" : "idle";
 }
 
-export class Signs {
+export class AttentionTracker {
   /** By pid. */
   #histories = new Map<number, History>();
 
   /** `rows` has the pane of every status. */
-  async update(statuses: AgentStatus[], rows: Map<string, WezPane>, focus: Focus): Promise<Sign[]> {
+  async update(statuses: AgentStatus[], rows: Map<string, WezPane>, focus: Focus): Promise<Mark[]> {
     const histories = new Map<number, History>();
-    const signs: Sign[] = [];
+    const marks: Mark[] = [];
     for (const status of statuses) {
       const { agent, nickname, pane, process } = status;
       const row = rows.get(pane.id)!;
@@ -74,9 +74,9 @@ export class Signs {
         history.state = state;
       }
       histories.set(process.pid, history);
-      signs.push({ row, state, name: shown(nickname ?? agent.name), kind: agent.name, news: history.news });
+      marks.push({ row, state, name: shown(nickname ?? agent.name), kind: agent.name, news: history.news });
     }
     this.#histories = histories;
-    return signs;
+    return marks;
   }
 }

@@ -1,20 +1,15 @@
-// Finds the programs that are in front in a WezTerm's panes, without asking WezTerm. It runs in the server.
+// Finds the programs that are in front in a WezTerm's panes, without asking WezTerm.
 import { isShell, readsTerminal } from "../../os/argv.ts";
 import { isMac } from "../../os/libc.ts";
 import { namesIn, stat } from "../../os/paths.ts";
 import { ProcessTable } from "../../os/processes.ts";
+import { ageOf } from "../../os/wait.ts";
 import { namesOf } from "../detect.ts";
 
 /** Linux updates a tty's modification time at most once in 8 seconds, so output that soon after it goes unmarked. */
 const MTIME_GRAIN = 9000;
 /** The process table is read this often even if no terminal has printed. */
 const REREAD_AFTER = 30_000;
-
-export interface Program {
-  pid: number;
-  /** All that it could be called. */
-  names: string[];
-}
 
 /** The modification time of every terminal on this machine. A new pane's tty is not known until WezTerm is listed. */
 function outputTimes(): number[] {
@@ -23,24 +18,24 @@ function outputTimes(): number[] {
   return names.map((name) => stat(`${folder}/${name}`)?.mtime?.getTime() ?? 0);
 }
 
-export class Lookout {
+export class ForegroundPrograms {
   /** The processes that start the panes' programs, which is WezTerm's own unless it is in a sandbox. */
   readonly #parents = new Set<number>();
-  #last?: { time: number; output: string; programs: Program[] };
+  #last?: { time: number; output: string; programs: string[][] };
 
-  /** `ttys` are those of the panes that were last known. Any that is still open leads to all the others. */
-  look(ttys: string[]): Program[] {
+  /** Gives each program's possible names. `ttys` are the panes' that were last known. Any that is open leads to the rest. */
+  async find(ttys: string[]): Promise<string[][]> {
     const times = outputTimes();
     const output = [...times, ...ttys].join();
     const last = this.#last;
     const isQuiet = last?.output === output && last.time - Math.max(...times) > MTIME_GRAIN;
-    if (isQuiet && Date.now() - last.time < REREAD_AFTER) return last.programs;
-    this.#last = { time: Date.now(), output, programs: this.#read(ttys) };
+    if (isQuiet && ageOf(last.time) < REREAD_AFTER) return last.programs;
+    this.#last = { time: Date.now(), output, programs: await this.#read(ttys) };
     return this.#last.programs;
   }
 
-  #read(ttys: string[]): Program[] {
-    const table = new ProcessTable();
+  async #read(ttys: string[]): Promise<string[][]> {
+    const table = await new ProcessTable().load();
     for (const tty of ttys) {
       const parent = table.first(tty)?.parent;
       if (parent !== undefined) this.#parents.add(parent);
@@ -51,7 +46,7 @@ export class Lookout {
       const argv = table.arguments(pid);
       const names = namesOf(argv);
       const isPrompt = isShell(names[0]) && readsTerminal(argv);
-      return isPrompt || names.includes("claude-wez") ? [] : [{ pid, names }];
+      return isPrompt || names.includes("claude-wez") ? [] : [names];
     });
   }
 }

@@ -1,0 +1,47 @@
+// The start of the two scripts that callers run: the installed program's, and an instance's `tmux`. Neither a shell nor
+// Deno starts cleanly in every caller's context, so the scripts change some variables, and keep the caller's under other
+// names.
+import { type Environment, withVariables } from "./client.ts";
+import { isMac } from "./libc.ts";
+
+const KEPT = "_CW_";
+/** A shell changes these as it starts. */
+const SHELL_VARIABLES = ["PWD", "OLDPWD", "PS1", "SHLVL"];
+
+/**
+ * The `#!` line. With `-p` a shell takes no functions, options or start-up file from the environment. It complains of a
+ * working folder that has been removed, unless PWD still leads there, as it can on Linux. macOS lets `env -S` see only one
+ * word, so `\_` stands for the spaces.
+ */
+export function interpreterLine(shell: string): string {
+  const kept = SHELL_VARIABLES.map((name) => `${KEPT}${name}=\${${name}}`);
+  return `#!/usr/bin/env -S ${[...kept, ...isMac ? [] : ["PWD=/proc/self/cwd"]].join("\\_")} ${shell} -p`;
+}
+
+/** Leaves PWD naming the working folder. If that has gone it goes home, as tmux does, since Deno can't start there. */
+export const ENTER_FOLDER: string = (isMac ? "" : "cd -P . 2>/dev/null; PWD=${PWD#/proc/self/cwd}; ") +
+  '[ "$PWD" -ef . ] || cd 2>/dev/null || cd /';
+
+/** For one of the scripts to run before it becomes the other. */
+export const RESTORE_SHELL_VARIABLES: string = `export ${
+  SHELL_VARIABLES.map((name) => `${name}="$${KEPT}${name}"`).join(" ")
+}`;
+
+/** Assignments to put before Deno's command line. It would obey Node's options, and look for a newer Deno. */
+export const DENO_VARIABLES: string = Object.entries({ NODE_OPTIONS: "", DENO_NO_UPDATE_CHECK: "1" })
+  .map(([name, value]) => `${KEPT}${name}="$${name}" ${name}=${value}`).join(" ");
+
+/** The environment that a script's caller had. */
+export function callersEnvironment(env: Environment): Environment {
+  const changes: Record<string, string | undefined> = {};
+  for (const name of Object.keys(env).filter((each) => each.startsWith(KEPT))) {
+    changes[name] = undefined;
+    changes[name.slice(KEPT.length)] = env[name] || undefined;
+  }
+  // Where it finds no `node`, Deno puts a folder with a stand-in on PATH.
+  if (env.DENO_NODE_SHIM_ACTIVE !== undefined) {
+    changes.DENO_NODE_SHIM_ACTIVE = undefined;
+    changes.PATH = env.PATH?.split(":").filter((folder) => !folder.endsWith("/node_compat_bin")).join(":") || undefined;
+  }
+  return withVariables(env, changes);
+}
