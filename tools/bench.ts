@@ -73,7 +73,7 @@ async function team() {
       rounds.push(sums);
     });
   }
-  report("the lead's 64 calls for a team of five", medians(rounds), 4);
+  report("the lead's 64 calls for a team of five", medians(rounds), 2.7);
 }
 
 async function timeOfTeam(start) {
@@ -94,7 +94,7 @@ async function claude() {
       losses.push(`A round was left out: ${error.message}.`);
     }
   }
-  if (rounds.length > 0) report("real Claude Code, until five teammates have reported", medians(rounds), 1.2);
+  if (rounds.length > 0) report("real Claude Code, until five teammates have reported", medians(rounds), 1.15);
   return losses.join("\n");
 }
 
@@ -118,6 +118,9 @@ async function calls(...terminals) {
     2,
   );
   report("`list-panes -F '#{pane_id}'`", await race(terminals, (each) => call(each, LIST_PANES)), 5.5);
+  for (const args of [["if-shell", "-F", "1", "set -g @n 1"], ["load-buffer", "-"], ["run-shell", "true"]]) {
+    report(`\`${args.slice(0, 2).join(" ")}\``, await race(terminals, (each) => call(each, args)), 3);
+  }
   for (const count of [10, 100]) {
     for (const terminal of terminals) await crowd(terminal, count);
     report(
@@ -168,6 +171,13 @@ async function idleLoad(wez) {
   return `${((ticks() - before) / WATCH_SECONDS).toFixed(1)}%`;
 }
 
+/** Puts an agent in a mode, and has its pane print ten times a second, as a spinner does. */
+async function animate(wez, agent, mode) {
+  await agent.become(mode);
+  const tty = await wez.format(agent.pane, "#{pane_tty}");
+  wez.spawn(["sh", "-c", 'while printf "\\0337\\0338"; do sleep 0.1; done >"$0"', tty], { stderr: "null" });
+}
+
 async function watching() {
   const loads = [];
   for (const listens of [false, true]) {
@@ -185,19 +195,20 @@ async function watching() {
   await sleep(3000);
   for (const agent of agents) await agent.become("ready");
   const unseen = await idleLoad(wez);
+  for (const [i, mode] of ["busy", "busy", "dialog"].entries()) await animate(wez, agents[i], mode);
+  const animated = await idleLoad(wez);
   const server = await serverOf(wez);
-  const marker = Math.max(...childrenOf(server).map((pid) => megabytes(pid)));
   return `Of one core, the server and its children use ${loads[0]} with ten idle panes, ${
     loads[1]
   } with a hook and a ` +
-    `pipe on each, ${idle} with six idle agents, and ${unseen} while those are marked as finished. It then holds ` +
-    `${megabytes(server).toFixed(0)} MB, and the process that marks the tabs ${marker.toFixed(0)} MB.`;
+    `pipe on each, ${idle} with six idle agents, ${unseen} while those are marked as finished, and ${animated} while ` +
+    `two work and one asks. It then holds ${megabytes(server).toFixed(0)} MB.`;
 }
 
 async function commands(wez, tmux) {
   await using ours = await startServer(wez);
   await using real = await startServer(tmux);
-  report("MCP `run-command` of `true`", await race([ours, real], (server) => server.run("%0", "true")));
+  report("MCP `run-command` of `true`", await race([ours, real], (server) => server.run("%0", "true")), 2);
   const sizes = [];
   for (let count = 0; count <= 1000; count++) {
     if (count % 250 === 0) sizes.push(megabytes(ours.pid).toFixed(0));
