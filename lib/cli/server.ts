@@ -13,7 +13,7 @@ import { Shortcuts } from "../wezterm/shortcuts.ts";
 
 /** Hooks get the first caller's environment, less these, which were about that caller. */
 const CALLERS_OWN = [
-  ...["CLAUDE_WEZ_DIRECT", "CLAUDE_WEZ_HOOK_DEPTH", "CLAUDE_WEZ_LEAD", "CLAUDE_WEZ_LOG"],
+  ...["CLAUDE_WEZ_DIRECT", "CLAUDE_WEZ_HOOK_DEPTH", "CLAUDE_WEZ_LEAD", "CLAUDE_WEZ_LOG", "CLAUDE_WEZ_TIME_SCALE"],
   ...["DENO_V8_FLAGS", "TMUX", "TMUX_PANE", "WEZTERM_PANE"],
 ];
 

@@ -30,7 +30,7 @@ function readSegment(id: number, label: string): string | undefined {
 /** Undefined if there are none, or if the memory can't be seen from here, as in a container. They then stay as they are. */
 export function markersOf(instancePath: string, env: Environment): Markers | undefined {
   const path = `${instancePath}/secrets`;
-  const segment: { id: number; label: string } | undefined = attempt(() => JSON.parse(readText(path)!));
+  const segment: { id: number; label: string } | undefined = attempt(() => JSON.parse(readText(path) ?? "null"));
   // An id of -1 says that the system had no memory to give, and that each caller's own variables were used.
   const kept = segment?.id === -1 ? "[]" : segment && readSegment(segment.id, segment.label);
   if (!segment || !kept) return undefined;

@@ -6,6 +6,7 @@ export const isMac: boolean = Deno.build.os === "darwin";
 const SYMBOLS = {
   _NSGetEnviron: { parameters: [], result: "pointer" },
   _NSGetArgv: { parameters: [], result: "pointer" },
+  access: { parameters: ["buffer", "i32"], result: "i32" },
   close: { parameters: ["i32"], result: "i32" },
   execve: { parameters: ["buffer", "buffer", "buffer"], result: "i32" },
   fcntl: { parameters: ["i32", "i32"], result: "i32" },

@@ -1,6 +1,7 @@
 import { compareText } from "./bytes.ts";
 import type { Environment } from "./client.ts";
 import { attempt } from "./failure.ts";
+import { cString, libc } from "./libc.ts";
 import { matchesGlob } from "./text.ts";
 
 export function basename(path: string): string {
@@ -18,12 +19,18 @@ export function withoutDeletedMark(path: string): string {
   return path.replace(/ \(deleted\)$/, "");
 }
 
+/** Deno throws for a missing file, which costs far more than asking first. */
+function exists(path: string): boolean {
+  return libc("access")(cString(path), 0) === 0;
+}
+
 export function stat(path: string): Deno.FileInfo | undefined {
+  if (!exists(path)) return undefined;
   return attempt(() => Deno.statSync(path));
 }
 
 export function readText(path: string): string | undefined {
-  return attempt(() => Deno.readTextFileSync(path));
+  return exists(path) ? attempt(() => Deno.readTextFileSync(path)) : undefined;
 }
 
 export function namesIn(folder: string): string[] {

@@ -1,7 +1,7 @@
 // The start of the two scripts that callers run: the installed program's, and an instance's `tmux`. Neither a shell nor
 // Deno starts cleanly in every caller's context, so the scripts change some variables, and keep the caller's under other
 // names.
-import { type Environment, withVariables } from "./client.ts";
+import type { Environment } from "./client.ts";
 import { isMac } from "./libc.ts";
 
 const KEPT = "_CW_";
@@ -31,17 +31,20 @@ export const RESTORE_SHELL_VARIABLES: string = `export ${
 export const DENO_VARIABLES: string = Object.entries({ NODE_OPTIONS: "", DENO_NO_UPDATE_CHECK: "1" })
   .map(([name, value]) => `${KEPT}${name}="$${name}" ${name}=${value}`).join(" ");
 
-/** The environment that a script's caller had. */
-export function callersEnvironment(env: Environment): Environment {
-  const changes: Record<string, string | undefined> = {};
+/** Turns a script's environment, in place, into the one that its caller had. */
+export function callersEnvironment(env: Record<string, string | undefined>): Environment {
+  const put = (name: string, value: string | undefined): void => {
+    if (value) env[name] = value;
+    else delete env[name];
+  };
   for (const name of Object.keys(env).filter((each) => each.startsWith(KEPT))) {
-    changes[name] = undefined;
-    changes[name.slice(KEPT.length)] = env[name] || undefined;
+    put(name.slice(KEPT.length), env[name]);
+    delete env[name];
   }
   // Where it finds no `node`, Deno puts a folder with a stand-in on PATH.
   if (env.DENO_NODE_SHIM_ACTIVE !== undefined) {
-    changes.DENO_NODE_SHIM_ACTIVE = undefined;
-    changes.PATH = env.PATH?.split(":").filter((folder) => !folder.endsWith("/node_compat_bin")).join(":") || undefined;
+    delete env.DENO_NODE_SHIM_ACTIVE;
+    put("PATH", env.PATH?.split(":").filter((folder) => !folder.endsWith("/node_compat_bin")).join(":"));
   }
-  return withVariables(env, changes);
+  return env;
 }

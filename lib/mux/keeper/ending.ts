@@ -2,13 +2,13 @@
 import { argumentsOf, isAlive } from "../../os/processes.ts";
 import type { Instance } from "../instance.ts";
 import { allPlaces, now, type Pane, type State } from "../model/state.ts";
-import { hasKeeper, programOf, recordsOf } from "./records.ts";
+import { hasKeeper, leadsGroup, programOf, recordsOf } from "./records.ts";
 
 /** Whether some pane's program has ended, and the pane has yet to close or be marked dead. */
 export function hasEndingPane(instance: Instance, state: State): boolean {
   return allPlaces(state).some(({ pane }) => {
     const program = pane.ours && !pane.dead ? programOf(instance, pane) : undefined;
-    return program !== undefined && !isAlive(program) && hasKeeper(instance, pane);
+    return program !== undefined && !leadsGroup(program) && !isAlive(program) && hasKeeper(instance, pane);
   });
 }
 
