@@ -14,6 +14,7 @@ export function selectPane(state: State, window: Window, pane: Pane): void {
   window.lastPanes = [window.active, ...window.lastPanes.filter((id) => id !== pane.id)];
   window.active = pane.id;
   pane.selected = state.next.serial++;
+  delete window.selectedBy;
 }
 
 export function setZoom(window: Window, zoomed: boolean): void {
@@ -25,7 +26,10 @@ export function unlistPane(state: State, window: Window, pane: Pane): void {
   const at = window.panes.indexOf(pane);
   window.panes.splice(at, 1);
   window.lastPanes = window.lastPanes.filter((id) => id !== pane.id);
-  if (window.active === pane.id) window.active = window.lastPanes.shift() ?? window.panes[Math.max(0, at - 1)]?.id;
+  if (window.active === pane.id) {
+    window.active = window.lastPanes.shift() ?? window.panes[Math.max(0, at - 1)]?.id;
+    delete window.selectedBy;
+  }
   if (state.marked === pane.id) delete state.marked;
   window.zoomed = false;
 }

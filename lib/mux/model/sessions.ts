@@ -100,6 +100,7 @@ export function selectWindow(session: Session, window: Window, from?: Window): v
 /** The user has gone to a window, to start a program there. Callers in other windows stay where they are. */
 export function enterWindow(session: Session, window: Window): void {
   window.follows = window.id;
+  delete window.selectedBy;
   if (session.current === window.id) return;
   session.lastWindows = [session.current, ...session.lastWindows.filter((id) => id !== window.id)];
   session.current = window.id;

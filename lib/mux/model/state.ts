@@ -1,6 +1,6 @@
 // What WezTerm can't remember for us, as it is stored. An optional field can be added to this format version,
 // since an older program keeps what it doesn't know. Any other change is a new version.
-import { type Cell, panesOf } from "../../layout/cell.ts";
+import { type Cell, panesOf, type Size } from "../../layout/cell.ts";
 import type { TeamSettings } from "../../layout/team.ts";
 import type { WezPaneId, WezTabId, WezWindowId } from "../../wezterm/listing.ts";
 
@@ -63,6 +63,20 @@ export interface TeamWindow {
   resized?: number;
 }
 
+export type Arrangement = Pick<Window, "layout" | "active" | "lastPanes" | "zoomed">;
+
+/** The pane that stands in for a popup. */
+export interface Popup {
+  pane: Pane;
+  /** The pane that it opens below. */
+  target: number;
+  size: Size;
+  /** The user has moved the focus to another pane. */
+  isLeft?: boolean;
+  /** Its window when that was last seen: as commands have it, and as WezTerm shows it. */
+  last?: { without: Arrangement; shown: Arrangement };
+}
+
 export interface Window {
   id: number;
   index: number;
@@ -84,6 +98,11 @@ export interface Window {
   oldLayout?: string;
   /** The window that commands run in this one act on, since a tmux command selected it. */
   follows?: number;
+  /** The pane whose command last selected it or its active pane, and when, in seconds since the system started. */
+  selectedBy?: { pane: number; uptime: number };
+  /** Oldest first. They are not among its `panes`, except while `hasPopupsIn`. */
+  popups?: Popup[];
+  hasPopupsIn?: boolean;
   /** While it is monitored: the output last seen and the start of the silence, in milliseconds, and its alerts. */
   monitor?: {
     seen: number;
@@ -220,8 +239,6 @@ export interface State {
   client: { session?: number; last?: number };
   /** How many times commands have attached and detached WezTerm. */
   attachments?: { attached: number; detached: number };
-  /** The pane that stands in for a popup. */
-  popup?: number;
   /** Panes that are gone from the model, and that WezTerm is yet to close. */
   closing: WezPaneId[];
   /** The events whose hooks are yet to run. */

@@ -7,6 +7,7 @@ import { poll, sleep } from "../../os/wait.ts";
 import { unlessRefused, Unreachable } from "../../wezterm/errors.ts";
 import { programOf } from "../keeper/records.ts";
 import { detachPane } from "../model/panes.ts";
+import { insertPopups, liftPopups } from "../model/popups.ts";
 import { allPlaces, findPlace, type Place } from "../model/state.ts";
 import { converge } from "./converge.ts";
 import type { ReconcilerContext } from "./context.ts";
@@ -22,14 +23,25 @@ const ORPHAN_GRACE = 100;
 export async function observe(context: ReconcilerContext): Promise<void> {
   if (context.state.pending) await recover(context);
   await context.listing.renew();
-  await unpark(context);
-  await refreshZoomedTabs(context);
-  sync(context);
+  insertPopups(context.state);
+  let bereft: number[];
+  try {
+    await unpark(context);
+    await refreshZoomedTabs(context);
+    sync(context);
+  } finally {
+    bereft = liftPopups(context.state);
+  }
+  if (bereft.length === 0) return;
+  // The user has closed a popup, and its window gets back the focus and the zoom that it had.
+  context.state.pending = bereft;
+  await carryOut(context);
 }
 
 /** Makes WezTerm match the windows in `state.pending`, and starts the programs of their new panes. */
 export async function carryOut(context: ReconcilerContext): Promise<void> {
   const { instance, state, listing, wezterm } = context;
+  insertPopups(state);
   // What follows an opening or a closing depends on the GUIs, so they are asked for meanwhile. A failure is retried there.
   const opensPanes = allPlaces(state).some(({ pane }) => pane.wez === undefined);
   if (opensPanes || state.closing.length > 0) listing.guis().catch(() => {});
@@ -60,6 +72,7 @@ async function settle(context: ReconcilerContext): Promise<void> {
     else if (pane.waiting && !await openings.start(pane)) abandon(context, place);
     delete pane.waiting;
   }
+  liftPopups(state);
   delete state.pending;
   context.save();
 }
@@ -80,6 +93,7 @@ async function recover(context: ReconcilerContext): Promise<void> {
   await poll(() => !child || !isAlive(child), { timeout: ORPHAN_TIMEOUT });
   await sleep(ORPHAN_GRACE);
   await listing.renew();
+  insertPopups(state);
   for (const place of allPlaces(state).filter(({ pane }) => pane.waiting)) {
     const { pane } = place;
     pane.wez ??= openings.openedAs(pane);

@@ -15,7 +15,7 @@ import {
   nameWindow,
   windowAt,
 } from "../model/sessions.ts";
-import { allPlaces, type Pane, type Session, type Window } from "../model/state.ts";
+import { allPlaces, type Pane, placeOfWindow, type Session, type Window } from "../model/state.ts";
 import type { ReconcilerContext } from "./context.ts";
 import { isParked, layoutOf, shows, sizeOf } from "./tabs.ts";
 
@@ -90,7 +90,11 @@ function readTab({ state }: ReconcilerContext, tab: WezPane[], window: Window, p
   }
   for (const row of tab) paneOf(row).tty = row.tty_name ?? undefined;
   const active = tab.find((row) => row.is_zoomed) ?? tab.find((row) => row.is_active);
-  if (active) selectPane(state, window, paneOf(active));
+  if (active && paneOf(active).id !== window.active) {
+    selectPane(state, window, paneOf(active));
+    // The user is in this window, wherever its scripts had gone.
+    delete placeOfWindow(state, window.follows)?.window.selectedBy;
+  }
   window.zoomed = tab.length > 1 && active?.is_zoomed === true;
   const { title } = splitMark(tab[0].tab_title);
   if (title === window.tabTitle) return;

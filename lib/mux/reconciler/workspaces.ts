@@ -1,7 +1,7 @@
 // Which sessions the user can see. WezTerm's GUI shows only the windows of its current workspace, so a detached session is
 // a window in a workspace of its own.
 import { WezTerm } from "../../wezterm/cli.ts";
-import type { WezClient, WezPane, WezPaneId } from "../../wezterm/listing.ts";
+import type { WezClient, WezPane, WezPaneId, WezTabId } from "../../wezterm/listing.ts";
 import { isGuiSocket, socketOfGui } from "../../wezterm/sockets.ts";
 import type { Session } from "../model/state.ts";
 import type { Listing } from "./listing.ts";
@@ -57,6 +57,11 @@ export class Workspaces {
   isAlone(session: Session): boolean {
     const workspace = this.rowOf(session)?.workspace;
     return this.listing.rows.every((row) => row.workspace !== workspace || row.window_id === session.wez);
+  }
+
+  /** The tab that has the keyboard in each GUI. */
+  async focusedTabs(): Promise<WezTabId[]> {
+    return (await this.listing.guis()).flatMap((gui) => this.listing.row(gui.focused_pane_id!)?.tab_id ?? []);
   }
 
   /** A pane that the user can see: the caller's if possible. */

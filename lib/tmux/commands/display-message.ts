@@ -20,9 +20,8 @@ export const displayMessage: Command = command({
   args: [0, 1],
   optionalTarget: "pane",
   prefersCaller: true,
-  note:
-    "With no `-t` it answers for the calling pane. There is no status line, so without `-p` it is cosmetic, as are " +
-    "`-c`, `-C`, `-d`, `-N` and `-v`.",
+  note: "With no `-t` it answers for the pane that the caller's commands made active, or else for the calling pane. " +
+    "There is no status line, so without `-p` it is cosmetic, as are `-c`, `-C`, `-d`, `-N` and `-v`.",
   async run({ call, tx, flags, args, target, afterwards }) {
     if (flags.has("I")) {
       if (!target.pane) return;

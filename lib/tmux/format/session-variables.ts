@@ -1,4 +1,5 @@
 // The format variables of windows, sessions and the one client, which is WezTerm.
+import type { Size } from "../../layout/cell.ts";
 import { formatLayout } from "../../layout/notation.ts";
 import { activePlace, currentWindow, type Place, type Session } from "../../mux/model/state.ts";
 import { userName } from "../../os/users.ts";
@@ -28,6 +29,13 @@ function windowFlags(scope: Scope & Place): string {
 
 function clientPlace({ call, tx }: Scope): Place {
   return activePlace(call.clientSession(tx)!);
+}
+
+/** `resize-window` changes a window, and not its client. With no desktop window, that keeps the size that the session had. */
+async function clientSize(scope: Scope): Promise<Size> {
+  const { session, window } = clientPlace(scope);
+  const isResized = window.options["window-size"] === "manual" && !await scope.tx.workspaces.isOnScreen(session);
+  return { ...window.layout, ...isResized ? session.size : {} };
 }
 
 export function clientName(scope: Scope): string {
@@ -104,7 +112,7 @@ export const CLIENT_VARIABLES: Variables<Scope> = {
   client_control_mode: () => false,
   client_created: ({ tx }) => tx.state.started,
   client_flags: () => "attached,focused,UTF-8",
-  client_height: (scope) => clientPlace(scope).window.layout.height,
+  client_height: async (scope) => (await clientSize(scope)).height,
   client_key_table: () => "root",
   client_last_session: ({ tx: { state } }) => state.sessions.find(({ id }) => id === state.client.last)?.name,
   client_name: clientName,
@@ -118,5 +126,5 @@ export const CLIENT_VARIABLES: Variables<Scope> = {
   client_uid: () => Deno.uid()!,
   client_user: userName,
   client_utf8: () => true,
-  client_width: (scope) => clientPlace(scope).window.layout.width,
+  client_width: async (scope) => (await clientSize(scope)).width,
 };

@@ -59,7 +59,7 @@ interface Basics {
   source?: TargetKind;
   /** With no `-s`, the source is the marked pane if there is one. */
   prefersMarked?: boolean;
-  /** With no `-t`, the target is the calling pane, not its window's active one. */
+  /** With no `-t`, the target is the calling pane, unless the caller itself has made another one active. */
   prefersCaller?: boolean;
   /** Its `-t` names a pane, which it looks for itself, and only if it needs to. */
   findsOwnPane?: boolean;

@@ -5,12 +5,14 @@ import { resizeWindow, selectWindow } from "../../mux/model/sessions.ts";
 import { findPlace, now, type Pane, type Session, type Window } from "../../mux/model/state.ts";
 import { textAt } from "../options/lookup.ts";
 import type { Context } from "../queue/command.ts";
+import { noteSelection } from "./current-pane.ts";
 
 type Caller = Pick<Context, "call" | "tx">;
 
 /** Makes a window its session's current one, and its tab the visible one. */
-export function showWindow({ tx }: Caller, session: Session, window: Window): void {
+export function showWindow({ call, tx }: Caller, session: Session, window: Window): void {
   selectWindow(session, window, tx.callerPlace?.window);
+  noteSelection({ call, tx }, window);
   tx.show(window.id);
 }
 
@@ -22,10 +24,12 @@ export function goToWindow(caller: Caller, session: Session, window: Window): vo
 
 /** Changing the active pane ends a zoom, unless `keepZoom`. */
 export function goToPane({ call, tx }: Caller, window: Window, pane: Pane, keepZoom: boolean): void {
-  if (window.active === pane.id) return;
-  selectPane(tx.state, window, pane);
-  setZoom(window, window.zoomed && keepZoom);
-  call.frame.current = pane.id;
+  if (window.active !== pane.id) {
+    selectPane(tx.state, window, pane);
+    setZoom(window, window.zoomed && keepZoom);
+    call.frame.current = pane.id;
+  }
+  noteSelection({ call, tx }, window);
 }
 
 /** WezTerm counts as a client unless nobody is at it: a mux server that has no GUI, called from outside its panes. */
