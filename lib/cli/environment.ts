@@ -7,6 +7,7 @@ import { ensureServer } from "../mux/server-process.ts";
 import { routingVariables, shimFolder } from "../mux/shim-folder.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { attempt, Failure } from "../os/failure.ts";
+import { REMOTE_PAGE, remoteReason } from "./remote.ts";
 
 export function isInsideRealTmux(env: Environment): boolean {
   const path = tmuxVariable(env)?.path;
@@ -27,9 +28,8 @@ export async function wezTermVariables(client: Client, team?: TeamSettings): Pro
   const { env } = client;
   const socket = env.WEZTERM_UNIX_SOCKET;
   if (!socket) {
-    throw new Failure(
-      env.TERM_PROGRAM === "WezTerm" ? "WezTerm's socket can't be reached from here" : "this is not WezTerm",
-    );
+    const reason = remoteReason(env);
+    throw new Failure(reason ? `${reason} (${REMOTE_PAGE} has the way that works)` : "this is not WezTerm");
   }
   // Inside itself, the launcher keeps the instance that it is under. Ids from any other mean nothing here.
   const outer = attempt(() => instanceAt(tmuxVariable(env)!.path, env));

@@ -206,7 +206,7 @@ class WezTerm extends Terminal {
 }
 
 /** WezTerm's GUI on a display of its own. With the domain "unix", it is attached to a mux server that has the panes. */
-class WezTermGui extends WezTerm {
+export class WezTermGui extends WezTerm {
   constructor(home, domain) {
     super(home);
     this.domain = domain;
@@ -307,7 +307,7 @@ class Tmux extends Terminal {
   }
 }
 
-function configuration({ cols, rows, domain, lua }) {
+export function configuration({ cols, rows, domain, lua }) {
   return `local wezterm = require 'wezterm'
 local config = { initial_cols = ${cols}, initial_rows = ${rows}, default_prog = { '/bin/bash' },
   font_size = 9, max_fps = 10, cursor_blink_rate = 0, enable_wayland = false,

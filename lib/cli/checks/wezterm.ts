@@ -4,6 +4,7 @@ import { Failure } from "../../os/failure.ts";
 import { findWezTerm, versionOf, WezTerm } from "../../wezterm/cli.ts";
 import { discoverSocket } from "../../wezterm/discover.ts";
 import { isInsideRealTmux } from "../environment.ts";
+import { REMOTE_PAGE, remoteReason } from "../remote.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
 async function checkSocket(client: Client): Promise<Finding> {
@@ -13,7 +14,7 @@ async function checkSocket(client: Client): Promise<Finding> {
     const running = await discoverSocket(client);
     return problem(
       `WEZTERM_UNIX_SOCKET is not set, so no socket can be reached${running ? ` (a WezTerm runs at ${running})` : ""}`,
-      "run claude-wez in a WezTerm pane of this machine, not over ssh or in WSL",
+      `run claude-wez in a WezTerm pane; for a WezTerm on another machine, see ${REMOTE_PAGE}`,
     );
   }
   try {
@@ -32,6 +33,10 @@ async function checkSocket(client: Client): Promise<Finding> {
 }
 
 export async function checkWezTerm(client: Client): Promise<Finding[]> {
+  const remote = isInsideRealTmux(client.env) ? undefined : remoteReason(client.env);
+  if (remote) {
+    return [problem(remote, `install WezTerm here too, and connect your own to its mux server: see ${REMOTE_PAGE}`)];
+  }
   const program = findWezTerm(client.env);
   if (!program) {
     return [problem("can't find the wezterm program", "install WezTerm, or set WEZTERM_EXECUTABLE_DIR to its folder")];
