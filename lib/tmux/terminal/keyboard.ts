@@ -1,8 +1,9 @@
 // What an attached terminal sends: keys for the active pane, pastes, and the prefix with the key that follows it.
-import { MAX_BUFFER } from "../../mux/buffers.ts";
 
 export type Input = { kind: "type" | "paste"; bytes: Uint8Array } | { kind: "detach" };
 
+/** A longer paste is passed on as several. */
+const MAX_PASTE = 16 * 2 ** 20;
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
 /** The start of a UTF-8 character, at the end of some bytes. */
@@ -89,7 +90,7 @@ export class Keyboard {
     const tail = text.slice(Math.max(0, text.lastIndexOf("\x1b")));
     this.#begun = PASTE_END.startsWith(tail) ? tail : text.match(BEGUN_CHARACTER)?.[0] ?? "";
     this.#paste += text.slice(0, text.length - this.#begun.length);
-    if (this.#paste!.length >= MAX_BUFFER) {
+    if (this.#paste!.length >= MAX_PASTE) {
       inputs.push(...inputOf("paste", this.#paste!));
       this.#paste = "";
     }
