@@ -42,7 +42,7 @@ type Cause = "command" | "user" | "nobody";
 /** All of a window that WezTerm has to be told of. */
 function signature({ session, window }: Omit<Place, "pane">): string {
   const { layout, active, zoomed, panes } = window;
-  const ids = panes.map((pane) => pane.wez);
+  const ids = [...panes, ...window.popups?.map(({ pane }) => pane) ?? []].map((pane) => pane.wez);
   return JSON.stringify([session.id, session.becoming, layout, active, zoomed, tabTitleOf(window), ids]);
 }
 

@@ -18,6 +18,7 @@ import { afterHookOf, commandVariables, mayFire, prepareHook } from "../hooks/ho
 import { textAt } from "../options/lookup.ts";
 import { paint } from "../style/paint.ts";
 import { splitArguments } from "../syntax/parser.ts";
+import { callersPane, watchSelection } from "../targets/current-pane.ts";
 import { findTarget, searchTarget, type TargetKind } from "../targets/targets.ts";
 import { Call, type Frame } from "./call.ts";
 import type { Context, Invocation, Nesting } from "./command.ts";
@@ -224,7 +225,7 @@ export class Queue {
     const own = async (): Promise<Place | undefined> => {
       await tx.list();
       return command.prefersCaller && !flags.get("t") && call.frame.current === undefined
-        ? call.ownPlace(tx)
+        ? await callersPane({ call, tx })
         : undefined;
     };
     const locate = async (kind: TargetKind): Promise<Partial<Place>> =>
@@ -261,7 +262,9 @@ export class Queue {
     };
     const subject = mayFire(tx, list.frame, afterHookOf(invocation)) && await watchSubject(invocation, context);
     const current = placeOfPane(tx.state, list.frame.current);
+    const noteMove = command.target && watchSelection(context);
     await runForClient(command, context);
+    noteMove?.();
     // As in tmux, a hook that has closed its own pane goes on in that pane's window.
     if (list.frame.hook && current?.pane.wez !== undefined && tx.state.closing.includes(current.pane.wez)) {
       list.frame.current = (placeOfPane(tx.state, current.pane.id) ?? placeOfWindow(tx.state, current.window.id))?.pane

@@ -4,6 +4,7 @@ import { writeEpitaph } from "../../mux/effects/terminal.ts";
 import { deathFrom } from "../../mux/keeper/ending.ts";
 import { programOf, recordsOf } from "../../mux/keeper/records.ts";
 import { killPane, rectangleOf } from "../../mux/model/panes.ts";
+import { closePopup } from "../../mux/model/popups.ts";
 import { addressOf, type Place, placeOfPane } from "../../mux/model/state.ts";
 import { FOLLOW_INTERVAL } from "../../mux/output/follower.ts";
 import { awaitClosing, openPipeOf } from "../../mux/output/pipes.ts";
@@ -47,6 +48,7 @@ async function passOnLastOutput(call: Call, id: number, status: number): Promise
 
 async function endPane(call: Call, tx: Transaction, id: number, status: number): Promise<void> {
   await tx.list();
+  if (closePopup(tx.state, id)) return;
   const place = placeOfPane(tx.state, id);
   if (!place) throw new Failure(`can't find pane: %${id}`);
   const { window, pane } = place;
