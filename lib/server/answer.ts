@@ -6,6 +6,7 @@ import { asShellSpells, readText } from "../os/paths.ts";
 import { callersEnvironment } from "../os/script.ts";
 import { parseOwnFlags, runHere } from "../tmux/shim/requests.ts";
 import { route } from "../tmux/shim/routing.ts";
+import { attaches } from "../tmux/terminal/attaches.ts";
 import type { Watcher } from "../tmux/watcher/watcher.ts";
 import { RemoteCaller } from "./remote.ts";
 import type { CallRequest, Slot } from "./slot.ts";
@@ -22,8 +23,10 @@ function hasNonBlockingOutput(pid: number): boolean {
 /** A shell sends every call that it gets. It leaves one that is not plain commands for this instance to the program. */
 function suitsShell(instance: Instance, { pid, args }: CallRequest, env: Environment): boolean {
   if (args[0] === "--pane-exited") return true;
-  const flags = parseOwnFlags(args)?.flags;
+  const { flags, args: words = [] } = parseOwnFlags(args) ?? {};
   if (!flags || route(env, flags) !== instance.path || [..."cCDhV"].some((flag) => flags.has(flag))) return false;
+  // The caller may be in a pty that is to show the session.
+  if (attaches(words)) return false;
   // The program reports the error if WezTerm has gone, or if the instance's folder can't be trusted.
   return attempt(() => instanceAt(instance.path, env)) !== undefined && !hasNonBlockingOutput(pid);
 }

@@ -22,6 +22,12 @@ function encodeNumber(value: number): number[] {
   return [...bytes, value];
 }
 
+/** A signed field that isn't negative. It needs one more byte if its last would have the sign bit set. */
+export function encodeSigned(value: number): number[] {
+  const bytes = encodeNumber(value);
+  return bytes.at(-1)! < 0x40 ? bytes : [...bytes.with(-1, 0x80 | bytes.at(-1)!), 0];
+}
+
 /** `text` follows the fields, the last of which is then its length. */
 export function encodeFrame(
   serial: number,

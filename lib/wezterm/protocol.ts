@@ -6,15 +6,17 @@ import { attempt } from "../os/failure.ts";
 import { scaled, within } from "../os/wait.ts";
 import { trace } from "../store/trace.ts";
 import { PATIENCE, Refused, Silent, Unreachable } from "./errors.ts";
-import { decodeFrame, encodeFrame, Fields, type Frame } from "./frames.ts";
+import { decodeFrame, encodeFrame, encodeSigned, Fields, type Frame } from "./frames.ts";
 import type { WezPane, WezPaneId, WezWindowId } from "./listing.ts";
 import { isListening } from "./sockets.ts";
 
 const MESSAGES = {
   error: 0,
   panes: 3,
+  write: 9,
   key: 11,
   resize: 14,
+  lines: 22,
   clients: 41,
   workspace: 43,
   focus: 45,
@@ -41,6 +43,9 @@ export interface Measures {
   /** The cursor's row, counted in the same way. */
   cursorRow: number;
   cursorColumn: number;
+  /** The number that the DECSCUSR sequence takes. */
+  cursorShape: number;
+  isCursorVisible: boolean;
 }
 
 /** What each listing command of `wezterm cli` asks. */
@@ -73,14 +78,34 @@ export function keys(pane: WezPaneId, text: string): Message[] {
   });
 }
 
+/** Types any bytes. As with `send-text --no-paste`, a tty that is full freezes the whole of WezTerm. */
+export function write(pane: WezPaneId, bytes: Uint8Array): Message {
+  return { name: "write", fields: [pane, bytes.length], bytes };
+}
+
+/** Asks for some rows, with their colours. `first` is counted as in `Measures`. */
+export function lines(pane: WezPaneId, first: number, count: number): Message {
+  const range = Uint8Array.from([first, first + count].flatMap(encodeSigned));
+  return { name: "lines", fields: [pane, 1], bytes: range };
+}
+
 export function measure(pane: WezPaneId): Message {
   return { name: "measure", fields: [pane] };
 }
 
 export function readMeasures({ body }: Frame): Measures {
   if (!body) throw new Refused("WezTerm's answer about a pane's size can't be read");
-  const [, cursorColumn, cursorRow, , , width, height, rows, top] = new Fields(body).numbers(9);
-  return { width, height, history: rows - height, top, cursorRow, cursorColumn };
+  const [, cursorColumn, cursorRow, cursorShape, visible, width, height, rows, top] = new Fields(body).numbers(9);
+  return {
+    width,
+    height,
+    history: rows - height,
+    top,
+    cursorRow,
+    cursorColumn,
+    cursorShape,
+    isCursorVisible: visible === 1,
+  };
 }
 
 /** Moves a window to a workspace. The GUI shows only the windows of its current workspace. */

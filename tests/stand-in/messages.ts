@@ -3,6 +3,7 @@
 import { MESSAGE, signed } from "../support/frames.ts";
 import { COMMANDS, runCommand } from "./commands.ts";
 import { paneListFields } from "./pane-list.ts";
+import { getText } from "./text.ts";
 
 /** The stand-in's own message, which its `wezterm` sends. */
 export const RUN_COMMAND = 1000;
@@ -58,6 +59,12 @@ export const MESSAGES = {
     const { pane } = mux.findPane(id);
     pane.press(String.fromCodePoint(code), modifiers);
     pushChanges(notify, pane);
+  },
+  // These answers too are only compared, so the screen's text stands for WezTerm's own fields.
+  async [MESSAGE.getLines](fields) {
+    const { pane } = findPane(fields.number());
+    await pane.drawn();
+    return [MESSAGE.lines, pane.id, getText(pane.screen, 0, pane.size.rows - 1, true)];
   },
   async [MESSAGE.getDimensions](mux, fields) {
     const { pane } = mux.findPane(fields.number());

@@ -11,6 +11,8 @@ export const MESSAGE = {
   done: 10,
   sendKeyDown: 11,
   resize: 14,
+  getLines: 22,
+  lines: 23,
   renderChanges: 25,
   getClientList: 41,
   clients: 42,

@@ -41,4 +41,6 @@ Deno.test("a paste is one input however it is cut up, and the prefix in it is te
 
 Deno.test("a paste that pauses is passed on so far, and its rest is still a paste", () => {
   assert.deepEqual(inputsOf(["\x1b[200~one\r", null, "two\r\x1b[201~"]), ["paste one\r", "paste two\r"]);
+  const cut = ["\x1b[200~a\xe6", null, "\x97\xa5\x1b[2", null, "01~b"];
+  assert.deepEqual(inputsOf(cut), ["paste a", "paste \xe6\x97\xa5", "type b"]);
 });

@@ -8,7 +8,8 @@ import { clock, poll, sleep } from "../../os/wait.ts";
 import { privateFolder } from "../../store/files.ts";
 import { lock } from "../../store/lock.ts";
 import type { WezTerm } from "../../wezterm/cli.ts";
-import { keys } from "../../wezterm/protocol.ts";
+import { unlessRefused } from "../../wezterm/errors.ts";
+import { keys, write } from "../../wezterm/protocol.ts";
 import type { Instance } from "../instance.ts";
 import { baseOf } from "../keeper/records.ts";
 import type { PaneAddress } from "../model/state.ts";
@@ -27,6 +28,16 @@ const PASTE_QUIET = 15;
 /** The same before a respawn, where a mistake would run the rest as commands. */
 export const HELD_INPUT_QUIET = 200;
 const CTRL_C = "\x03";
+
+/** Raw input is an attached terminal's. It is typed too, but may be any bytes, and starts no process. */
+export type InputKind = "type" | "raw" | "paste";
+
+/** A pane's program has stopped reading. */
+export class Stalled extends Failure {
+  constructor(pane: PaneAddress, readonly delivered: number, outcome: string) {
+    super(`pane %${pane.id} is not reading its input: ${outcome}`);
+  }
+}
 
 /** One writer at a time has a pane's input, among all processes. A respawn takes the turn too. */
 export function takeInputTurn(instance: Instance, pane: Pick<PaneAddress, "id">): Promise<Disposable> {
@@ -89,30 +100,41 @@ async function requireRoomForLines(pane: PaneAddress, backlog: Backlog, bytes: U
   throw new Failure(`pane %${pane.id} takes lines of at most ${longestLine()} bytes at present, so nothing was typed`);
 }
 
-async function type(wezterm: WezTerm, pane: PaneAddress, backlog: Backlog, bytes: Uint8Array): Promise<void> {
+async function type(
+  wezterm: WezTerm,
+  pane: PaneAddress,
+  backlog: Backlog,
+  bytes: Uint8Array,
+  isRaw: boolean,
+): Promise<void> {
   for (let rest = bytes; rest.length > 0;) {
     const allowance = TYPE_AHEAD + (bytes.length <= KEY_SIZE ? KEY_RESERVE : 0);
-    const canQueue = backlog.count + rest.length <= allowance;
-    // Keys cost WezTerm far more than text does, so a reader gets a moment to catch up first.
-    const timeout = !canQueue ? STALL : rest.length > KEY_RESERVE ? 5 * PASTE_QUIET : 0;
+    const canQueue = backlog.count + rest.length <= allowance && decode(rest).isWellFormed();
+    // Keys cost WezTerm far more than text does, and it may spell Escape in another way. So a reader gets a moment first.
+    const timeout = !canQueue ? STALL : isRaw || rest.length > KEY_RESERVE ? 5 * PASTE_QUIET : 0;
     if (await poll(() => backlog.isEmpty(), { timeout, interval: 10, signal: wezterm.client.signal })) {
       let end = Math.min(rest.length, inputRoom());
-      while ((rest[end] & 0xc0) === 0x80) end--;
-      backlog.add(rest.subarray(0, end), false);
-      await wezterm.send(pane.wez, rest.subarray(0, end), "type");
+      for (let back = 0; back < 3 && (rest[end] & 0xc0) === 0x80; back++) end--;
+      const part = rest.subarray(0, end);
+      backlog.add(part, false);
+      const isWritten = isRaw && await wezterm.ask([write(pane.wez, part)]).catch(unlessRefused);
+      if (!isWritten) await wezterm.send(pane.wez, part, "type");
       rest = rest.subarray(end);
     } else if (canQueue) {
       backlog.add(rest, true);
       await wezterm.ask(keys(pane.wez, decode(rest)));
       return;
-    } else throw stalled(pane, `${bytes.length - rest.length} of ${bytes.length} bytes were delivered`);
+    } else {
+      const delivered = bytes.length - rest.length;
+      throw new Stalled(pane, delivered, `${delivered} of ${bytes.length} bytes were delivered`);
+    }
   }
 }
 
 /** A paste can't be cut without closing its brackets, so it goes whole. */
 async function paste(wezterm: WezTerm, pane: PaneAddress, backlog: Backlog, bytes: Uint8Array): Promise<void> {
   const hasRoom = async (): Promise<boolean> => await backlog.isEmpty() || backlog.count < TYPE_AHEAD;
-  if (!await poll(hasRoom, { timeout: STALL })) throw stalled(pane, `0 of ${bytes.length} bytes were delivered`);
+  if (!await poll(hasRoom, { timeout: STALL })) throw new Stalled(pane, 0, `0 of ${bytes.length} bytes were delivered`);
   backlog.add(bytes, true);
   await wezterm.send(pane.wez, bytes, "paste");
   if (backlog.count <= TYPE_AHEAD || !pane.tty) return;
@@ -120,12 +142,8 @@ async function paste(wezterm: WezTerm, pane: PaneAddress, backlog: Backlog, byte
   for (let lastRead = clock(); !await backlog.isEmpty(); await sleep(1)) {
     if (!hasUnreadInput(pane.tty)) lastRead = clock();
     if (clock() - lastRead < STALL) continue;
-    throw stalled(pane, `all ${bytes.length} bytes were delivered to WezTerm, which holds the rest`);
+    throw new Stalled(pane, bytes.length, `all ${bytes.length} bytes were delivered to WezTerm, which holds the rest`);
   }
-}
-
-function stalled(pane: PaneAddress, outcome: string): Failure {
-  return new Failure(`pane %${pane.id} is not reading its input: ${outcome}`);
 }
 
 /** Waits for the pane's program to read. A paste is bracketed if the program asked for that. */
@@ -134,17 +152,20 @@ export async function sendInput(
   wezterm: WezTerm,
   pane: PaneAddress,
   text: string,
-  how: "type" | "paste",
+  how: InputKind,
 ): Promise<void> {
-  if (!text.isWellFormed()) throw new Failure("WezTerm can only send UTF-8 to a pane, and these bytes are not UTF-8");
+  if (how !== "raw" && !text.isWellFormed()) {
+    throw new Failure("WezTerm can only send UTF-8 to a pane, and these bytes are not UTF-8");
+  }
   const bytes = encode(text);
   if (bytes.length === 0) return;
   using _turn = await takeInputTurn(instance, pane);
   const backlog = new Backlog(`${baseOf(instance, pane)}.input`, pane.tty);
   // Ctrl-C throws unread input away in any case. Behind a full tty it would never arrive.
-  if (how === "type" && text.startsWith(CTRL_C) && pane.tty && sendsSignals(pane.tty)) {
+  if (how !== "paste" && text.startsWith(CTRL_C) && pane.tty && sendsSignals(pane.tty)) {
     await discardInput(pane.tty, HELD_INPUT_QUIET);
   }
   await requireRoomForLines(pane, backlog, bytes);
-  await (how === "type" ? type : paste)(wezterm, pane, backlog, bytes);
+  if (how === "paste") await paste(wezterm, pane, backlog, bytes);
+  else await type(wezterm, pane, backlog, bytes, how === "raw");
 }

@@ -92,7 +92,7 @@ export function summarize(state: State): Summary {
     watchesFocus: state.focus !== undefined,
     attachments: state.attachments && { ...state.attachments },
     controls: new Map(
-      state.controls?.map(({ pid, session, switches }) => [controlName({ pid }), { session, switches }]),
+      state.controls?.map((each) => [controlName(each), { session: each.session, switches: each.switches }]),
     ),
   };
   for (const each of state.sessions) {

@@ -37,7 +37,7 @@ export function announce(state: State, events: Event[], depth: number): void {
     const waiting = state.events.filter(({ name }) => name === event.name).length;
     if (waiting < MAX_FOR_HOOK) state.events.push({ ...event, depth });
   }
-  for (const control of state.controls ?? []) {
+  for (const control of state.controls?.filter(({ terminal }) => !terminal) ?? []) {
     if (control.events.length + events.length <= MAX_FOR_CONTROL) control.events.push(...events);
     else control.exit ??= "too far behind";
   }

@@ -89,6 +89,13 @@ export function insertPopups(state: State): void {
   }
 }
 
+/** A copy of a window as WezTerm shows it. */
+export function withPopups(window: Window): Window {
+  const copy = structuredClone(window);
+  for (const popup of copy.popups ?? []) insert(copy, popup);
+  return copy;
+}
+
 /** Undoes `insertPopups`. Gives the windows whose popups have closed, which WezTerm may have left in another state. */
 export function liftPopups(state: State): number[] {
   const bereft: number[] = [];

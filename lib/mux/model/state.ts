@@ -183,9 +183,21 @@ export interface Event {
   depth?: number;
 }
 
-/** A `tmux -C` that is attached to a session. */
+/** The tty of a client that draws its session itself. */
+export interface ClientTerminal {
+  tty: string;
+  /** Its `$TERM`. */
+  name: string;
+  /** The pane of the program that has made the tty, such as an editor. */
+  host?: number;
+  /** When it last attached or changed size, by the state's counter. */
+  sized?: number;
+}
+
+/** A process that is attached to a session: a `tmux -C`, or a terminal. */
 export interface ControlClient {
   pid: number;
+  terminal?: ClientTerminal;
   created: number;
   session: number;
   last?: number;
@@ -263,8 +275,8 @@ export function now(): number {
   return Math.floor(Date.now() / 1000);
 }
 
-export function controlName({ pid }: Pick<ControlClient, "pid">): string {
-  return `client-${pid}`;
+export function controlName({ pid, terminal }: ControlClient): string {
+  return terminal?.tty ?? `client-${pid}`;
 }
 
 export function emptyState(): State {

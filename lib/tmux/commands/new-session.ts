@@ -16,7 +16,7 @@ export const MAX_SIDE = 10_000;
 /** What isn't asked for is as in the caller's window. */
 async function sizeOf(context: Context<Partial<Place>>): Promise<Session["size"]> {
   const { tx, flags } = context;
-  const own = tx.callerPlace?.window.layout ?? await sizeInView(context);
+  const own = context.call.terminal?.size ?? tx.callerPlace?.window.layout ?? await sizeInView(context);
   const standard = (tx.state.options.session["default-size"] as string | undefined)?.match(/^(\d+)x(\d+)/);
   const side = (flag: string, axis: "width" | "height", fallback: string | undefined): number | undefined => {
     const text = flags.get(flag) ?? fallback;

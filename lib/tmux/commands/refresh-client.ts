@@ -1,10 +1,7 @@
-import { resizeWindow } from "../../mux/model/sessions.ts";
 import type { ControlClient } from "../../mux/model/state.ts";
-import type { Transaction } from "../../mux/transaction.ts";
 import { Failure } from "../../os/failure.ts";
-import { sessionOf, setFlags } from "../control/clients.ts";
+import { fitSession, setFlags } from "../control/clients.ts";
 import { targetControl } from "../control/commands.ts";
-import { textAt } from "../options/lookup.ts";
 import { type Command, command } from "../queue/command.ts";
 
 /** tmux's own limit. */
@@ -37,17 +34,6 @@ function setSize(control: ControlClient, text: string): void {
   if (!window) control.size = { width, height };
 }
 
-/** A detached session has no desktop window to set its size, so as in tmux it takes its control client's. */
-async function fitSession(tx: Transaction, control: ControlClient): Promise<void> {
-  await tx.list();
-  const session = sessionOf(tx.state, control);
-  if (!session || !control.size || control.flags.includes("ignore-size")) return;
-  if (!await tx.workspaces.isPutAway(session)) return;
-  for (const window of session.windows) {
-    if (textAt(tx, { window }, "window-size") !== "manual") resizeWindow(window, control.size);
-  }
-}
-
 export const refreshClient: Command = command({
   name: "refresh-client",
   alias: "refresh",
@@ -60,7 +46,9 @@ export const refreshClient: Command = command({
   async run(context) {
     const { call, tx, flags } = context;
     const control = targetControl(context, "t");
-    if (!control && [..."ABC"].some((flag) => flags.has(flag))) throw new Failure("not a control client");
+    if ((!control || control.terminal) && [..."ABC"].some((flag) => flags.has(flag))) {
+      throw new Failure("not a control client");
+    }
     if (!control) return;
     for (const text of [...flags.all("F"), ...flags.all("f")]) setFlags(control, text);
     for (const text of flags.all("A")) {
@@ -70,6 +58,7 @@ export const refreshClient: Command = command({
     for (const text of flags.all("B")) subscribe(control, text);
     if (!flags.has("C")) return;
     setSize(control, flags.get("C")!);
+    await tx.list();
     await fitSession(tx, control);
   },
 });

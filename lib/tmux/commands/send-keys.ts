@@ -1,7 +1,8 @@
 import { deleteBuffers, findBuffer, MAX_BUFFER, readBuffer } from "../../mux/buffers.ts";
 import { sendInput } from "../../mux/effects/input.ts";
 import { RESET, writeToPane } from "../../mux/effects/terminal.ts";
-import { addressOf, type Pane } from "../../mux/model/state.ts";
+import { addressOf, type Pane, type PaneAddress, type Place } from "../../mux/model/state.ts";
+import type { Transaction } from "../../mux/transaction.ts";
 import { decode, encode, rawByte } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { tooLarge } from "../../os/streams.ts";
@@ -24,12 +25,16 @@ function takesInput(pane: Pane): boolean {
   return !pane.dead && !pane.inputOff;
 }
 
-/** Types into the target, and into the panes that are synchronized with it. `reset` clears the target's terminal first. */
+/** The panes that get what is typed into one: itself, and those that are synchronized with it. */
+export function receiversOf(tx: Transaction, { window, pane }: Omit<Place, "session">): PaneAddress[] {
+  const isSynchronized = (each: Pane): boolean => textAt(tx, { window, pane: each }, "synchronize-panes") === "on";
+  const panes = isSynchronized(pane) && !window.zoomed ? window.panes.filter(isSynchronized) : [pane];
+  return takesInput(pane) ? panes.filter(takesInput).map(addressOf) : [];
+}
+
+/** `reset` clears the target's terminal first. */
 function type({ call, tx, target, afterwards }: Context, text: string, reset: boolean = false): void {
-  const { window } = target;
-  const isSynchronized = (pane: Pane): boolean => textAt(tx, { window, pane }, "synchronize-panes") === "on";
-  const panes = isSynchronized(target.pane) && !window.zoomed ? window.panes.filter(isSynchronized) : [target.pane];
-  const receivers = takesInput(target.pane) ? panes.filter(takesInput).map(addressOf) : [];
+  const receivers = receiversOf(tx, target);
   const own = addressOf(target.pane);
   afterwards(async () => {
     if (reset) await writeToPane(own, RESET, scaled(WRITE_TIMEOUT, call.client.env));

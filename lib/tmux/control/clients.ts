@@ -1,7 +1,9 @@
-// The control clients in the model.
-import { type ControlClient, now, type Session, type State } from "../../mux/model/state.ts";
+// The control clients and the attached terminals in the model.
+import { resizeWindow } from "../../mux/model/sessions.ts";
+import { type ControlClient, now, type Session, type State, type Window } from "../../mux/model/state.ts";
 import type { Transaction } from "../../mux/transaction.ts";
 import { isAlive } from "../../os/processes.ts";
+import { textAt } from "../options/lookup.ts";
 
 /** In the order that tmux prints them. */
 const FLAGS = [
@@ -31,8 +33,41 @@ export function attachControl({ state }: Transaction, pid: number, session: Sess
   if (control.session !== session.id) control.last = control.session;
   control.session = session.id;
   session.activity = session.attached = now();
+  if (control.terminal) control.terminal.sized = state.next.serial++;
   control.switches = (control.switches ?? 0) + 1;
   return control;
+}
+
+/** A client's session. If that has ended, the client moves to another, where the options say so. */
+export function sessionOrNext(tx: Transaction, control: ControlClient): Session | undefined {
+  const own = sessionOf(tx.state, control);
+  const stays = control.flags.includes("no-detach-on-destroy") || textAt(tx, {}, "detach-on-destroy") !== "on";
+  if (own || !stays) return own;
+  const other = tx.state.sessions.toSorted((a, b) => b.activity - a.activity).at(0);
+  if (other) attachControl(tx, control.pid, other);
+  return other;
+}
+
+/** Of a session's terminals, the one that last attached or changed size. The session has its size, and its panes mean it. */
+export function sizingTerminal({ controls = [] }: State, session: Session | undefined): ControlClient | undefined {
+  const terminals = controls.filter((each) => each.terminal && each.session === session?.id && each.exit === undefined);
+  const rank = ({ flags, terminal }: ControlClient): number => flags.includes("ignore-size") ? 0 : terminal!.sized ?? 0;
+  return terminals.toSorted((a, b) => rank(a) - rank(b)).at(-1);
+}
+
+/** A detached session has no desktop window to set its size, so as in tmux it takes its client's. */
+export async function fitSession(tx: Transaction, control: ControlClient): Promise<void> {
+  const { size } = control;
+  if (!size || control.flags.includes("ignore-size")) return;
+  const misfits = (): Window[] =>
+    sessionOf(tx.state, control)?.windows.filter((window) =>
+      (window.layout.width !== size.width || window.layout.height !== size.height) &&
+      textAt(tx, { window }, "window-size") !== "manual"
+    ) ?? [];
+  if (misfits().length === 0) return;
+  await tx.list();
+  const session = sessionOf(tx.state, control);
+  if (session && await tx.workspaces.isPutAway(session)) misfits().forEach((window) => resizeWindow(window, size));
 }
 
 export function removeControl({ state }: Transaction, control: ControlClient): void {

@@ -1,30 +1,44 @@
-// The commands that attach and detach. For WezTerm they show and hide windows. For a control client they move nothing.
-import { type ControlClient, controlName, findPlace, type Session } from "../../mux/model/state.ts";
+// The commands that attach and detach. For WezTerm they show and hide windows. For a control client or a terminal
+// they move nothing.
+import { type ControlClient, controlName, findPlace, placeOfPane, type Session } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import type { Command, Context } from "../queue/command.ts";
 import { Flags } from "../syntax/flags.ts";
 import { sessionName } from "../targets/names.ts";
-import { isWezTermAClient } from "../targets/selection.ts";
+import { goToPane, isWezTermAClient, showWindow } from "../targets/selection.ts";
 import { findTarget } from "../targets/targets.ts";
 import { attachControl, controlOf, liveControls, sessionOf, setFlags } from "./clients.ts";
 
-/** The control client that a flag names, or with no such flag the caller, if it is one. */
+/** The client that a flag names. With no such flag it is the caller, or the terminal that shows the caller's session. */
 export function targetControl({ call, tx, flags }: Context<unknown>, flag: string): ControlClient | undefined {
   const name = flags.get(flag)?.replace(/:$/, "");
-  if (name === undefined) return controlOf(tx.state, call.client.pid);
-  const control = liveControls(tx).find((each) => controlName(each) === name);
+  if (name === undefined) return call.ownClient(tx);
+  const control = liveControls(tx).find((each) => [name, `/dev/${name}`].includes(controlName(each)));
   if (!control && /^client-\d+$/.test(name)) throw new Failure(`can't find client: ${name}`);
   return control;
 }
 
-async function targetSession({ call, tx, flags }: Context<unknown>): Promise<Session> {
-  const text = flags.get("t");
-  return (await findTarget(call, tx, text, /[:.%]/.test(text ?? "") ? "pane" : "session")).session;
+/** `-t` may name a window or a pane too. A terminal then goes to that. */
+async function targetSession(context: Context<unknown>, isTerminal: boolean): Promise<Session> {
+  const { call, tx, flags } = context;
+  const namesPane = /[:.%]/.test(flags.get("t") ?? "");
+  const { session, window, pane } = await findTarget(call, tx, flags.get("t"), namesPane ? "pane" : "session");
+  if (isTerminal && namesPane) {
+    goToPane(context, window, pane, true);
+    showWindow(context, session, window);
+  }
+  return session;
 }
 
-/** `detachesOthers` is the flag that sends the session's other control clients away. */
+/** `detachesOthers` is the flag that sends the session's other clients away. */
 function attach({ call, tx, flags }: Context<unknown>, session: Session, detachesOthers: string): void {
+  const host = placeOfPane(tx.state, call.terminal?.host);
+  if (host?.session === session) throw new Failure("sessions should be nested with care: this terminal is inside it");
   const control = attachControl(tx, call.client.pid, session);
+  if (call.terminal) {
+    const { size, ...terminal } = call.terminal;
+    Object.assign(control, { size, terminal: { ...terminal, sized: tx.state.next.serial++ } });
+  }
   for (const text of flags.all("f")) setFlags(control, text);
   if (flags.has("r")) setFlags(control, "read-only,ignore-size");
   if (!flags.has(detachesOthers)) return;
@@ -35,7 +49,7 @@ async function attachSession(context: Context): Promise<void> {
   const { tx, flags, expand } = context;
   await tx.list();
   if (tx.state.sessions.length === 0) throw new Failure("no sessions");
-  const session = await targetSession(context);
+  const session = await targetSession(context, context.call.terminal !== undefined);
   if (flags.has("c")) session.cwd = await expand(flags.get("c")!, { session });
   attach(context, session, "d");
 }
@@ -54,7 +68,7 @@ async function newSession(command: Command, context: Context): Promise<void> {
   if (!opened || flags.has("d")) return;
   const isNewClient = !controlOf(tx.state, call.client.pid);
   attach(context, opened.session, "D");
-  if (!isNewClient) return;
+  if (!isNewClient || call.terminal) return;
   // A client hears of the session that it has made, though it wasn't yet attached when that opened.
   const { id, name } = opened.window;
   const missed = [{ name: "window-linked", at: {}, window: { id, name } }, { name: "session-created", at: {} }];
@@ -73,7 +87,7 @@ async function switchClient(context: Context, control: ControlClient): Promise<v
     previous: following.at(-1),
     last: sessions.find(({ id }) => id === control.last),
   };
-  const session = way ? choices[way] : await targetSession(context);
+  const session = way ? choices[way] : await targetSession(context, control.terminal !== undefined);
   if (!session) throw new Failure(`can't find ${way} session`);
   attachControl(tx, control.pid, session);
 }
@@ -87,15 +101,16 @@ async function detachControls(context: Context): Promise<boolean> {
   const isMeant = (control: ControlClient): boolean =>
     session ? sessionOf(tx.state, control) === session : flags.has("a") ? control !== named : control === named;
   for (const control of liveControls(tx).filter(isMeant)) control.exit = "";
-  return !named && !call.guards;
+  return (!named || (session !== undefined && named.terminal !== undefined)) && !call.guards;
 }
 
 /** Runs any command, for the kind of client that it is about. */
 export async function runForClient(command: Command, context: Context): Promise<void> {
   const { call, tx, flags } = context;
   const { name } = command;
-  if (call.guards && name === "attach-session") return await attachSession(context);
-  if (call.guards && name === "new-session") return await newSession(command, context);
+  const attachesCaller = call.guards || call.terminal;
+  if (attachesCaller && name === "attach-session") return await attachSession(context);
+  if (attachesCaller && name === "new-session") return await newSession(command, context);
   const switched = name === "switch-client" && targetControl(context, "c");
   if (switched) return await switchClient(context, switched);
   if (name === "detach-client" && !await detachControls(context)) return;

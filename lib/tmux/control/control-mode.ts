@@ -2,7 +2,7 @@
 // the text. So a client that stops reading holds up nobody.
 import { callerFromEnvironment } from "../../mux/caller.ts";
 import { type Instance, isRunning } from "../../mux/instance.ts";
-import { addressOf, allPlaces, type ControlClient, now, type Session, type State } from "../../mux/model/state.ts";
+import { addressOf, allPlaces, now, type State } from "../../mux/model/state.ts";
 import { FOLLOW_INTERVAL } from "../../mux/output/follower.ts";
 import type { Transaction } from "../../mux/transaction.ts";
 import { decode } from "../../os/bytes.ts";
@@ -13,13 +13,12 @@ import { clock, within } from "../../os/wait.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
 import { startJobs, stopJobs } from "../format/jobs.ts";
-import { textAt } from "../options/lookup.ts";
 import { Call } from "../queue/call.ts";
 import type { Invocation } from "../queue/command.ts";
 import { compile, parse } from "../queue/compile.ts";
 import { compileArguments, Queue } from "../queue/queue.ts";
 import type { Look, Watcher } from "../watcher/watcher.ts";
-import { attachControl, controlOf, pauseAfter, removeControl, sessionOf } from "./clients.ts";
+import { controlOf, pauseAfter, removeControl, sessionOf, sessionOrNext } from "./clients.ts";
 import { notificationOf, subscriptionLines } from "./notifications.ts";
 import { PaneOutput } from "./output.ts";
 
@@ -119,21 +118,11 @@ class ControlMode {
     await this.#followPanes();
   }
 
-  /** The client's session. If that has ended, it is another one, where the options say so. */
-  #sessionOf(tx: Transaction, control: ControlClient): Session | undefined {
-    const own = sessionOf(tx.state, control);
-    const stays = control.flags.includes("no-detach-on-destroy") || textAt(tx, {}, "detach-on-destroy") !== "on";
-    if (own || !stays) return own;
-    const other = tx.state.sessions.toSorted((a, b) => b.activity - a.activity).at(0);
-    if (other) attachControl(tx, control.pid, other);
-    return other;
-  }
-
   /** Prints what has happened. */
   async #takeNews(call: Call, tx: Transaction, isDue: boolean): Promise<void> {
     const control = controlOf(tx.state, this.#client.pid);
     if (control && (control.events.length > 0 || (isDue && control.subscriptions.length > 0))) await tx.list();
-    const session = control && this.#sessionOf(tx, control);
+    const session = control && sessionOrNext(tx, control);
     // A move to another session is an event too.
     await tx.apply();
     if (!session || control.exit !== undefined) this.#reason = control?.exit ?? "";

@@ -20,6 +20,15 @@ export const CONTROL_VARIABLES: Variables<Scope & { control: ControlClient }> = 
   client_width: ({ control }) => control.size?.width ?? 80,
 };
 
+/** An attached terminal has these in place of a control client's. */
+export const TERMINAL_VARIABLES: Variables<Scope & { control: ControlClient }> = {
+  client_control_mode: () => false,
+  client_flags: ({ control }) => ["attached", "focused", ...control.flags, "UTF-8"].join(","),
+  client_height: ({ control }) => control.size?.height,
+  client_termname: ({ control }) => control.terminal?.name,
+  client_tty: ({ control }) => control.terminal?.tty,
+};
+
 /** The names of a session's clients: WezTerm, if it shows the session, and then the control clients. */
 async function attachedNames(scope: Scope & Place): Promise<string[]> {
   const own = await SESSION_VARIABLES.session_attached_list(scope);

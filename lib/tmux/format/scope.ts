@@ -7,7 +7,7 @@ export interface Scope extends Partial<Place> {
   call: Call;
   tx: Transaction;
   buffer?: Buffer;
-  /** The client that it is about, where null is WezTerm. By default it is the caller, if that is a control client. */
+  /** The client that it is about, where null is WezTerm. By default it is `Call.ownClient`. */
   control?: ControlClient | null;
   /** Variables that only this command has, such as `line`. */
   extra?: Record<string, string>;

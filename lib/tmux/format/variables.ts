@@ -3,12 +3,11 @@ import { readBuffer } from "../../mux/buffers.ts";
 import type { Buffer } from "../../mux/model/state.ts";
 import { decode, encode } from "../../os/bytes.ts";
 import { userName } from "../../os/users.ts";
-import { controlOf } from "../control/clients.ts";
 import { lookUpVariable } from "../programs/environment.ts";
 import { visible } from "../syntax/escape.ts";
 import { definitionOf, splitIndex, valueAt } from "../options/lookup.ts";
 import { VERSION } from "../version.ts";
-import { ATTACHED_VARIABLES, CONTROL_VARIABLES } from "./control-variables.ts";
+import { ATTACHED_VARIABLES, CONTROL_VARIABLES, TERMINAL_VARIABLES } from "./control-variables.ts";
 import { LIVE_VARIABLES } from "./live-variables.ts";
 import { PANE_VARIABLES } from "./pane-variables.ts";
 import type { Scope } from "./scope.ts";
@@ -53,6 +52,7 @@ const BUFFER_VARIABLES: Variables<Scope & { buffer: Buffer }> = {
 /** The tables that a scope has all it needs for. */
 function tablesFor(scope: Scope): Variables<never>[] {
   return [
+    ...scope.control?.terminal ? [TERMINAL_VARIABLES] : [],
     ...scope.control ? [CONTROL_VARIABLES] : [],
     ...scope.pane && scope.tx.state.controls ? [ATTACHED_VARIABLES] : [],
     ...scope.pane ? [LIVE_VARIABLES, PANE_VARIABLES, WINDOW_VARIABLES, SESSION_VARIABLES] : [],
@@ -65,7 +65,7 @@ function tablesFor(scope: Scope): Variables<never>[] {
 function withDefaults(scope: Scope): Scope {
   const { state } = scope.tx;
   const buffer = scope.buffer ?? state.buffers.find((each) => each.automatic);
-  const control = scope.control === undefined ? controlOf(state, scope.call.client.pid) : scope.control;
+  const control = scope.control === undefined ? scope.call.ownClient(scope.tx) : scope.control;
   return { ...scope, buffer, control };
 }
 

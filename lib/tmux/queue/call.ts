@@ -1,6 +1,15 @@
+import type { Size } from "../../layout/cell.ts";
 import type { Caller } from "../../mux/caller.ts";
 import { type Instance, tmuxVariable } from "../../mux/instance.ts";
-import { activePlace, type Place, placeOfPane, placeOfWindow, type Session } from "../../mux/model/state.ts";
+import {
+  activePlace,
+  type ClientTerminal,
+  type ControlClient,
+  type Place,
+  placeOfPane,
+  placeOfWindow,
+  type Session,
+} from "../../mux/model/state.ts";
 import { Programs } from "../../mux/programs.ts";
 import { ensureServer } from "../../mux/server-process.ts";
 import { type Access, Transaction } from "../../mux/transaction.ts";
@@ -8,7 +17,7 @@ import { concat, encode } from "../../os/bytes.ts";
 import type { Client } from "../../os/client.ts";
 import type { Failure } from "../../os/failure.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
-import { controlOf, sessionOf } from "../control/clients.ts";
+import { controlOf, sessionOf, sizingTerminal } from "../control/clients.ts";
 
 /** What a list of commands shares. One that another command runs gets a frame of its own, or that command's. */
 export interface Frame {
@@ -43,6 +52,8 @@ export class Call implements Access {
   isHook = false;
   /** Only a call in control mode has them. */
   guards?: Guards;
+  /** The caller's tty, if the commands that attach are to attach that. */
+  terminal?: ClientTerminal & { size: Size };
   #output: { stream: "out" | "err"; parts: Uint8Array[] }[] = [];
 
   constructor(readonly instance: Instance, readonly caller: Caller, readonly client: Client) {
@@ -81,6 +92,12 @@ export class Call implements Access {
   /** The session that the caller is attached to as a control client. */
   #controlledSession({ state }: Transaction): Session | undefined {
     return sessionOf(state, controlOf(state, this.client.pid));
+  }
+
+  /** The caller if it is attached, or else the terminal that shows its session. Undefined where the client is WezTerm. */
+  ownClient(tx: Transaction): ControlClient | undefined {
+    const { state } = tx;
+    return controlOf(state, this.client.pid) ?? (state.controls && sizingTerminal(state, tx.callerPlace?.session));
   }
 
   /** The calling pane. A script that unsets both variables is outside tmux, and means the session that it made last. */

@@ -1,12 +1,9 @@
 // Runs commands in order. As many as can share one transaction do, so no other caller comes between them. A command that
 // has something slow to do ends the transaction, and the next command starts another.
-import type { Caller } from "../../mux/caller.ts";
 import { hasEndingPane } from "../../mux/keeper/ending.ts";
-import type { Instance } from "../../mux/instance.ts";
 import { type Place, placeOfPane, placeOfWindow } from "../../mux/model/state.ts";
 import { Programs } from "../../mux/programs.ts";
 import type { Effect, Transaction } from "../../mux/transaction.ts";
-import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { clock, sleep } from "../../os/wait.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
@@ -20,7 +17,7 @@ import { paint } from "../style/paint.ts";
 import { splitArguments } from "../syntax/parser.ts";
 import { callersPane, watchSelection } from "../targets/current-pane.ts";
 import { findTarget, searchTarget, type TargetKind } from "../targets/targets.ts";
-import { Call, type Frame } from "./call.ts";
+import type { Call, Frame } from "./call.ts";
 import type { Context, Invocation, Nesting } from "./command.ts";
 import { compile, compileArgument } from "./compile.ts";
 import { remember, Unsupported } from "./missing.ts";
@@ -69,15 +66,13 @@ export function compileArguments(call: Call, tx: Transaction, args: string[]): P
   return compileArgument(call, tx, textAt(tx, {}, "default-client-command"));
 }
 
-/** Runs a tmux command line on WezTerm. The call that it gives has the exit status. */
-export async function runArguments(instance: Instance, caller: Caller, args: string[], client: Client): Promise<Call> {
-  const call = new Call(instance, caller, client);
+/** Runs a tmux command line on WezTerm. The call then has the exit status. */
+export async function runArguments(call: Call, args: string[]): Promise<void> {
   await new Queue(call).run(async (tx) => {
     const invocations = await compileArguments(call, tx, args);
     reportDamage(call, tx);
     return invocations;
-  }).finally(() => stopJobs(client));
-  return call;
+  }).finally(() => stopJobs(call.client));
 }
 
 function reportDamage(call: Call, { state }: Transaction): void {

@@ -14,6 +14,7 @@ import { runControlMode } from "../control/control-mode.ts";
 import { Call } from "../queue/call.ts";
 import { runArguments } from "../queue/queue.ts";
 import { type Flags, parseFlags } from "../syntax/flags.ts";
+import { serveTerminal } from "../terminal/requests.ts";
 import { Watcher } from "../watcher/watcher.ts";
 import { paneExited } from "./exited.ts";
 
@@ -65,30 +66,33 @@ export const REQUESTS: Map<string, (call: Call, args: string[], watcher?: Watche
   ["--launch", launch],
   ["--caller", printCaller],
   ["--changed", awaitChange],
+  ["--terminal", serveTerminal],
 ]);
 
 async function run(instance: Instance, client: Client, args: string[], watcher?: Watcher): Promise<number> {
-  const caller = callerFromEnvironment(client.env);
+  const call = new Call(instance, callerFromEnvironment(client.env), client);
   const request = REQUESTS.get(args[0]);
   if (request) {
-    const call = new Call(instance, caller, client);
     await request(call, args.slice(1), watcher);
     call.flush();
-    return 0;
+    return call.status;
   }
   const { flags, args: words } = parseOwnFlags(args)!;
-  if (!flags.has("C")) return (await runArguments(instance, caller, words, client)).status;
-  return await runControlMode(watcher ?? new Watcher(instance, client, () => {}), client, words);
+  if (flags.has("C")) return await runControlMode(watcher ?? new Watcher(instance, client, () => {}), client, words);
+  await runArguments(call, words);
+  return call.status;
 }
 
 /** Gives the exit status. `watcher` is the server's. */
 export async function runHere(instance: Instance, client: Client, args: string[], watcher?: Watcher): Promise<number> {
-  const record = trace(client, "tmux", args);
+  // A terminal's other requests are many, and hold the user's keys.
+  const isLogged = args[0] !== "--terminal" || args[1] === "attach";
+  const record = isLogged ? trace(client, "tmux", args) : undefined;
   const status = await run(instance, client, args, watcher).catch((error) => {
     if (!(error instanceof Failure)) throw error;
     client.streams.err(`${error.message}\n`);
     return 1;
   });
-  record(status);
+  record?.(status);
   return status;
 }

@@ -3,12 +3,16 @@ import { type Instance, instanceAt } from "../../mux/instance.ts";
 import type { Client } from "../../os/client.ts";
 import { exec } from "../../os/exec.ts";
 import { Failure } from "../../os/failure.ts";
+import { ownTty } from "../../os/own-terminal.ts";
 import { dirname } from "../../os/paths.ts";
 import { ignore } from "../../os/signals.ts";
 import { trace } from "../../store/trace.ts";
+import { WezTerm } from "../../wezterm/cli.ts";
 import { wrapTerminal } from "../control/terminal.ts";
 import { defaultOf } from "../options/lookup.ts";
 import { remember, Unsupported } from "../queue/missing.ts";
+import { attaches } from "../terminal/attaches.ts";
+import { runTerminal } from "../terminal/terminal.ts";
 import { VERSION } from "../version.ts";
 import { askServer, resume } from "./conversation.ts";
 import { parseOwnFlags, runHere } from "./requests.ts";
@@ -65,6 +69,10 @@ async function answer(client: Client, args: string[], record: (status: number) =
     const refusal = new Unsupported("-D", "the server starts and stops by itself");
     remember(instance, env, refusal.message);
     throw refusal;
+  }
+  const tty = !flags.has("C") && attaches(words) ? ownTty() : undefined;
+  if (tty) {
+    return await runTerminal(client, new WezTerm(instance.socket, client), tty, words, runCall.bind(null, instance));
   }
   using _terminal = flags.all("C").length > 1 ? await wrapTerminal(instance, client) : undefined;
   return await runCall(instance, client, args);

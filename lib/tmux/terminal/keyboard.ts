@@ -49,10 +49,10 @@ export class Keyboard {
 
   /** A paste stays open, so that the rest of it is not taken for keys. */
   flush(): Input[] {
-    const text = (this.#paste ?? "") + this.#begun;
-    this.#begun = "";
-    this.#paste &&= "";
-    return inputOf(this.#paste === undefined ? "type" : "paste", text);
+    const inputs = this.#paste === undefined ? inputOf("type", this.#begun) : inputOf("paste", this.#paste);
+    if (this.#paste === undefined) this.#begun = "";
+    else this.#paste = "";
+    return inputs;
   }
 
   /** Reads up to the start of a paste, and gives what follows that. */

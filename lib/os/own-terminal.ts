@@ -1,0 +1,52 @@
+// The terminal that is this process's standard input. tmux draws on that one too, wherever its output goes.
+import { Descriptor } from "./descriptor.ts";
+import { attempt, Failure } from "./failure.ts";
+import { libc } from "./libc.ts";
+
+const STDIN = 0;
+const TCSANOW = 0;
+/** It is in the first word of struct termios on both systems. */
+const ICRNL = 0x100;
+/** More than struct termios takes on either system. */
+const TERMIOS_WORDS = 32;
+/** A frame has an object for each cell, so a larger terminal is drawn only this far. */
+const MAX_SIDE = 1000;
+
+/** Undefined if the input is no terminal. */
+export function ownTty(): string | undefined {
+  const name = libc("ttyname")(STDIN);
+  return name === null ? undefined : Deno.UnsafePointerView.getCString(name);
+}
+
+/** As in tmux, a pty that has not been given a size counts as 80 by 24. */
+export function ownSize(): { width: number; height: number } {
+  const size = attempt(() => Deno.consoleSize());
+  return { width: Math.min(size?.columns || 80, MAX_SIDE), height: Math.min(size?.rows || 24, MAX_SIDE) };
+}
+
+/** The terminal in raw mode, until this is disposed of. */
+export class RawTerminal implements Disposable {
+  /** Writing to this never blocks. */
+  readonly output: Descriptor;
+  /** What had been typed before. */
+  readonly typeAhead: Uint8Array;
+  readonly #saved = new Uint32Array(TERMIOS_WORDS);
+
+  constructor(tty: string) {
+    // After `su`, a terminal can be opened only by its other name.
+    const output = Descriptor.open(tty, "both") ?? Descriptor.open("/dev/tty", "both");
+    if (!output || libc("tcgetattr")(STDIN, this.#saved) !== 0) throw new Failure(`open terminal failed: ${tty}`);
+    this.output = output;
+    const raw = this.#saved.slice();
+    libc("cfmakeraw")(raw);
+    libc("tcsetattr")(STDIN, TCSANOW, raw);
+    // The tty has turned each Enter so far into a line feed, which is another key to a program such as Claude Code.
+    const hasTurnedEnter = (this.#saved[0] & ICRNL) !== 0;
+    this.typeAhead = output.read().map((byte) => hasTurnedEnter && byte === 0x0a ? 0x0d : byte);
+  }
+
+  [Symbol.dispose](): void {
+    libc("tcsetattr")(STDIN, TCSANOW, this.#saved);
+    this.output[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,231 @@
+// attach-session and new-session in a pty that is no pane's, where they are a terminal.
+import { assert, eventually } from "../support/assert.ts";
+import { TEST_ALL } from "../support/needs.ts";
+import { Embedded } from "../support/pty.ts";
+import { testOnBoth, testOnWezTerm } from "../support/terminal.ts";
+
+/** It has a prompt, because WezTerm moves a cursor that is in the first column when a pane narrows. */
+const ECHO = 'echo welcome; while printf "> "; read -r line; do echo "heard-$line"; done';
+const RECORD = "stty raw -echo; printf recording; exec cat >keys";
+
+/** Gives the terminal once it has drawn some text. */
+async function attach(terminal, text, script = "exec tmux attach-session -t inner", options = {}) {
+  const embedded = new Embedded(terminal, script, options);
+  await embedded.shows(text);
+  return embedded;
+}
+
+function becomes(terminal, format, wanted) {
+  return eventually(async () => assert.equal(await terminal.format("inner:", format), wanted) ?? true, format);
+}
+
+function received(terminal, wanted) {
+  const keys = () => Deno.readFileSync(`${terminal.home}/keys`);
+  return eventually(() => {
+    const got = keys();
+    const at = wanted.findIndex((byte, i) => byte !== got[i]);
+    assert.deepEqual(
+      [got.length, at],
+      [wanted.length, -1],
+      `${got.length} bytes; from ${at}: ${got.slice(at, at + 20)}`,
+    );
+    return true;
+  }, `the pane has its ${wanted.length} bytes`);
+}
+
+const bytesOf = (text) => new TextEncoder().encode(text);
+
+testOnBoth(
+  "a terminal is a client that sizes its session, types into it, and leaves with its pty",
+  async (terminal) => {
+    await terminal.tmux(
+      "new-session",
+      "-d",
+      "-s",
+      "inner",
+      ECHO,
+      ";",
+      "set-hook",
+      "-g",
+      "client-detached",
+      "set -g @left 1",
+    );
+    await using embedded = await attach(terminal, "welcome");
+    await becomes(terminal, "#{session_attached} #{window_width}x#{window_height}", "1 90x25");
+    const client = "#{client_name} #{client_tty} #{client_pid} #{client_width}x#{client_height} #{client_control_mode}";
+    const { ptsName, pid } = embedded.pty;
+    assert.equal(
+      await terminal.tmux("list-clients", "-t", "inner", "-F", client),
+      `${ptsName} ${ptsName} ${pid} 90x25 0`,
+    );
+    if (terminal.rows) assert.ok((await terminal.rows()).some((row) => row.workspace === "tmux:inner"));
+
+    embedded.type("hello\r");
+    await embedded.shows("heard-hello");
+    embedded.resize(70, 20);
+    await becomes(terminal, "#{window_width}x#{window_height}", "70x20");
+    await terminal.tmux("new-window", "-t", "inner:", "stty size; cat");
+    await embedded.shows("20 70");
+
+    embedded.close();
+    await embedded.ended();
+    await becomes(terminal, "#{session_attached} #{@left}", "0 1");
+  },
+);
+
+testOnBoth(
+  "a new session in a pty gets the input that was waiting, and lasts as long as its program",
+  async (terminal) => {
+    const program = "'stty size; read -r line; echo \"$line\" >heard; read -r line'";
+    const script = `stty -g >before; until [ -e typed ]; do sleep 0.05; done
+    tmux new-session -A -s inner ${program} \\; set @made yes; echo status $?; stty -g >after`;
+    await using embedded = new Embedded(terminal, script, { env: { TMUX: undefined } });
+    embedded.type("early\r");
+    await embedded.shows("early");
+    terminal.write("typed", "");
+    await embedded.shows("25 90");
+    await eventually(() => terminal.read("heard") === "early\n");
+    assert.equal(await terminal.format("inner:", "#{@made}"), "yes");
+    embedded.type("\r");
+    await embedded.ended();
+    await embedded.shows("[exited]\nstatus 0");
+    assert.equal(terminal.read("after"), terminal.read("before"));
+    const { modes, buffer } = embedded.screen;
+    assert.deepEqual([buffer.active.type, modes.bracketedPasteMode, modes.wraparoundMode], ["normal", false, true]);
+  },
+);
+
+testOnBoth("the prefix and d, and detach-client, end a terminal and leave its session", async (terminal) => {
+  await terminal.tmux("new-session", "-d", "-s", "inner", ECHO, ";", "set", "-g", "prefix", "C-a");
+  const ways = [
+    (embedded) => embedded.type("last\r\x01d"),
+    (embedded) => terminal.tmux("detach-client", "-t", embedded.pty.ptsName),
+    () => terminal.tmux("detach-client", "-s", "inner"),
+    () => terminal.ok(["tmux", "detach-client"], { env: { TMUX_PANE: "%1" } }),
+  ];
+  // Real tmux takes keys that come together for a paste.
+  await terminal.tmux("set", "-g", "assume-paste-time", "0");
+  for (const detach of ways) {
+    await using embedded = await attach(terminal, "welcome");
+    await detach(embedded);
+    assert.equal(await embedded.ended(), 0);
+    await embedded.shows("[detached (from session inner)]");
+  }
+  await terminal.shows("inner:", "heard-last");
+});
+
+testOnWezTerm(
+  "input reaches the active pane byte for byte, and a paste is bracketed if the program asks",
+  async (wez) => {
+    await wez.tmux(
+      "new-session",
+      "-d",
+      "-s",
+      "inner",
+      "cat",
+      ";",
+      "split-window",
+      "-t",
+      "inner:",
+      `printf '\\033[?2004h'; ${RECORD}`,
+    );
+    await using embedded = await attach(wez, "recording");
+    const keys = Uint8Array.from(Array(256).keys()).filter((byte) => byte !== 2);
+    const paste = `\x1b[200~${"日本\r\n\x02d".repeat(5000)}\x1b[201~`;
+    const all = Uint8Array.of(...keys, ...bytesOf(`\x1bOA${"x".repeat(20_000)}${paste}!`));
+    await embedded.type(all);
+    await received(wez, all);
+  },
+);
+
+testOnBoth("a window is drawn with its colours, wide characters, dividers and cursor", async (terminal) => {
+  const paint = (text) => `printf '${text}'; cat`;
+  await terminal.tmux("new-session", "-d", "-s", "inner", "-x", "21", "-y", "3", paint("\\033[1;31m日本\\033[0m!"));
+  await terminal.tmux("split-window", "-h", "-t", "inner:", paint("\\n\\033[44mright\\033[K"));
+  await using embedded = await attach(terminal, "right", undefined, { cols: 21, rows: 3 });
+  await embedded.shows("日本!     │\n          │right\n          │");
+  const { active } = embedded.screen.buffer;
+  const cell = (x, y) => active.getLine(y).getCell(x);
+  assert.deepEqual([cell(2, 0).getFgColor(), !!cell(2, 0).isBold(), cell(4, 0).isFgDefault()], [1, true, true]);
+  assert.deepEqual([cell(11, 1).getBgColor(), cell(11, 2).isBgDefault()], [4, true]);
+  await eventually(() => `${active.cursorX},${active.cursorY}` === "16,1", "the cursor is after the text");
+});
+
+testOnWezTerm("an idle terminal writes now and then, and one that is not read still types and resizes", async (wez) => {
+  await wez.tmux("new-session", "-d", "-s", "inner", "echo welcome; read -r line; base64 /dev/urandom & cat >keys");
+  await using embedded = await attach(wez, "welcome");
+  for (let count = 0; count < 2; count++) {
+    const before = embedded.written;
+    await eventually(() => embedded.written > before, "the terminal writes");
+  }
+  embedded.pty.pause();
+  embedded.type("flood\r");
+  for (let rows = 40; rows < 60; rows++) {
+    embedded.resize(200, rows);
+    await becomes(wez, "#{window_height}", `${rows}`);
+  }
+  embedded.type("unread\r");
+  await received(wez, bytesOf("unread\n"));
+  await wez.tmux("kill-session", "-t", "inner");
+  embedded.pty.resume();
+  assert.equal(await embedded.ended(), 0);
+}, { needs: TEST_ALL });
+
+testOnWezTerm("input that a program is not reading waits for it, and holds up nothing", async (wez) => {
+  const program = "stty raw -echo; printf waiting; until [ -e go ]; do sleep 0.1; done; exec cat >keys";
+  await wez.tmux("new-session", "-d", "-s", "inner", program);
+  await using embedded = await attach(wez, "waiting");
+  const text = "0123456789".repeat(6000);
+  embedded.type(text);
+  // That is longer than send-keys waits for a program.
+  const start = performance.now();
+  await eventually(async () => (await wez.rows()) && performance.now() - start > 4000);
+  wez.write("go", "");
+  await received(wez, bytesOf(text));
+}, { needs: TEST_ALL });
+
+testOnBoth("a terminal follows switch-client, and a read-only one types nothing", async (terminal) => {
+  await terminal.tmux(
+    "new-session",
+    "-d",
+    "-s",
+    "inner",
+    ECHO,
+    ";",
+    "new-session",
+    "-d",
+    "-s",
+    "other",
+    "echo second; cat",
+  );
+  await using reader = await attach(terminal, "welcome", "exec tmux attach-session -r -t inner", { cols: 50 });
+  await using embedded = await attach(terminal, "welcome");
+  reader.type("never\r");
+  embedded.type("once\r");
+  await reader.shows("heard-once");
+  assert.equal(await terminal.format("inner:", "#{session_attached} #{window_width}"), "2 90");
+  await terminal.tmux("switch-client", "-c", embedded.pty.ptsName, "-t", "other");
+  await embedded.shows("second");
+  assert.doesNotMatch(await terminal.screen("inner:"), /never/);
+}, { needs: TEST_ALL });
+
+testOnBoth("a failure to attach is said, and leaves the pty alone", async (terminal) => {
+  await using embedded = new Embedded(terminal, "tmux attach-session -t absent; echo status $?");
+  await embedded.ended();
+  await embedded.shows("can't find session: absent\nstatus 1");
+});
+
+testOnWezTerm("in a WezTerm pane, attach-session shows the session and returns", async (wez) => {
+  await wez.tmux("new-session", "-d", "-s", "inner", "cat");
+  await wez.shows(await wez.open("tmux attach-session -t inner; echo returned $?; cat"), "returned 0");
+  assert.deepEqual([...new Set((await wez.rows()).map((row) => row.workspace))], ["default"]);
+});
+
+testOnWezTerm(
+  "a terminal inside the session that it would show is refused, as its keys would go round",
+  async (wez) => {
+    const pane = await wez.open("script -qec 'tmux attach-session -t wezterm' /dev/null; cat");
+    await wez.shows(pane, "sessions should be nested with care");
+  },
+  { needs: "script" },
+);
