@@ -1,8 +1,9 @@
-// One folder of state for each run of WezTerm. Its path stands where tmux has its socket's.
+// One folder of state for each run of WezTerm. A path beside it stands where tmux has its socket's.
 import { shortHash } from "../os/bytes.ts";
 import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
 import { basename, dirname, namesIn, readText, remove, stat } from "../os/paths.ts";
+import { executableOf } from "../os/processes.ts";
 import { xdgFolder } from "../os/users.ts";
 import { linkAtomically, privateFolder, writeAtomically } from "../store/files.ts";
 import { Unreachable } from "../wezterm/errors.ts";
@@ -11,6 +12,8 @@ import { isListening } from "../wezterm/sockets.ts";
 import { markersOf } from "./markers.ts";
 
 const INSTANCE_PATH = /\/wezterm-tmux-shim\/[0-9a-f]{8}-\d+$/;
+/** The first release put the folder itself in `$TMUX`, and that is still taken. */
+const SOCKET_SUFFIX = ".sock";
 
 export interface Instance {
   path: string;
@@ -82,6 +85,9 @@ export async function clearDeadInstances(live: Instance): Promise<void> {
   const root = dirname(live.path);
   for (const name of namesIn(root)) {
     const path = `${root}/${name}`;
+    // Real tmux leaves its socket behind when it ends.
+    const isOrphan = name.endsWith(SOCKET_SUFFIX) && !stat(path.slice(0, -SOCKET_SUFFIX.length));
+    if (isOrphan && !await isListening(path)) remove(path);
     if (path === live.path || !isInstancePath(path)) continue;
     const socket = readText(`${path}/socket`);
     const isBeingMade = socket === undefined && Date.now() - (stat(path)?.mtime?.getTime() ?? 0) < 60_000;
@@ -114,10 +120,28 @@ export function removeInstance(path: string): void {
   remove(path);
 }
 
-/** The parts of `$TMUX`. */
+/** What `$TMUX` and `#{socket_path}` name. Nothing is there until real tmux, called by its path, starts a server on it. */
+export function socketPathOf({ path }: Pick<Instance, "path">): string {
+  return path + SOCKET_SUFFIX;
+}
+
+/** The instance's folder, if a socket's path is one of ours. Any other is given back as it is. */
+export function resolveSocketPath(socket: string, env: Environment): string {
+  const path = socket.slice(0, -SOCKET_SUFFIX.length);
+  if (!socket.endsWith(SOCKET_SUFFIX) || !isInstancePath(path)) return socket;
+  if (!stat(socket)) return path;
+  // Real tmux has a server there. It gives its panes the same path with its own pid, and it may outlive WezTerm.
+  const pid = env.TMUX?.startsWith(`${socket},`) ? Number(env.TMUX.split(",").at(-2)) : undefined;
+  const isInside = pid !== undefined &&
+    (env.TERM_PROGRAM === "tmux" || basename(executableOf(pid) ?? "").startsWith("tmux"));
+  return isInside || !stat(path) ? socket : path;
+}
+
+/** The parts of `$TMUX`. `path` is the instance's folder if the variable is ours, and otherwise real tmux's socket. */
 export function tmuxVariable(env: Environment): { path: string; pid?: number; session?: number } | undefined {
   const value = env.TMUX;
   if (!value) return undefined;
   const match = value.match(/^(.*),(\d+),(-?\d+)$/s);
-  return match ? { path: match[1], pid: Number(match[2]), session: Number(match[3]) } : { path: value.split(",")[0] };
+  const path = resolveSocketPath(match ? match[1] : value.split(",")[0], env);
+  return match ? { path, pid: Number(match[2]), session: Number(match[3]) } : { path };
 }

@@ -8,7 +8,7 @@ import { AS_LINK, MARK, ownCommand } from "../os/self.ts";
 import { worksAsMac } from "../os/system.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
 import body from "./client.sh" with { type: "text" };
-import { type Instance, isInstancePath } from "./instance.ts";
+import { type Instance, isInstancePath, socketPathOf } from "./instance.ts";
 import { serverFolder } from "./server-process.ts";
 
 /** A caller's PATH may have none of the programs that the script needs, so it names them in full. */
@@ -69,7 +69,7 @@ export function routingVariables(
 ): Record<string, string> {
   const others = searchPath(env).filter((folder) => !isInstancePath(dirname(folder)));
   return {
-    TMUX: `${instance.path},${pid},${session}`,
+    TMUX: `${socketPathOf(instance)},${pid},${session}`,
     TMUX_PANE: `%${pane}`,
     CLAUDE_WEZ_INSTANCE: instance.path,
     PATH: [shimFolder(instance, env), ...others].join(":"),

@@ -1,5 +1,6 @@
 // A name in a format: an option, a variable, or else a variable of the environment. Each is computed when asked for.
 import { readBuffer } from "../../mux/buffers.ts";
+import { socketPathOf } from "../../mux/instance.ts";
 import type { Buffer } from "../../mux/model/state.ts";
 import { decode, encode } from "../../os/bytes.ts";
 import { userName } from "../../os/users.ts";
@@ -29,7 +30,7 @@ const SERVER_VARIABLES: Variables<Scope> = {
   server_sessions: ({ tx }) => tx.state.sessions.length,
   session_format: ({ subject }) => subject === "session",
   sixel_support: () => true,
-  socket_path: ({ tx }) => tx.instance.path,
+  socket_path: ({ tx }) => socketPathOf(tx.instance),
   start_time: ({ tx }) => tx.state.started,
   uid: () => Deno.uid()!,
   user: userName,

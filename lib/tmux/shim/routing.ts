@@ -1,5 +1,5 @@
 // Who answers a call: we do, or the real tmux.
-import { instanceFor, isInstancePath, tmuxVariable } from "../../mux/instance.ts";
+import { instanceFor, isInstancePath, resolveSocketPath, tmuxVariable } from "../../mux/instance.ts";
 import type { Environment } from "../../os/client.ts";
 import { exec, headOf } from "../../os/exec.ts";
 import { attempt, Failure } from "../../os/failure.ts";
@@ -7,10 +7,15 @@ import { searchPath, which } from "../../os/paths.ts";
 import { isOwnCopy, MARK } from "../../os/self.ts";
 import type { Flags } from "../syntax/flags.ts";
 
+function isNamed(flags: Flags | undefined): boolean {
+  return (flags?.get("L") ?? "default") !== "default";
+}
+
 /** The path of the instance that a call is for. Undefined if it is for real tmux. The first rule that applies decides. */
 export function route(env: Environment, flags?: Flags): string | undefined {
-  const isNamed = flags?.has("L") && flags.get("L") !== "default";
-  const path = flags?.get("S") ?? (isNamed ? undefined : tmuxVariable(env)?.path ?? env.CLAUDE_WEZ_INSTANCE);
+  const socket = flags?.get("S");
+  const inherited = isNamed(flags) ? undefined : tmuxVariable(env)?.path ?? env.CLAUDE_WEZ_INSTANCE;
+  const path = socket === undefined ? inherited : resolveSocketPath(socket, env);
   return path !== undefined && isInstancePath(path) ? path : undefined;
 }
 
@@ -54,15 +59,18 @@ export function withoutOurVariables(env: Environment): Environment {
   };
 }
 
-export function becomeRealTmux(env: Environment, args: string[]): never {
+/** What to tell a call that is for real tmux, where there is none. */
+function absenceOfRealTmux(env: Environment, flags: Flags | undefined): string {
+  if (env.REAL_TMUX) return `REAL_TMUX is ${env.REAL_TMUX}, which is not a real tmux`;
+  const start = "this call is for real tmux, which is not on PATH";
+  const namer = flags?.has("S") ? "-S" : isNamed(flags) ? "-L" : env.TMUX ? "$TMUX" : undefined;
+  return namer
+    ? `${start}: ${namer} names a server that only real tmux can run; install tmux, or set REAL_TMUX to its path`
+    : `${start}; to drive WezTerm, run the caller with: claude-wez exec -- COMMAND`;
+}
+
+export function becomeRealTmux(env: Environment, args: string[], flags?: Flags): never {
   const path = findRealTmux(env);
-  if (!path) {
-    const named = env.REAL_TMUX;
-    throw new Failure(
-      named
-        ? `REAL_TMUX is ${named}, which is not a real tmux`
-        : "this call is for real tmux, which is not on PATH; to drive WezTerm, run the caller with: claude-wez exec -- COMMAND",
-    );
-  }
+  if (!path) throw new Failure(absenceOfRealTmux(env, flags));
   exec(path, ["tmux", ...args], withoutOurVariables(env));
 }

@@ -51,7 +51,7 @@ async function answer(client: Client, args: string[], record: (status: number) =
   const parsed = parseOwnFlags(args);
   const path = route(env, parsed?.flags);
   // With no real tmux to ask, the version is still worth knowing.
-  if (path === undefined && !(parsed?.flags.has("V") && !findRealTmux(env))) becomeRealTmux(env, args);
+  if (path === undefined && !(parsed?.flags.has("V") && !findRealTmux(env))) becomeRealTmux(env, args, parsed?.flags);
   if (!parsed) throw new Failure(USAGE);
   const { flags, args: words } = parsed;
   if (flags.has("V") || flags.has("h")) {
