@@ -15,6 +15,9 @@ export interface Published {
   status: string;
   /** When it last changed, by `Date.now()`. */
   since?: number;
+  sessionId?: string;
+  /** A name that the user gave the session. */
+  name?: string;
 }
 
 function flagValue(argv: readonly string[], flag: string): string | undefined {
@@ -36,12 +39,22 @@ function readJson<T>(env: Environment, name: string): T | undefined {
   return undefined;
 }
 
+function textOf(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
 /** A teammate publishes none. */
 export function readPublished(env: Environment, pid: number): Published | undefined {
-  const session = readJson<{ status?: unknown; statusUpdatedAt?: unknown }>(env, `sessions/${pid}.json`);
+  const session = readJson<Record<string, unknown>>(env, `sessions/${pid}.json`);
   if (typeof session?.status !== "string") return undefined;
   const { status, statusUpdatedAt } = session;
-  return { status, since: typeof statusUpdatedAt === "number" && statusUpdatedAt > 0 ? statusUpdatedAt : undefined };
+  return {
+    status,
+    since: typeof statusUpdatedAt === "number" && statusUpdatedAt > 0 ? statusUpdatedAt : undefined,
+    sessionId: textOf(session.sessionId),
+    // It makes up a name for a session that has none.
+    name: (session.nameSource ?? "user") === "user" ? textOf(session.name) : undefined,
+  };
 }
 
 /** The process that leads a teammate's team. Older versions don't record it. */

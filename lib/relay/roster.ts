@@ -10,7 +10,7 @@ import type { State, Verdict } from "./judge.ts";
 import { listNotedPanes, type NotedPane, notedSince, noteStates, type StateChange, wasOpenedByUs } from "./notes.ts";
 import { publishedBy, verdictOn } from "./observe.ts";
 import { parseScreen, type Screen } from "./screen.ts";
-import { findAgents, type Found, isOrphan, nicknameOf } from "./survey.ts";
+import { findAgents, type Found, identify, type Identity, isOrphan } from "./survey.ts";
 
 /** A reading this soon after some output may lack it, since the terminal draws it later and macOS counts whole seconds. */
 const SETTLING = 1500;
@@ -23,9 +23,8 @@ const RELIST_AFTER = 2500;
 
 const PUBLISHED_STATES: Record<string, State> = { idle: "ready", shell: "ready", busy: "busy", waiting: "asking" };
 
-export interface AgentStatus extends Found, Verdict {
-  nickname?: string;
-  directory: string;
+export interface AgentStatus extends Found, Identity, Verdict {
+  screen: Screen;
   /** When its state began, by `Date.now()`. */
   since: number;
   /** Whether `relay start` opened it. */
@@ -33,17 +32,18 @@ export interface AgentStatus extends Found, Verdict {
   orphan: boolean;
 }
 
-/** What there is to see of an agent. */
-export interface View {
-  screen: Screen;
-  directory: string;
-}
-
 export interface RosterOptions {
   /** A pane that is never looked at, such as the one that draws the results. */
   ignored?: string;
   /** A cheaper way to read an agent than through the connection. It gives undefined if the pane has closed. */
-  view?: (found: Found) => Promise<View | undefined>;
+  view?: (found: Found) => Promise<Screen | undefined>;
+}
+
+/** That of an agent's process. On macOS it takes another program to find, so it is kept for a while. */
+interface Directory {
+  path: string;
+  /** When it was read. */
+  time: number;
 }
 
 /** What was last read of a pane. */
@@ -52,7 +52,7 @@ interface Reading {
   /** The pane's listing and the time of its last output, as they were then. */
   signature: string;
   printed: number;
-  seen?: View & { found: Found };
+  seen?: { found: Found; screen: Screen; directory: Directory };
   /** Whether the agent was judged to be working or asking. */
   isAnimated?: boolean;
   /** The time of its last output, at the latest look. */
@@ -127,16 +127,16 @@ export class Roster {
     const { env } = this.connection.client;
     const present = panes.flatMap((pane) => {
       const seen = readings.get(pane.id)!.seen;
-      return seen ? [{ ...seen.found, pane, screen: seen.screen, directory: seen.directory }] : [];
+      return seen ? [{ ...seen.found, pane, screen: seen.screen, directory: seen.directory.path }] : [];
     });
-    const statuses = present.map(({ screen, ...found }): AgentStatus => {
+    const statuses = identify(env, present).map((found): AgentStatus => {
+      const { screen } = found;
       const published = publishedBy(env, found);
       const verdict = verdictOn(found, { screen, title: found.pane.title, published: published?.status });
       readings.get(found.pane.id)!.isAnimated = verdict.working || verdict.state === "asking";
       return {
         ...found,
         ...verdict,
-        nickname: nicknameOf(found),
         since: sinceOf(found, verdict.state, published),
         opened: wasOpenedByUs(found.pane, found.process.pid),
         orphan: isOrphan(env, found, present),
@@ -152,14 +152,20 @@ export class Roster {
     const reading = { time: Date.now(), ...signatureOf(pane) };
     const [found] = findAgents(this.agents, [pane], table);
     if (!found) return reading;
-    const view = await (this.options.view?.(found) ?? this.#view(found, table));
-    return view ? { ...reading, seen: { ...view, found } } : reading;
+    const screen = await (this.options.view?.(found) ?? this.#view(found));
+    return screen ? { ...reading, seen: { found, screen, directory: await this.#directoryOf(found, table) } } : reading;
   }
 
-  async #view({ pane, process }: Found, table: ProcessTable): Promise<View | undefined> {
+  async #directoryOf({ pane, process: { pid } }: Found, table: ProcessTable): Promise<Directory> {
+    const last = this.#readings.get(pane.id)?.seen;
+    if (last?.found.process.pid === pid && ageOf(last.directory.time) < REREAD_AFTER) return last.directory;
+    return { path: (await table.load(pid)).directory(pid) ?? "", time: Date.now() };
+  }
+
+  async #view({ pane }: Found): Promise<Screen | undefined> {
     try {
       const { pane: { cursorX, cursorY }, rows } = await readScreen(this.connection, pane.id);
-      return { screen: parseScreen(rows, cursorX, cursorY), directory: table.directory(process.pid) ?? "" };
+      return parseScreen(rows, cursorX, cursorY);
     } catch (error) {
       if (error instanceof NoSuchPane) return undefined;
       throw error;

@@ -2,14 +2,28 @@
 import type { Connection } from "../connection/connection.ts";
 import { ownPane } from "../connection/panes.ts";
 import type { Environment } from "../os/client.ts";
+import { attempt } from "../os/failure.ts";
 import { isAlive, ProcessTable } from "../os/processes.ts";
+import { home } from "../os/users.ts";
 import type { Agent } from "./agent.ts";
 import { leadOf } from "./claude-code.ts";
 import { detect, type Presence } from "./detect.ts";
 import { harmlessLine } from "./envelope.ts";
 import { listNotedPanes, notedNickname, type NotedPane } from "./notes.ts";
+import { projectOf } from "./project.ts";
+import { type Session, sessionOf } from "./session.ts";
+import { possibleTitles, titleOf } from "./titles.ts";
 
 export type Found = Presence<NotedPane>;
+
+export interface Identity extends Session {
+  title: string;
+  possibleTitles: string[];
+  nickname?: string;
+  project?: string;
+  /** The pane of a teammate's lead. */
+  lead?: string;
+}
 
 export interface Survey {
   panes: NotedPane[];
@@ -35,6 +49,43 @@ export function nicknameOf({ pane, process, teammate }: Found): string | undefin
 /** How a message names an agent, such as "reviewer in %3". */
 export function describe(found: Found): string {
   return `${harmlessLine(nicknameOf(found) ?? found.agent.name)} in ${found.pane.id}`;
+}
+
+/** The pane of a teammate's lead. Where no lead is on record, it is the agent in its window that could be one. */
+function leadPaneOf(env: Environment, { agent, pane, teammate }: Found, present: Found[]): string | undefined {
+  if (!teammate) return undefined;
+  const pid = leadOf(env, teammate);
+  const leads = present.filter((other) => other.agent === agent && !other.teammate);
+  const lead = leads.find((each) => pid === undefined ? each.pane.window === pane.window : each.process.pid === pid);
+  return lead?.pane.id;
+}
+
+/** Says who each agent is. Each comes with the directory of its process. */
+export function identify<T extends Found & { directory: string }>(env: Environment, present: T[]): (T & Identity)[] {
+  const realHome = attempt(() => Deno.realPathSync(home(env))) ?? home(env);
+  const all = present.map((found) => {
+    const session = sessionOf(env, found, found.directory);
+    const facts = {
+      ...session,
+      nickname: nicknameOf(found),
+      project: projectOf(session.directory, realHome),
+      lead: leadPaneOf(env, found, present),
+    };
+    const untitled = {
+      ...facts,
+      pane: found.pane.id,
+      kind: found.agent.name,
+      isTeammate: found.teammate !== undefined,
+    };
+    return { found, facts, untitled };
+  });
+  const everyone = all.map(({ untitled }) => untitled);
+  return all.map(({ found, facts, untitled }) => ({
+    ...found,
+    ...facts,
+    title: titleOf(untitled, everyone),
+    possibleTitles: possibleTitles(untitled, everyone),
+  }));
 }
 
 /** Whether it is a teammate whose lead has died. Where no lead is on record, any agent that could be one counts. */

@@ -1,5 +1,5 @@
 // Marks on tabs, user variables and notifications, for agents that the user starts by hand.
-import { argumentsOf, ProcessTable } from "../../lib/os/processes.ts";
+import { stat } from "../../lib/os/paths.ts";
 import { quote } from "../../lib/os/quote.ts";
 import { resumeOutput } from "../../lib/os/tty.ts";
 import { relay, scriptedAgent, startAgent } from "../support/agents.ts";
@@ -29,8 +29,10 @@ function tabShows(wez, tab, wanted) {
   }, `tab ${tab} shows ${wanted}`);
 }
 
-function markerOf(server) {
-  return new ProcessTable().all().find(({ pid, parent }) => parent === server && argumentsOf(pid).includes("--marker"));
+/** The instance has a file named marks for as long as its agents are watched. */
+async function watchingEnds(wez) {
+  const instance = await wez.format("%0", "#{socket_path}");
+  await eventually(() => !stat(`${instance}/marks`), "the server stops watching the agents");
 }
 
 testOnWezTerm("a tab is marked while its agent asks, works or has finished, and keeps its own title", async (wez) => {
@@ -57,8 +59,7 @@ testOnWezTerm("a tab is marked while its agent asks, works or has finished, and 
   await wez.tmux("send-keys", "-t", "%1", "C-d");
   await tabShows(wez, 1, "🔔 mine");
   await tabShows(wez, 0, "");
-  const server = await serverOf(wez);
-  await eventually(() => !markerOf(server), "the marker ends with the last agent");
+  await watchingEnds(wez);
 });
 
 testOnWezTerm("a change of config.toml takes effect at once, and a bad agents.toml stops nothing", async (wez) => {
@@ -73,8 +74,7 @@ testOnWezTerm("a change of config.toml takes effect at once, and a bad agents.to
 
   wez.write(CONFIG, "[marks]\nenabled = false\n");
   await tabShows(wez, 1, "work");
-  const server = await serverOf(wez);
-  await eventually(() => !markerOf(server), "the marker ends");
+  await watchingEnds(wez);
   wez.write(CONFIG, '[marks]\nworking = "no"\n');
   await tabShows(wez, 1, "…|work");
   assert.match((await wez.run(["claude-wez", "checkup"])).stdout, /marks.working = "no" is ignored; it must be true/);
@@ -84,15 +84,12 @@ testOnWezTerm("a server that is killed leaves no stale mark", async (wez) => {
   const agent = await startAgent(wez, "codex", { mode: "dialog" });
   await wez.tmux("rename-window", "-t", agent.pane, "work");
   await tabShows(wez, 1, "🔔 codex ·|work");
-  const first = await serverOf(wez);
-  Deno.kill(first, "SIGKILL");
+  Deno.kill(await serverOf(wez), "SIGKILL");
   await agent.become("busy");
   await tabShows(wez, 1, "…|work");
 
-  // With its marker killed too, nothing is left to clear up but the next server, and that finds no agent.
-  const second = await serverOf(wez);
-  const marker = await eventually(() => markerOf(second));
-  for (const pid of [marker.pid, second]) Deno.kill(pid, "SIGKILL");
+  // The next server finds no agent, and still has a mark to take off.
+  Deno.kill(await serverOf(wez), "SIGKILL");
   Deno.kill(agent.started().pid, "SIGKILL");
   await tabShows(wez, 1, "…|work");
   assert.equal(await wez.format(agent.pane, "#W"), "work");

@@ -1,12 +1,12 @@
 // What each agent has to tell the user, from its states so far and from where the user has looked.
 import type { WezPane } from "../../wezterm/listing.ts";
 import type { MarkKind } from "../../wezterm/tab-mark.ts";
-import { harmlessLine } from "../envelope.ts";
+import { type AgentRecord, recordOf } from "../record.ts";
 import type { AgentStatus } from "../roster.ts";
-
-const LONGEST_TEXT = 64;
+import { shown } from "../titles.ts";
 
 export interface Mark {
+  record: AgentRecord;
   row: WezPane;
   state: MarkKind | "idle";
   /** The agent's nickname, or else its kind. It is safe to show. */
@@ -18,6 +18,7 @@ export interface Mark {
 
 interface History {
   state: Mark["state"];
+  since: number;
   news: Mark["news"];
   /** It has been at work, and has not been seen to rest since. */
   isInTurn: boolean;
@@ -27,12 +28,6 @@ interface History {
 
 /** Gives the panes that have the keyboard. It costs a call to WezTerm. */
 export type Focus = () => Promise<WezPane[]>;
-
-/** Someone else's text, as one short line that does nothing but show. */
-export function shown(text: string): string {
-  const characters = [...harmlessLine(text).replace(/\p{Bidi_Control}/gu, "")];
-  return characters.length > LONGEST_TEXT ? `${characters.slice(0, LONGEST_TEXT).join("")}…` : characters.join("");
-}
 
 async function isInSight(row: WezPane, focus: Focus): Promise<boolean> {
   return (await focus()).some((focused) =>
@@ -66,15 +61,17 @@ export class AttentionTracker {
       const { agent, nickname, pane, process } = status;
       const row = rows.get(pane.id)!;
       const history = this.#histories.get(process.pid) ??
-        { state: "idle", news: { isDue: false }, isInTurn: false, mayHaveStopped: false };
+        { state: "idle", since: status.since, news: { isDue: false }, isInTurn: false, mayHaveStopped: false };
       const state = await nextState(history, status, row, focus);
       if (state !== history.state) {
         const needsTelling = (state === "asking" || state === "finished") && !agent.notifies;
         history.news.isDue = needsTelling && !(await focus()).some(({ pane_id }) => pane_id === row.pane_id);
         history.state = state;
+        history.since = Date.now();
       }
       histories.set(process.pid, history);
-      marks.push({ row, state, name: shown(nickname ?? agent.name), kind: agent.name, news: history.news });
+      const record = recordOf(status, state, history.since);
+      marks.push({ record, row, state, name: shown(nickname ?? agent.name), kind: agent.name, news: history.news });
     }
     this.#histories = histories;
     return marks;

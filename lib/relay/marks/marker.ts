@@ -15,9 +15,10 @@ import type { Agent } from "../agent.ts";
 import { mayBeAgent } from "../detect.ts";
 import { type NotedPane, notesIn } from "../notes.ts";
 import { limitPatternsTo, SlowPattern } from "../pattern.ts";
+import { type AgentRecord, mostUrgentFirst } from "../record.ts";
 import { builtInAgents, loadRegistry } from "../registry.ts";
-import { type AgentStatus, Roster, type View } from "../roster.ts";
-import { parseScreen } from "../screen.ts";
+import { type AgentStatus, Roster } from "../roster.ts";
+import { parseScreen, type Screen } from "../screen.ts";
 import { PaneMarks, recordPath } from "./panes.ts";
 import { type MarkSettings, showsAnything } from "./settings.ts";
 import { AttentionTracker } from "./attention.ts";
@@ -47,13 +48,21 @@ function notedPane({ session, window, pane }: Place, row: WezPane): NotedPane {
   };
 }
 
-/** Undefined if the pane has closed. No mark shows a directory, and on macOS it would take another program to find. */
-async function viewOf(wezterm: WezTerm, row: WezPane): Promise<View | undefined> {
+/** Undefined if the pane has closed. */
+async function viewOf(wezterm: WezTerm, row: WezPane): Promise<Screen | undefined> {
   const rows = await readRows(wezterm, { wez: row.pane_id }, 0, row.size.rows - 1, true).catch(unlessRefused);
   // The cursor may have moved since the listing.
   const now = await wezterm.measure(row.pane_id).catch(unlessRefused);
   const [x, y] = now ? [now.cursorColumn, now.cursorRow - now.top] : [row.cursor_x, row.cursor_y];
-  return rows && { screen: parseScreen(rows, x, y), directory: "" };
+  return rows && parseScreen(rows, x, y);
+}
+
+/** Another user of the list of agents. */
+export interface AgentConsumer {
+  /** Whether it needs the list. If so, the agents are watched even while marks are off. */
+  isOn(): boolean;
+  /** Called about once a second while there are agents, and with an empty list for three seconds after the last. */
+  update(agents: AgentRecord[], look: Look): void | Promise<void>;
 }
 
 export class Marker {
@@ -73,7 +82,11 @@ export class Marker {
   #statuses: AgentStatus[] = [];
   #judged = 0;
 
-  constructor(readonly watcher: Watcher, readonly readSettings: () => MarkSettings) {
+  constructor(
+    readonly watcher: Watcher,
+    readonly readSettings: () => MarkSettings,
+    readonly consumers: AgentConsumer[] = [],
+  ) {
     const { instance, client } = watcher;
     this.#connection = new WezTermConnection(client, instance, false);
     this.#wezterm = new WezTerm(instance.socket, client, instance.shortcuts);
@@ -86,7 +99,7 @@ export class Marker {
     return this.#active !== undefined;
   }
 
-  /** Whether the settings, as they are now, ask for anything to be shown. */
+  /** Whether the settings, as they are now, ask for the agents to be watched. */
   isOn(): boolean {
     const { env } = this.watcher.client;
     const stamp = settingsStamp(env);
@@ -101,7 +114,7 @@ export class Marker {
         this.#useAgents(builtInAgents());
       }
     }
-    return showsAnything(this.#settings);
+    return showsAnything(this.#settings) || this.consumers.some((consumer) => consumer.isOn());
   }
 
   #useAgents(agents: Agent[]): void {
@@ -132,7 +145,8 @@ export class Marker {
     this.#active = { panes: new PaneMarks(instance), turn, lastAgent: clock() };
   }
 
-  async update({ state, rows }: Look): Promise<void> {
+  async update(look: Look): Promise<void> {
+    const { state, rows } = look;
     const active = this.#active;
     if (!active || rows === this.#listing) return;
     this.#listing = rows;
@@ -153,8 +167,11 @@ export class Marker {
     const all = [...rows.values()];
     let focused: Promise<WezPane[]> | undefined;
     const marks = await this.#attention.update(this.#statuses, this.#rows, () => focused ??= this.#focusedAmong(all));
-    await active.panes.show(all, marks, this.#settings);
-    await this.#tabs.show(all, marks, this.#settings);
+    const visible = this.#settings.enabled ? marks : [];
+    await active.panes.show(all, visible, this.#settings);
+    await this.#tabs.show(all, visible, this.#settings);
+    const records = mostUrgentFirst(marks.map(({ record }) => record));
+    for (const consumer of this.consumers) if (consumer.isOn()) await consumer.update(records, look);
   }
 
   async #focusedAmong(rows: WezPane[]): Promise<WezPane[]> {

@@ -7,7 +7,8 @@ import { Refused } from "../../wezterm/errors.ts";
 import type { WezPane, WezTabId } from "../../wezterm/listing.ts";
 import { type MarkKind, spellMark, splitMark } from "../../wezterm/tab-mark.ts";
 import type { MarkSettings } from "./settings.ts";
-import { type Mark, shown } from "./attention.ts";
+import { shown } from "../titles.ts";
+import type { Mark } from "./attention.ts";
 
 const MOST_URGENT_FIRST: MarkKind[] = ["asking", "finished", "working"];
 const MAX_NAMES = 2;
