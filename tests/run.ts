@@ -2,8 +2,8 @@
 // deno task test:all [PATH...]    also the twins, the kill tests, the soaks and the GUI
 // Runs the formatter, the linter, the type checker and the tests, and ends with one count of the tests.
 import { readText } from "../lib/os/paths.ts";
-import { SKIP_MARK, TEST_ALL } from "./support/needs.ts";
-import { DENO, HAS_REAL_WEZTERM, prepareTools, ROOT, scratchFolder } from "./support/tools.ts";
+import { BWRAP, missing, SKIP_MARK, TEST_ALL } from "./support/needs.ts";
+import { DENO, findProgram, HAS_REAL_WEZTERM, prepareTools, ROOT, scratchFolder } from "./support/tools.ts";
 
 const CHECKS = [["fmt", "--check"], ["lint"], ["check", "main.ts", "install.ts"]];
 /** The tests that look at processes or send input. test:all runs them again, with the code that macOS uses for those. */
@@ -12,6 +12,8 @@ const AS_MACOS = [
   "tests/reconciler/arranging.test.ts",
   "tests/reconciler/user-changes.test.ts",
   "tests/relay/messages.test.ts",
+  "tests/server/at-most-once.test.ts",
+  "tests/server/callers-context.test.ts",
   "tests/server/concurrency.test.ts",
   "tests/state/secrets.test.ts",
   "tests/teams/claude-code.test.ts",
@@ -27,8 +29,21 @@ const AS_MACOS = [
 ];
 const ENTITIES = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&" };
 
-async function deno(args, env) {
-  return (await new Deno.Command(DENO, { args, env, cwd: ROOT }).spawn().status).success;
+/** `prefix` is a command that runs the rest of the line. */
+async function deno(args, env, prefix = []) {
+  const [program, ...rest] = [...prefix, DENO, ...args];
+  return (await new Deno.Command(program, { args: rest, env, cwd: ROOT }).spawn().status).success;
+}
+
+/** macOS's /bin/bash and /bin/sh are both bash 3.2. Where that is on PATH, a mount namespace puts it in their place. */
+function asMacOS() {
+  const env = { CLAUDE_WEZ_SYSTEM: "macos" };
+  const lacking = missing(["bash-3.2", BWRAP]);
+  if (lacking.length > 0) return { env, label: `, as on macOS but for its bash, which needs ${lacking.join(" and ")}` };
+  const mounts = ["/bin/bash", "/bin/sh"].flatMap((
+    shell,
+  ) => ["--ro-bind", findProgram("bash-3.2"), Deno.realPathSync(shell)]);
+  return { env, label: ", as on macOS with bash 3.2", prefix: ["bwrap", "--dev-bind", "/", "/", ...mounts] };
 }
 
 /** The name and the outcome of each test in a JUnit report. */
@@ -41,12 +56,16 @@ function resultsIn(report) {
   });
 }
 
-async function runTests(files, tools, { label = "", env = {} } = {}) {
+async function runTests(files, tools, { label = "", env = {}, prefix } = {}) {
   console.log(`Testing on ${HAS_REAL_WEZTERM ? "real WezTerm" : "the stand-in for WezTerm"}${label}.`);
   const report = `${Deno.makeTempDirSync({ dir: tools })}/report.xml`;
   // The tests mostly wait, so more of them than there are processors can run at once.
   const all = { ...env, CLAUDE_WEZ_TEST_TOOLS: tools, DENO_JOBS: `${2 * navigator.hardwareConcurrency + 1}` };
-  const isGreen = await deno(["test", "-A", "--no-check", "--parallel", `--junit-path=${report}`, ...files], all);
+  const isGreen = await deno(
+    ["test", "-A", "--no-check", "--parallel", `--junit-path=${report}`, ...files],
+    all,
+    prefix,
+  );
   const results = resultsIn(readText(report) ?? "");
   if (!isGreen && !results.some(({ outcome }) => outcome === "failed")) {
     results.push({ name: "the run itself, outside any test", outcome: "failed" });
@@ -84,7 +103,7 @@ try {
   prepareTools(tools);
   results.push(...await runTests(paths, tools));
   if (isAll && macFiles.length > 0 && Deno.build.os !== "darwin") {
-    results.push(...await runTests(macFiles, tools, { label: ", as on macOS", env: { CLAUDE_WEZ_SYSTEM: "macos" } }));
+    results.push(...await runTests(macFiles, tools, asMacOS()));
   }
 } finally {
   Deno.removeSync(tools, { recursive: true });

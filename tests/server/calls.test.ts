@@ -1,15 +1,13 @@
 // A call through the server is like a direct one.
-import { namesIn, stat } from "../../lib/os/paths.ts";
+import { namesIn } from "../../lib/os/paths.ts";
 import { assert, eventually } from "../support/assert.ts";
-import { needToRun } from "../support/needs.ts";
+import { BWRAP } from "../support/needs.ts";
 import { sabotage } from "../support/sabotage.ts";
 import { serverOf } from "../support/server.ts";
 import { wezTermCalls } from "../support/team.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 import { toolsBin } from "../support/tools.ts";
 
-/** Some systems have bwrap, and don't let it make a namespace. */
-const BWRAP = needToRun("a bwrap that may make a sandbox", "bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "true");
 const DIRECT = { env: { CLAUDE_WEZ_DIRECT: "1" } };
 /** Options for a call, after which the file `parent` holds the pid of the process that ran `wezterm` for it. */
 const witness = (wez) => sabotage(wez, "list", 1, `echo $PPID >${wez.home}/parent`);
@@ -76,12 +74,14 @@ testOnWezTerm("a caller in a read-only sandbox is not served", async (wez) => {
 }, { needs: [BWRAP] });
 
 testOnWezTerm("a request from a caller that has claimed no slot is dropped", async (wez) => {
-  const slot = `${wez.instance}/server/${await serverOf(wez)}/0`;
-  const request = (option) => `printf '%s\\0' $$ $PPID / 4 set -g ${option} yes "TMUX=$TMUX" ''`;
-  const ask = (option) => `exec 8<${slot}.reply; ${request(option)} >${slot}.request; cat <&8`;
+  const slots = `${wez.instance}/server/${await serverOf(wez)}/slots`;
+  const ask = (option, claim) => {
+    const slot = `${slots}/${namesIn(slots).filter(Number).sort((a, b) => b - a)[0]}`;
+    const request = `printf '%s\\0' $$ $PPID / program 4 set -g ${option} yes "TMUX=$TMUX" ''`;
+    return wez.sh(`cd ${slot}; ${claim}; exec 8<reply; ${request} >request; cat <&8`);
+  };
+  assert.equal((await ask("@forged", ":")).stdout, "");
   // With a claim the same request is served, so it isn't dropped for its form.
-  await eventually(() => wez.ok(["bash", "-c", `set -Ce; echo $$ >${slot}.claim; ${ask("@claimed")}`]));
-  await eventually(() => !stat(`${slot}.claim`), "the slot is free again");
-  assert.equal((await wez.sh(ask("@forged"))).stdout, "");
+  await eventually(async () => (await ask("@claimed", "set -Ce; echo $$ >claim")).stdout.endsWith("exit 0\n"));
   assert.equal(await wez.format("%0", "#{@forged}|#{@claimed}"), "|yes");
 });

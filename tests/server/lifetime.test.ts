@@ -64,11 +64,15 @@ testOnWezTerm("a server that is killed 100 times among 8 callers repeats no call
   }
 }, { needs: TEST_ALL });
 
-testOnWezTerm("a server that is stopped, even in the middle of a call, goes on", async (wez) => {
+testOnWezTerm("a server that is stopped, even in the middle of a call, is continued by the next call", async (wez) => {
   const pid = await serverOf(wez);
   Deno.kill(pid, "SIGSTOP");
   assert.equal(await wez.format("%0", "#{pid}"), `${pid}`);
-  assert.equal(await wez.ok(["tmux", "list-panes", "-F", "#D"], sabotage(wez, "list", 1, "kill -STOP $PPID")), "%0");
+  const stop = sabotage(wez, "list", 1, `kill -STOP $PPID; echo 1 >${wez.home}/stopped`);
+  const held = wez.ok(["tmux", "list-panes", "-F", "#D"], stop);
+  await eventually(() => wez.read("stopped"));
+  assert.equal(await wez.format("%0", "#{pid}"), `${pid}`);
+  assert.equal(await held, "%0");
 });
 
 testOnWezTerm("twenty first calls at once start one server, which checkup reports", async (wez) => {

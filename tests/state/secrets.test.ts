@@ -1,12 +1,12 @@
-// What a caller's environment holds is never stored or logged.
+// A caller's environment is never stored or logged. What a command names is kept only in the private folder.
 import { assert } from "../support/assert.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
 testOnWezTerm(
-  "an inherited value reaches neither the disk nor the log, and still works for other callers",
+  "a key in a command is kept only in the runtime folder, and works for other callers",
   async (wez) => {
     const secret = 'sk-"secret"-0123456789';
-    const env = { KEY: secret, CLAUDECODE: "1", CLAUDE_WEZ_LOG: `${wez.home}/log` };
+    const env = { KEY: secret, UNUSED: "never-named-in-a-command", CLAUDECODE: "1", CLAUDE_WEZ_LOG: `${wez.home}/log` };
     const show = `env COPY='${secret}' sh -c 'echo "<$COPY|$KEY|$CLAUDECODE|$OTHER>"; exec cat'`;
     for (
       const words of [["split-window", "-d", show], ["setenv", "-g", "OTHER", secret], ["set", "@key", secret], [
@@ -21,6 +21,11 @@ testOnWezTerm(
     await wez.shows("%1", `<${secret}|${secret}||${secret}>`);
     assert.equal(await wez.tmux("show", "-v", "@key", ";", "show-buffer"), `${secret}\nkey ${secret}`);
     assert.match(wez.read("log"), /"key \$\{KEY\}"/);
-    assert.equal((await wez.run(["grep", "-rl", "-D", "skip", "0123456789", wez.scratch])).stdout, "");
+    const filesWith = async (text) => (await wez.run(["grep", "-rl", "-D", "skip", text, wez.scratch])).stdout;
+    const folder = Deno.realPathSync(`${wez.instance}/private`);
+    assert.ok(folder.startsWith(`${wez.env.XDG_RUNTIME_DIR}/`));
+    assert.equal(Deno.statSync(folder).mode & 0o777, 0o700);
+    for (const file of (await filesWith("0123456789")).trim().split("\n")) assert.ok(file.startsWith(folder), file);
+    assert.equal(await filesWith(env.UNUSED), "");
   },
 );

@@ -1,11 +1,10 @@
-// The state's file and folder: damaged, unwritable, another user's, or from another release.
+// The state's file and folder: damaged, unwritable, another user's, or from a newer release.
 import { Transaction } from "../../lib/mux/transaction.ts";
 import { assert } from "../support/assert.ts";
 import { need, test, WEZTERM } from "../support/needs.ts";
 import { overwriteState } from "../support/sabotage.ts";
 import { geometry, openPanes } from "../support/team.ts";
 import { startWezTerm, testOnWezTerm } from "../support/terminal.ts";
-import { ROOT } from "../support/tools.ts";
 
 const isRoot = Deno.uid() === 0;
 
@@ -52,9 +51,12 @@ test("a read-only state folder is named", { needs: [WEZTERM, isRoot ? "setpriv" 
   await using wez = await startWezTerm();
   // Root writes anywhere, unless it gives that up.
   const powerless = isRoot ? ["setpriv", "--bounding-set=-dac_override"] : [];
-  Deno.chmodSync(wez.instance, 0o500);
-  const { stderr } = await wez.run([...powerless, "tmux", "split-window", "cat"]);
-  Deno.chmodSync(wez.instance, 0o700);
+  const folders = [wez.instance, `${wez.instance}/private`];
+  for (const folder of folders) Deno.chmodSync(folder, 0o500);
+  // A server that has kept root's powers could write there.
+  const env = { CLAUDE_WEZ_DIRECT: "1" };
+  const { stderr } = await wez.run([...powerless, "tmux", "split-window", "cat"], { env });
+  for (const folder of folders) Deno.chmodSync(folder, 0o700);
   assert.match(stderr, /^can't (write|make) .*: Permission denied\n$/);
   assert.equal((await wez.rows()).length, 1);
 });
@@ -81,15 +83,4 @@ testOnWezTerm("nothing that a transaction lent works afterwards", async (wez) =>
   assert.throws(() => tx.state, /after its transaction had ended/);
   assert.throws(() => tx.save(), /after its transaction had ended/);
   assert.throws(() => session.name = "other", TypeError);
-});
-
-testOnWezTerm("a state that release b3ea895 wrote opens whole", async (wez) => {
-  await wez.cli("split-pane", "--pane-id", 0, "--right", "--cells", 99);
-  await wez.cli("set-tab-title", "--tab-id", 0, "notes");
-  await wez.ok(["cp", "-R", `${ROOT}/tests/released/state/.`, wez.instance]);
-  const format = "#S #W #D #{pane_width} #{@mark} #{COLOUR}";
-  assert.equal(await wez.tmux("list-panes", "-F", format), "work notes %0 100  teal\nwork notes %1 99 kept teal");
-  assert.equal(await wez.tmux("show-buffer", "-b", "saved"), "some text");
-  await wez.tmux("respawn-pane", "-k", "-t", "%1");
-  await wez.shows("%1", "from before");
 });

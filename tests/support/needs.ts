@@ -33,6 +33,17 @@ export const REAL_WEZTERM = need("real WezTerm", HAS_REAL_WEZTERM);
 /** The stand-in's `wezterm` is a Perl script. */
 export const WEZTERM = need("real WezTerm, or perl for the stand-in", HAS_REAL_WEZTERM || findProgram("perl"));
 export const LINUX = need("Linux", Deno.build.os === "linux");
+/** Some systems have bwrap, and don't let it make a namespace. */
+export const BWRAP = needToRun(
+  "a bwrap that may make a sandbox",
+  "bwrap",
+  "--ro-bind",
+  "/",
+  "/",
+  "--dev",
+  "/dev",
+  "true",
+);
 /** What `startWezTerm({ gui: true })` takes. */
 export const GUI = [TEST_ALL, REAL_WEZTERM, "wezterm-gui", "Xvfb", "openbox", "xdotool"];
 

@@ -80,3 +80,20 @@ testOnWezTerm("hooks and pipes carry on after the server is killed", async (wez)
   await logged(wez, "log", "%1");
   assert.deepEqual(linesOf(wez, "log"), ["%1"]);
 }, { needs: TEST_ALL });
+
+testOnWezTerm("a pipe that is set up in the call that starts a program has its first and last lines", async (wez) => {
+  const program = "echo first; echo crashed >&2; exit 1";
+  await wez.tmux("new-window", "-n", "job", program, ";", "pipe-pane", "-t", "job", "cat >~/piped; echo end >>~/piped");
+  await logged(wez, "piped", "end");
+  assert.deepEqual(linesOf(wez, "piped"), ["first", "crashed", "end"]);
+});
+
+testOnWezTerm("a slow command gets the end of a pane that has closed", async (wez) => {
+  const slow = "until [ -e ~/go ]; do sleep 0.05; done; cat >~/piped; echo end >>~/piped";
+  const pane = await piped(wez, "seq -f %0150g 1000; exit", slow);
+  await wez.tmux("send-keys", "-t", pane, "Enter");
+  await eventually(async () => !(await wez.paneIds()).includes(pane), "the pane closes");
+  wez.write("go", "");
+  await logged(wez, "piped", "end");
+  assert.deepEqual(linesOf(wez, "piped"), [...numbers(1000).map((n) => n.padStart(150, "0")), "end"]);
+});
