@@ -9,5 +9,5 @@ if (args) {
   const client = ownClient();
   const words = args[0] === AS_LINK ? args.slice(1) : args;
   const isAskedByName = words === args && ownArguments().length > args.length;
-  Deno.exit(await runShim(isAskedByName ? { ...client, env: routedToOwnPane(client.env) } : client, words));
+  Deno.exit(await runShim(isAskedByName ? { ...client, env: await routedToOwnPane(client) } : client, words));
 }

@@ -31,6 +31,13 @@ testOnWezTerm("with a GUI attached, only a window that is selected or attached t
   assert.deepEqual([await focused(), await attached()], [2, "away=1\nwezterm=1"]);
 }, ATTACHED);
 
+testOnWezTerm("claude-wez tmux, started by an attached GUI, acts on the mux server's panes", async (wez) => {
+  await wez.tmux("split-window", "cat", ";", "set-option", "-g", "@shared", "yes");
+  const format = ["list-panes", "-a", "-F", "#{pane_id} #{pane_tty} #{@shared}"];
+  const options = { base: wez.plain, env: { WEZTERM_UNIX_SOCKET: wez.guiSocket } };
+  assert.equal(await wez.ok(["claude-wez", "tmux", ...format], options), await wez.tmux(...format));
+}, ATTACHED);
+
 testOnWezTerm("an MCP server that an attached GUI starts reaches the mux server's panes", async (wez) => {
   const { HOME, PATH, XDG_RUNTIME_DIR, DENO_DIR } = wez.plain;
   const env = { HOME, PATH, XDG_RUNTIME_DIR, DENO_DIR, WEZTERM_UNIX_SOCKET: wez.guiSocket };

@@ -1,10 +1,11 @@
 // Who answers a call: we do, or the real tmux.
 import { instanceFor, isInstancePath, resolveSocketPath, tmuxVariable } from "../../mux/instance.ts";
-import type { Environment } from "../../os/client.ts";
+import type { Client, Environment } from "../../os/client.ts";
 import { exec, headOf } from "../../os/exec.ts";
 import { attempt, Failure } from "../../os/failure.ts";
 import { searchPath, which } from "../../os/paths.ts";
 import { isOwnCopy, MARK } from "../../os/self.ts";
+import { socketWithPanes } from "../../wezterm/discover.ts";
 import type { Flags } from "../syntax/flags.ts";
 
 function isNamed(flags: Flags | undefined): boolean {
@@ -27,11 +28,17 @@ function hasUnmarkedScript(env: Environment): boolean {
 }
 
 /** `claude-wez tmux` asks for us by name, so in a plain WezTerm pane it is routed as if the launcher had started it. */
-export function routedToOwnPane(env: Environment): Environment {
-  const socket = env.WEZTERM_UNIX_SOCKET;
-  if (!socket || env.TMUX || env.CLAUDE_WEZ_INSTANCE || hasUnmarkedScript(env)) return env;
+export async function routedToOwnPane(client: Client): Promise<Environment> {
+  const { env } = client;
+  const named = env.WEZTERM_UNIX_SOCKET;
+  if (!named || env.TMUX || env.CLAUDE_WEZ_INSTANCE || hasUnmarkedScript(env)) return env;
+  // A program that the GUI itself starts is told the GUI's socket, even where all the panes are a mux server's.
+  const socket = await socketWithPanes(client, named);
   const path = attempt(() => instanceFor(socket, env).path);
-  return path ? { ...env, TMUX: path, TMUX_PANE: undefined } : env;
+  if (!path) return env;
+  // The GUI's id for a pane would mean another pane to the server.
+  const pane = socket === named ? env.WEZTERM_PANE : undefined;
+  return { ...env, TMUX: path, TMUX_PANE: undefined, WEZTERM_UNIX_SOCKET: socket, WEZTERM_PANE: pane };
 }
 
 /** Whether a file is this program, or a script that runs it as tmux. Two copies would exec each other for ever. */
