@@ -217,8 +217,12 @@ testOnBoth("a failure to attach is said, and leaves the pty alone", async (termi
 
 testOnWezTerm("in a WezTerm pane, attach-session shows the session and returns", async (wez) => {
   await wez.tmux("new-session", "-d", "-s", "inner", "cat");
-  await wez.shows(await wez.open("tmux attach-session -t inner; echo returned $?; cat"), "returned 0");
+  wez.env.CLAUDE_WEZ_LOG = `${wez.home}/log`;
+  // A shell's key binding gives its command the pane's tty by that other name.
+  const pane = await wez.open("tmux attach -t inner && tmux attach -t inner </dev/tty; echo returned $?; cat");
+  await wez.shows(pane, "returned 0");
   assert.deepEqual([...new Set((await wez.rows()).map((row) => row.workspace))], ["default"]);
+  assert.match(wez.read("log"), /"args":\["attach","-t","inner"\]/);
 });
 
 testOnWezTerm(

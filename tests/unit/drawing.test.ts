@@ -61,7 +61,17 @@ Deno.test("only what has changed is sent", () => {
   const before = onePane(["first", "second line"], size);
   assert.equal(redraw(before, before), "");
   assert.equal(redraw(before, onePane(["first", "second line"], size, { x: 2, shape: 6 })), "\x1b[1;3H\x1b[6 q");
-  assert.equal(redraw(before, onePane(["first", "second lime"], size)), "\x1b[?25l\x1b[2;10Hm\x1b[1;1H\x1b[?25h");
+  assert.equal(
+    redraw(before, onePane(["first", "second lime"], size)),
+    "\x1b[?25l\x1b[?7l\x1b[2;10Hm\x1b[?7h\x1b[1;1H\x1b[?25h",
+  );
+});
+
+Deno.test("a terminal whose pty is closed after a frame is left wrapping its lines", async () => {
+  const terminal = new xterm.Terminal({ cols: 9, rows: 3 });
+  const frame = onePane(["text"], { width: 9, height: 3 });
+  await new Promise((resolve) => terminal.write(ENTER + redraw(undefined, frame), resolve));
+  assert.equal(terminal.modes.wraparoundMode, true);
 });
 
 Deno.test("after any run of frames, a terminal shows the last", async () => {

@@ -14,7 +14,7 @@ import { runControlMode } from "../control/control-mode.ts";
 import { Call } from "../queue/call.ts";
 import { runArguments } from "../queue/queue.ts";
 import { type Flags, parseFlags } from "../syntax/flags.ts";
-import { serveTerminal } from "../terminal/requests.ts";
+import { type CallersTty, serveTerminal, terminalOf } from "../terminal/requests.ts";
 import { Watcher } from "../watcher/watcher.ts";
 import { paneExited } from "./exited.ts";
 
@@ -69,8 +69,14 @@ export const REQUESTS: Map<string, (call: Call, args: string[], watcher?: Watche
   ["--terminal", serveTerminal],
 ]);
 
-async function run(instance: Instance, client: Client, args: string[], watcher?: Watcher): Promise<number> {
+/** A command line that may attach its caller's tty comes after `--tty JSON`. */
+function splitTty(given: string[]): { args: string[]; tty?: CallersTty } {
+  return given[0] === "--tty" ? { args: given.slice(2), tty: JSON.parse(given[1]) } : { args: given };
+}
+
+async function run(instance: Instance, client: Client, given: string[], watcher?: Watcher): Promise<number> {
   const call = new Call(instance, callerFromEnvironment(client.env), client);
+  const { args, tty } = splitTty(given);
   const request = REQUESTS.get(args[0]);
   if (request) {
     await request(call, args.slice(1), watcher);
@@ -79,15 +85,15 @@ async function run(instance: Instance, client: Client, args: string[], watcher?:
   }
   const { flags, args: words } = parseOwnFlags(args)!;
   if (flags.has("C")) return await runControlMode(watcher ?? new Watcher(instance, client, () => {}), client, words);
+  call.terminal = tty && await terminalOf(call, tty);
   await runArguments(call, words);
   return call.status;
 }
 
 /** Gives the exit status. `watcher` is the server's. */
 export async function runHere(instance: Instance, client: Client, args: string[], watcher?: Watcher): Promise<number> {
-  // A terminal's other requests are many, and hold the user's keys.
-  const isLogged = args[0] !== "--terminal" || args[1] === "attach";
-  const record = isLogged ? trace(client, "tmux", args) : undefined;
+  // A terminal's requests are many, and hold the user's keys.
+  const record = args[0] === "--terminal" ? undefined : trace(client, "tmux", splitTty(args).args);
   const status = await run(instance, client, args, watcher).catch((error) => {
     if (!(error instanceof Failure)) throw error;
     client.streams.err(`${error.message}\n`);

@@ -7,7 +7,6 @@ import { ownTty } from "../../os/own-terminal.ts";
 import { dirname } from "../../os/paths.ts";
 import { ignore } from "../../os/signals.ts";
 import { trace } from "../../store/trace.ts";
-import { WezTerm } from "../../wezterm/cli.ts";
 import { wrapTerminal } from "../control/terminal.ts";
 import { defaultOf } from "../options/lookup.ts";
 import { remember, Unsupported } from "../queue/missing.ts";
@@ -71,9 +70,7 @@ async function answer(client: Client, args: string[], record: (status: number) =
     throw refusal;
   }
   const tty = !flags.has("C") && attaches(words) ? ownTty() : undefined;
-  if (tty) {
-    return await runTerminal(client, new WezTerm(instance.socket, client), tty, words, runCall.bind(null, instance));
-  }
+  if (tty) return await runTerminal(client, instance.socket, tty, args, runCall.bind(null, instance));
   using _terminal = flags.all("C").length > 1 ? await wrapTerminal(instance, client) : undefined;
   return await runCall(instance, client, args);
 }

@@ -2,18 +2,17 @@
 import type { Cell } from "./cells.ts";
 import type { Cursor, Frame } from "./frame.ts";
 
-/**
- * The alternate screen, bracketed pastes, and cursor keys in the form that both shells and full-screen programs take.
- * Wrapping is off, so that a character which the terminal finds wider than we do can't scroll it.
- */
-export const ENTER: string = "\x1b[?1049h\x1b[?2004h\x1b[?1h\x1b[?7l";
+/** The alternate screen, bracketed pastes, and cursor keys in the form that both shells and full-screen programs take. */
+export const ENTER: string = "\x1b[?1049h\x1b[?2004h\x1b[?1h";
 /** Undoes `ENTER`, and whatever a frame has set. */
-export const LEAVE: string = "\x1b[0m\x1b[0 q\x1b[?25h\x1b[?7h\x1b[?1l\x1b[?2004l\x1b[?1049l";
-/** This changes nothing, since every redraw ends with it. */
+export const LEAVE: string = "\x1b[0m\x1b[0 q\x1b[?25h\x1b[?1l\x1b[?2004l\x1b[?1049l";
+/** This changes nothing, since a redraw leaves no style set. */
 export const RESET: string = "\x1b[0m";
 
 const HIDE_CURSOR = "\x1b[?25l";
 const SHOW_CURSOR = "\x1b[?25h";
+const WRAP_OFF = "\x1b[?7l";
+const WRAP_ON = "\x1b[?7h";
 const CLEAR = "\x1b[0m\x1b[H\x1b[2J";
 const ERASE_REST = "\x1b[K";
 
@@ -65,6 +64,8 @@ export function redraw(old: Frame | undefined, frame: Frame): string {
   const isKept = old?.rows.length === frame.rows.length && old.rows[0].length === frame.rows[0].length;
   const rows = frame.rows.map((row, y) => redrawRow(isKept ? old.rows[y] : undefined, row, y)).join("");
   const text = (isKept ? "" : CLEAR) + rows;
-  // The cursor is hidden while it moves about.
-  return (text && HIDE_CURSOR + text) + redrawCursor(old?.cursor, frame.cursor, text !== "");
+  if (text === "") return redrawCursor(old?.cursor, frame.cursor, false);
+  // With wrapping off, a character that the terminal finds wider than we do can't scroll it. It goes back on each time,
+  // because claude-squad detaches by closing the pty, and its user's terminal never gets `LEAVE`.
+  return HIDE_CURSOR + WRAP_OFF + text + WRAP_ON + redrawCursor(old?.cursor, frame.cursor, true);
 }

@@ -4,14 +4,7 @@ import type { Size } from "../../layout/cell.ts";
 import { sendInput, Stalled } from "../../mux/effects/input.ts";
 import { rectangleOf } from "../../mux/model/panes.ts";
 import { withPopups } from "../../mux/model/popups.ts";
-import {
-  activePlace,
-  addressOf,
-  allPlaces,
-  currentWindow,
-  type PaneAddress,
-  type State,
-} from "../../mux/model/state.ts";
+import { activePlace, addressOf, currentWindow, type PaneAddress, type State } from "../../mux/model/state.ts";
 import type { Transaction } from "../../mux/transaction.ts";
 import { decode, shortHash } from "../../os/bytes.ts";
 import { isOnTty, ProcessTable } from "../../os/processes.ts";
@@ -21,7 +14,6 @@ import { receiversOf } from "../commands/send-keys.ts";
 import { controlOf, fitSession, removeControl, sessionOrNext, sizingTerminal } from "../control/clients.ts";
 import { textAt } from "../options/lookup.ts";
 import type { Call } from "../queue/call.ts";
-import { runArguments } from "../queue/queue.ts";
 import { encodeKey, parseKey } from "../syntax/keys.ts";
 import { Watcher } from "../watcher/watcher.ts";
 import type { Geometry } from "./frame.ts";
@@ -30,6 +22,12 @@ import type { Geometry } from "./frame.ts";
 const VIEW_TIMEOUT = 3000;
 /** How often `view` looks at the state where there is no server to say that it has changed. */
 const DIRECT_INTERVAL = 100;
+
+/** The tty that is a caller's input. */
+export interface CallersTty {
+  tty: string;
+  size: Size;
+}
 
 /** What a terminal is to show. */
 export interface View {
@@ -61,7 +59,6 @@ export interface Stall {
 
 /** The argument and the answer of each request. */
 export interface Requests {
-  attach: [{ tty: string; size: Size; words: string[] }, void];
   /** Waits until the news has another stamp. */
   view: [{ stamp?: string }, News & { stamp: string }];
   resize: [Size, void];
@@ -74,21 +71,22 @@ type Handlers = {
   [Verb in keyof Requests]: (call: Call, given: Requests[Verb][0], watcher?: Watcher) => Promise<Requests[Verb][1]>;
 };
 
-/** Runs a command line. In a WezTerm pane it shows sessions on the desktop, and in any other tty it attaches that. */
-async function attach(call: Call, { tty, size, words }: Requests["attach"][0]): Promise<void> {
+/** The terminal that a call's commands are to attach. Undefined in a WezTerm pane, where they show sessions on the desktop. */
+export async function terminalOf(call: Call, { tty, size }: CallersTty): Promise<Call["terminal"]> {
   const table = new ProcessTable();
   await table.load();
-  call.terminal = await call.transact(async (tx) => {
+  const ancestors = table.ancestry(call.client.pid);
+  return await call.transact(async (tx) => {
     await tx.list();
-    const panes = allPlaces(tx.state).flatMap((
-      { window, pane },
-    ) => [pane, ...window.popups?.map((each) => each.pane) ?? []]);
-    if (panes.some((pane) => pane.tty === tty)) return undefined;
-    const ancestors = table.ancestry(call.client.pid);
-    const host = panes.find((pane) => pane.tty && ancestors.some((process) => isOnTty(process, pane.tty!)));
+    const windows = tx.state.sessions.flatMap((session) => session.windows);
+    const panes = windows.flatMap((window) => withPopups(window).panes);
+    const paneOfEach = ancestors.map((process) => panes.find((pane) => pane.tty && isOnTty(process, pane.tty)));
+    // /dev/tty is another name for the caller's controlling terminal.
+    const own = tty === "/dev/tty" ? paneOfEach[0] : panes.find((pane) => pane.tty === tty);
+    if (own) return undefined;
+    const host = paneOfEach.find((pane) => pane !== undefined);
     return { tty, size, name: call.client.env.TERM ?? "", host: host?.id };
   });
-  await runArguments(call, words);
 }
 
 async function newsFor(call: Call, tx: Transaction): Promise<News> {
@@ -195,7 +193,7 @@ function leave(call: Call, { isDetaching }: Requests["leave"][0]): Promise<void>
   });
 }
 
-const HANDLERS: Handlers = { attach, view, resize, type, leave };
+const HANDLERS: Handlers = { view, resize, type, leave };
 
 export async function serveTerminal(call: Call, [verb, json]: string[], watcher?: Watcher): Promise<void> {
   const answer = await HANDLERS[verb as keyof Requests](call, JSON.parse(json), watcher);

@@ -1,16 +1,17 @@
 // `attach-session` in a pty that is no WezTerm pane's, such as an editor's. This runs in the caller's own process. It gets
 // the window's geometry from the server, reads the panes' text from WezTerm, and has the server type its input.
+import type { Size } from "../../layout/cell.ts";
 import { concat, decode, encode } from "../../os/bytes.ts";
 import { type Client, NO_STREAMS } from "../../os/client.ts";
 import { attempt, Failure, messageOf } from "../../os/failure.ts";
 import { ownSize, RawTerminal } from "../../os/own-terminal.ts";
 import { clock, within } from "../../os/wait.ts";
-import type { WezTerm } from "../../wezterm/cli.ts";
+import { WezTerm } from "../../wezterm/cli.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
 import { drawWindow, type Frame } from "./frame.ts";
 import { type Input, Keyboard } from "./keyboard.ts";
 import { ENTER, LEAVE, redraw, RESET } from "./redraw.ts";
-import type { Requests, View } from "./requests.ts";
+import type { Requests, Stall, Typing, View } from "./requests.ts";
 import { Screens } from "./screens.ts";
 import { Typist } from "./typist.ts";
 
@@ -95,7 +96,7 @@ class Terminal {
     }
   }
 
-  async #type(typing: Requests["type"][0]): Promise<Requests["type"][1]> {
+  async #type(typing: Typing): Promise<Stall | undefined> {
     // A server that died may have typed it already, so it is not sent again. The bell says that it may be lost.
     const stall = await this.ask("type", typing).catch(() => this.#write("\x07"));
     this.#lastKey = clock();
@@ -134,7 +135,7 @@ class Terminal {
     this.#lastWrite = clock();
   }
 
-  async #draw(size: Requests["resize"][0]): Promise<void> {
+  async #draw(size: Size): Promise<void> {
     const view = this.#view!;
     if (await this.#screens.renew(view.panes) || view !== this.#drawn?.view) {
       const frame = drawWindow(view.window, this.#screens.all, size);
@@ -150,7 +151,7 @@ class Terminal {
   }
 
   /** claude-squad reads a pty only while its user looks at it. Meanwhile nothing is drawn, but sizes and keys still count. */
-  async #keepDrawing({ output }: RawTerminal, first: Requests["resize"][0]): Promise<void> {
+  async #keepDrawing({ output }: RawTerminal, first: Size): Promise<void> {
     for (let size = first; !this.#hasEnded;) {
       const woken = new Promise<void>((resolve) => this.#wake = resolve);
       const present = ownSize();
@@ -168,7 +169,7 @@ class Terminal {
   }
 
   /** Runs until the terminal is to end, and leaves the tty as it was. */
-  async serve(tty: string, size: Requests["resize"][0], view: View, stamp: string): Promise<Ending> {
+  async serve(tty: string, size: Size, view: View, stamp: string): Promise<Ending> {
     using terminal = new RawTerminal(tty);
     for (const [signal, reason] of Object.entries(SIGNALS)) {
       Deno.addSignalListener(signal as Deno.Signal, () => this.#end(reason, 1));
@@ -188,14 +189,16 @@ class Terminal {
 /** Runs a command line that attaches, for a caller whose input is a tty. Gives the exit status. */
 export async function runTerminal(
   client: Client,
-  wezterm: WezTerm,
+  socket: string,
   tty: string,
-  words: string[],
+  args: string[],
   run: Run,
 ): Promise<number> {
   const size = ownSize();
-  const status = await run(client, ["--terminal", "attach", JSON.stringify({ tty, size, words })]);
-  const terminal = new Terminal(client, wezterm, run);
+  const status = await run(client, ["--tty", JSON.stringify({ tty, size }), ...args]);
+  // Its looks at the panes would flood the call log.
+  const unlogged = { ...client, env: { ...client.env, CLAUDE_WEZ_LOG: undefined } };
+  const terminal = new Terminal(unlogged, new WezTerm(socket, unlogged), run);
   // The call may have closed WezTerm's last pane.
   const news = await terminal.ask("view", {}).catch(() => undefined);
   const ending = news?.view
