@@ -62,8 +62,11 @@ testOnBoth(
 
     embedded.type("hello\r");
     await embedded.shows("heard-hello");
+    await terminal.tmux("set-hook", "-g", "client-resized", "set -g @resized 1");
     embedded.resize(70, 20);
-    await becomes(terminal, "#{window_width}x#{window_height}", "70x20");
+    await becomes(terminal, "#{window_width}x#{window_height} #{@resized}", "70x20 1");
+    assert.equal(await terminal.format("inner:", "#{client_tty} #{window_active_clients}"), `${ptsName} 1`);
+    assert.equal(await terminal.tmux("display-message", "-p", "-c", ptsName, "#{client_width}"), "70");
     await terminal.tmux("new-window", "-t", "inner:", "stty size; cat");
     await embedded.shows("20 70");
 

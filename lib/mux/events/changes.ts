@@ -50,7 +50,7 @@ export interface Summary {
   attached?: number;
   attachments: State["attachments"];
   /** By the clients' names. */
-  controls: Map<string, { session: number; switches?: number }>;
+  controls: Map<string, { session: number; switches?: number; terminalSize?: string }>;
 }
 
 /** The window that the user has in front in a session, as far as is known. */
@@ -92,7 +92,10 @@ export function summarize(state: State): Summary {
     watchesFocus: state.focus !== undefined,
     attachments: state.attachments && { ...state.attachments },
     controls: new Map(
-      state.controls?.map((each) => [controlName(each), { session: each.session, switches: each.switches }]),
+      state.controls?.map((control) => {
+        const { session, switches, terminal, size } = control;
+        return [controlName(control), { session, switches, terminalSize: terminal && JSON.stringify(size) }];
+      }),
     ),
   };
   for (const each of state.sessions) {
@@ -207,10 +210,11 @@ function* clientChanges(before: Summary, after: Summary): Generator<Event> {
     if (after.attachments?.[kind] === before.attachments?.[kind] || !after.attachments?.[kind]) continue;
     yield clientEvent(`client-${kind}`, after.attached);
   }
-  for (const [name, { session, switches }] of after.controls) {
+  for (const [name, { session, switches, terminalSize }] of after.controls) {
     const old = before.controls.get(name);
     if (!old || switches !== old.switches) yield clientEvent("client-session-changed", session, name);
     if (!old) yield clientEvent("client-attached", session, name);
+    if (terminalSize !== old?.terminalSize) yield clientEvent("client-resized", session, name);
   }
   for (const [name, { session }] of before.controls) {
     if (!after.controls.has(name)) yield clientEvent("client-detached", session, name);

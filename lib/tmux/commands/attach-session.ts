@@ -38,7 +38,8 @@ export const attachSession: Command = command({
   usage: "[-dErx] [-c working-directory] [-f flags] [-t target-session]",
   flags: "c:dEf:rt:x",
   note:
-    "Shows the session in a desktop window and returns at once, from inside too. `-d`, `-E`, `-f`, `-r` and `-x` are cosmetic.",
+    "In a WezTerm pane, shows the session in a desktop window and returns at once; `-d`, `-f` and `-r` are then cosmetic. " +
+    "In any other pty it is a terminal. `-E` and `-x` are cosmetic.",
   async run(context) {
     const { tx, flags, expand } = context;
     await tx.list();
@@ -54,7 +55,7 @@ export const switchClient: Command = command({
   usage: "[-ElnprZ] [-c target-client] [-t target-session] [-T key-table]",
   flags: "lc:EFnpt:rT:Z",
   note: "Shows the session in a desktop window, and hides the caller's if `new-session` made it. " +
-    "`-c`, `-E` and `-r` are cosmetic, and `-T` is unsupported.",
+    "An attached terminal changes its session instead. `-E` and `-r` are cosmetic, and `-T` is unsupported.",
   async run(context) {
     const { tx, flags } = context;
     await tx.list();

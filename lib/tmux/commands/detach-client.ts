@@ -18,7 +18,8 @@ export const detachClient: Command = command({
   alias: "detach",
   usage: "[-aP] [-E shell-command] [-s target-session] [-t target-client]",
   flags: "aE:s:t:P",
-  note: "Hides a session's window, unless you opened it yourself or it is the last on screen. `-P` is cosmetic, and " +
+  note:
+    "Ends an attached terminal, or hides a session's window, unless you opened it yourself or it is the last on screen. `-P` is cosmetic, and " +
     "`-E` is unsupported.",
   async run(context) {
     const { tx, flags } = context;

@@ -1,7 +1,9 @@
 import { MAX_BUFFER } from "../../mux/buffers.ts";
 import { writeToPane } from "../../mux/effects/terminal.ts";
 import { addressOf } from "../../mux/model/state.ts";
-import { Failure } from "../../os/failure.ts";
+import { attempt, Failure } from "../../os/failure.ts";
+import { controlOf, sizingTerminal } from "../control/clients.ts";
+import { targetControl } from "../control/commands.ts";
 import { expandFormat } from "../format/expand.ts";
 import { complete } from "../format/scope.ts";
 import { lookUp, variableNames } from "../format/variables.ts";
@@ -21,8 +23,9 @@ export const displayMessage: Command = command({
   optionalTarget: "pane",
   prefersCaller: true,
   note: "With no `-t` it answers for the pane that the caller's commands made active, or else for the calling pane. " +
-    "There is no status line, so without `-p` it is cosmetic, as are `-c`, `-C`, `-d`, `-N` and `-v`.",
-  async run({ call, tx, flags, args, target, afterwards }) {
+    "There is no status line, so without `-p` it is cosmetic, as are `-C`, `-d`, `-N` and `-v`.",
+  async run(context) {
+    const { call, tx, flags, args, target, afterwards } = context;
     if (flags.has("I")) {
       if (!target.pane) return;
       if (!isEmptyPane(target.pane)) throw new Failure("pane is not empty");
@@ -31,7 +34,9 @@ export const displayMessage: Command = command({
     }
     if (flags.has("F") && args.length > 0) throw new Failure("only one of -F or argument must be given");
     if (flags.has("d")) required("delay", readNumber(flags.get("d")!, 0, 2 ** 32 - 1));
-    const scope = { call, tx, ...target, extra: { command: "display-message" } };
+    const named = flags.has("c") ? attempt(() => targetControl(context, "c")) : undefined;
+    const control = named ?? controlOf(tx.state, call.client.pid) ?? sizingTerminal(tx.state, target.session);
+    const scope = { call, tx, ...target, control, extra: { command: "display-message" } };
     if (flags.has("a")) {
       for (const name of [...variableNames(complete(scope)), "command"]) {
         const value = await lookUp(complete(scope), name);

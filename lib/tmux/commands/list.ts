@@ -76,7 +76,7 @@ export const listClients: Command = command({
   flags: "F:f:t:",
   target: "session",
   note:
-    "Besides control clients there is one, WezTerm. Its session is the one last switched to, or else the caller's, if that is on screen.",
+    "Besides control clients and attached terminals there is one, WezTerm. Its session is the one last switched to, or else the caller's, if that is on screen.",
   async run(context) {
     const { call, tx, flags, target } = context;
     const candidates = flags.has("t") ? [target.session] : [call.clientSession(tx)!, ...tx.state.sessions];

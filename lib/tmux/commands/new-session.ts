@@ -38,7 +38,7 @@ export const newSession: Command = command({
   args: [0, MANY],
   optionalTarget: "session",
   note:
-    "Opens a WezTerm window and returns at once. With `-d` it is hidden, in the workspace `tmux:NAME`. It has the size of " +
+    "Opens a WezTerm window and returns at once, or is a terminal in a pty that is no pane's. With `-d` it is hidden, in the workspace `tmux:NAME`. It has the size of " +
     "the caller's window unless `-x`, `-y` or `default-size` is set. `-D`, `-E`, `-f` and `-X` are cosmetic, and `-t` (groups) is unsupported.",
   async run(context) {
     const { call, tx, flags, args, target, expand } = context;

@@ -36,9 +36,16 @@ async function attachedNames(scope: Scope & Place): Promise<string[]> {
   return [...own === undefined ? [] : [`${own}`], ...controls.map(controlName)];
 }
 
+/** The names of the clients that show a window. */
+async function viewerNames(scope: Scope & Place): Promise<string[]> {
+  return scope.session.current === scope.window.id ? await attachedNames(scope) : [];
+}
+
 /** These replace a session's own while there is any control client. */
 export const ATTACHED_VARIABLES: Variables<Scope & Place> = {
   session_attached: async (scope) => (await attachedNames(scope)).length,
   session_attached_list: async (scope) => (await attachedNames(scope)).join(","),
   session_many_attached: async (scope) => (await attachedNames(scope)).length > 1,
+  window_active_clients: async (scope) => (await viewerNames(scope)).length,
+  window_active_clients_list: async (scope) => (await viewerNames(scope)).join(","),
 };
