@@ -33,6 +33,7 @@ const SYMBOLS = {
   signal: { parameters: ["i32", "usize"], result: "usize" },
   strftime: { parameters: ["buffer", "usize", "buffer", "buffer"], result: "usize" },
   strlen: { parameters: ["pointer"], result: "usize" },
+  sysctl: { parameters: ["buffer", "u32", "buffer", "buffer", "pointer", "usize"], result: "i32" },
   tcflow: { parameters: ["i32", "i32"], result: "i32" },
   tcflush: { parameters: ["i32", "i32"], result: "i32" },
   tcgetattr: { parameters: ["i32", "buffer"], result: "i32" },

@@ -2,6 +2,7 @@
 // missing or has another shape counts as unsaid.
 import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
+import { invocationOf } from "../os/invocation.ts";
 import { readText } from "../os/paths.ts";
 import { home } from "../os/users.ts";
 
@@ -16,6 +17,8 @@ export interface Published {
   /** When it last changed, by `Date.now()`. */
   since?: number;
   sessionId?: string;
+  /** The folder that it works in, which is its worktree if it has one. */
+  directory?: string;
   /** A name that the user gave the session. */
   name?: string;
 }
@@ -39,19 +42,25 @@ function readJson<T>(env: Environment, name: string): T | undefined {
   return undefined;
 }
 
+/** Each Claude Code may have a folder of its own, such as one for each account. */
+function environmentOf(env: Environment, pid: number): Environment {
+  return { ...env, CLAUDE_CONFIG_DIR: invocationOf(pid)?.env.CLAUDE_CONFIG_DIR || env.CLAUDE_CONFIG_DIR };
+}
+
 function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
 /** A teammate publishes none. */
 export function readPublished(env: Environment, pid: number): Published | undefined {
-  const session = readJson<Record<string, unknown>>(env, `sessions/${pid}.json`);
+  const session = readJson<Record<string, unknown>>(environmentOf(env, pid), `sessions/${pid}.json`);
   if (typeof session?.status !== "string") return undefined;
   const { status, statusUpdatedAt } = session;
   return {
     status,
     since: typeof statusUpdatedAt === "number" && statusUpdatedAt > 0 ? statusUpdatedAt : undefined,
     sessionId: textOf(session.sessionId),
+    directory: textOf(session.cwd),
     // It makes up a name for a session that has none.
     name: (session.nameSource ?? "user") === "user" ? textOf(session.name) : undefined,
   };

@@ -14,5 +14,9 @@ export interface Session {
 /** `directory` is that of the agent's process. This is asked at every look, so it must be cheap. */
 export function sessionOf(env: Environment, found: Found, directory: string): Session {
   const published = publishedBy(env, found);
-  return { directory, sessionId: published?.sessionId, sessionName: published?.name };
+  return {
+    directory: published?.directory ?? directory,
+    sessionId: published?.sessionId,
+    sessionName: published?.name,
+  };
 }
