@@ -9,7 +9,9 @@ import { readToml } from "../store/toml.ts";
 
 export interface Config {
   team: TeamSettings;
+  lead: { hideTmux: boolean };
   marks: MarkSettings;
+  restore: { enabled: boolean };
 }
 
 interface Setting {
@@ -55,6 +57,7 @@ const TABLES: Record<string, Record<string, Setting>> = {
     ),
     color_text: flag(({ team }, value) => team.colourText = value),
   },
+  lead: { hide_tmux: flag(({ lead }, value) => lead.hideTmux = value) },
   marks: {
     enabled: flag(({ marks }, value) => marks.enabled = value),
     asking: flag(({ marks }, value) => marks.asking = value),
@@ -63,6 +66,7 @@ const TABLES: Record<string, Record<string, Setting>> = {
     notifications: flag(({ marks }, value) => marks.notifications = value),
     user_variables: flag(({ marks }, value) => marks.userVariables = value),
   },
+  restore: { enabled: flag(({ restore }, value) => restore.enabled = value) },
 };
 
 /** Gives what is wrong with the table. */
@@ -82,7 +86,12 @@ function readTable(config: Config, name: string, table: unknown): string[] {
 }
 
 export function readConfig(env: Environment): { config: Config; faults: string[] } {
-  const config: Config = { team: { ...STANDARD_TEAM }, marks: { ...STANDARD_MARKS } };
+  const config: Config = {
+    team: { ...STANDARD_TEAM },
+    lead: { hideTmux: true },
+    marks: { ...STANDARD_MARKS },
+    restore: { enabled: true },
+  };
   const faults: string[] = [];
   const path = configPath(env);
   try {

@@ -1,10 +1,12 @@
 // `claude-wez [ARGS…]`: becomes Claude Code, with its teammates in panes.
-import type { Client } from "../os/client.ts";
+import type { Client, Environment } from "../os/client.ts";
 import { exec } from "../os/exec.ts";
-import { Failure } from "../os/failure.ts";
+import { attempt, Failure } from "../os/failure.ts";
 import { chosenTeammateMode, findClaude, HOW_TO_GET_CLAUDE } from "./claude.ts";
 import { readConfig } from "./config.ts";
+import { isInsideRealTmux } from "./environment.ts";
 import { prepare } from "./exec.ts";
+import { argumentsHidingTmux } from "./hide-tmux.ts";
 
 /** Claude Code's subcommands start no team, and some refuse a flag in front of them. */
 const CLAUDE_SUBCOMMANDS =
@@ -12,13 +14,32 @@ const CLAUDE_SUBCOMMANDS =
     "migrate-installer plugin plugins purge remote-control respawn rm setup-token stop ultrareview update upgrade")
     .split(" ");
 
-export async function launch(client: Client, args: string[]): Promise<number> {
-  const claude = findClaude(client.env);
+function drawsOnWezTerm(env: Environment, args: string[]): boolean {
+  return !isInsideRealTmux(env) && Deno.stdout.isTerminal() && !args.some((arg) => arg === "-p" || arg === "--print");
+}
+
+/** `claude` is the program's path. */
+export async function launch(
+  client: Client,
+  args: string[],
+  claude: string | undefined = findClaude(client.env),
+): Promise<number> {
   if (!claude) throw new Failure(`can't find claude on PATH; ${HOW_TO_GET_CLAUDE}`, 127);
   const { config, faults } = readConfig(client.env);
   for (const fault of faults) client.streams.err(`claude-wez: ${fault}\n`);
   const { env, hasPanes } = await prepare(client, "claude", config.team);
-  const lead = hasPanes ? { CLAUDE_WEZ_LEAD: `${client.pid}` } : {};
-  const needsMode = hasPanes && !CLAUDE_SUBCOMMANDS.includes(args[0]) && !chosenTeammateMode(client, args);
-  return exec(claude, ["claude", ...needsMode ? ["--teammate-mode", "tmux"] : [], ...args], { ...env, ...lead });
+  if (!hasPanes) return exec(claude, ["claude", ...args], env);
+
+  const leadsEnv = { CLAUDE_CODE_RESUME_HINT_COMMAND: "claude-wez", ...env, CLAUDE_WEZ_LEAD: `${client.pid}` };
+  if (CLAUDE_SUBCOMMANDS.includes(args[0])) return exec(claude, ["claude", ...args], leadsEnv);
+
+  const mode = chosenTeammateMode(client, args) ? [] : ["--teammate-mode", "tmux"];
+  const hides = config.lead.hideTmux && drawsOnWezTerm(env, args);
+  const hiding = hides ? attempt(() => argumentsHidingTmux({ ...client, env }, claude, args)) : undefined;
+  return exec(claude, ["claude", ...mode, ...hiding ?? args], { ...leadsEnv, CLAUDE_WEZ_TMUX: hiding && env.TMUX });
+}
+
+/** `claude-wez --lead PROGRAM [ARGS…]`, for a Claude Code that agents.toml names by its path. */
+export function launchProgram(client: Client, [program, ...args]: string[]): Promise<number> {
+  return launch(client, args, program);
 }

@@ -13,6 +13,7 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["relay", async () => (await import("./relay.ts")).relay],
   ["serve-mcp", async () => (await import("./serve-mcp.ts")).serveMcp],
   ["checkup", async () => (await import("./checkup.ts")).checkup],
+  ["--lead", async () => (await import("./launch.ts")).launchProgram],
   ["--server", async () => (await import("./server.ts")).runServer],
   ["completions", async () => (await import("./completions.ts")).completions],
   ["--complete", async () => (await import("./completions.ts")).complete],

@@ -1,5 +1,5 @@
 // claude-wez as a launcher, and who answers a tmux call.
-import { assert } from "../support/assert.ts";
+import { assert, eventually } from "../support/assert.ts";
 import { test, TMUX, twinUnless, WEZTERM } from "../support/needs.ts";
 import { Sandbox, startTmux, startWezTerm, testOnWezTerm } from "../support/terminal.ts";
 import { toolsBin } from "../support/tools.ts";
@@ -91,3 +91,15 @@ for (const [shell, line] of Object.entries(SHELLENV)) {
     assert.equal(await wez.ok([shell, "-c", `${line}; tmux -V; tmux display -p '#S #D'`]), `${OURS}\nwezterm %0`);
   });
 }
+
+testOnWezTerm(
+  "on a terminal the lead's $TMUX is hidden unless that is turned off, and its hint names us",
+  async (wez) => {
+    const script = 'echo "$CLAUDE_CODE_RESUME_HINT_COMMAND $3 ${CLAUDE_WEZ_TMUX:+kept}" >>"$HOME/seen"';
+    const claude = wez.write("bin/claude", `#!/bin/sh\n${script}\n`, 0o755);
+    wez.write("off/claude-wez/config.toml", "[lead]\nhide_tmux = false\n");
+    await wez.open(`claude-wez --lead ${claude}; XDG_CONFIG_HOME="$HOME/off" claude-wez --lead ${claude}`);
+    await eventually(() => wez.read("seen").split("\n").length > 2);
+    assert.equal(wez.read("seen"), "claude-wez --settings kept\nclaude-wez  \n");
+  },
+);

@@ -37,6 +37,8 @@ export function jobFor({ call, tx, flags }: Asker, session: Session, pane: Pane)
   const terminal = state.options.server["default-terminal"] as string | undefined;
   const variables = new Map([
     ["CLAUDECODE", undefined],
+    // With this, a Claude Code in the new pane would take itself for a nested one, and keep no transcript.
+    ["CLAUDE_CODE_CHILD_SESSION", undefined],
     // A pane that a hook opens is no part of that hook.
     ["CLAUDE_WEZ_HOOK_DEPTH", undefined],
     ...storedVariables(state, session),
