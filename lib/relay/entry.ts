@@ -2,6 +2,7 @@
 import { z } from "npm:zod@4.6.7";
 import { Failure, messageOf } from "../os/failure.ts";
 import { toRegExp } from "./pattern.ts";
+import { RESUME_FIELDS, type ResumeEntry } from "./resume.ts";
 
 /** The name of a sender that is no agent. */
 export const USER = "user";
@@ -43,12 +44,13 @@ export type RuleEntry =
 
 /** As it is written in agents.toml, and in the relay's log. An empty string turns a field off. */
 export type Entry =
+  & ResumeEntry
   & {
     name: string;
     label?: string;
     command?: string[];
     notifies?: boolean;
-    publishes?: "claude-code" | "";
+    publishes?: "claude-code" | "codex" | "";
     empty_column?: number | "";
     rule?: RuleEntry[];
   }
@@ -88,8 +90,9 @@ const ENTRY = z.object({
     .refine((name) => name !== USER, `can't be "${USER}", which stands for a sender that is no agent`),
   label: text.optional(),
   command: z.array(z.string(BAD_COMMAND), BAD_COMMAND).min(1, BAD_COMMAND).optional(),
+  ...RESUME_FIELDS,
   notifies: z.boolean("must be true or false").optional(),
-  publishes: z.enum(["claude-code", ""], 'must be "claude-code", or "" for nothing').optional(),
+  publishes: z.enum(["claude-code", "codex", ""], 'must be "claude-code", "codex", or "" for nothing').optional(),
   ...patternFields(AGENT_PATTERNS),
   empty_column: z.union([z.int(BAD_COLUMN).min(0, BAD_COLUMN), z.literal("")], BAD_COLUMN).optional(),
   rule: z.array(RULE, BAD_RULES).optional(),
