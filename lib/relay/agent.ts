@@ -1,16 +1,26 @@
 // One kind of agent: its entry in the registry, with the patterns compiled.
-import { AGENT_PATTERNS, type BoxState, type Entry, type Place, PLACES, type RuleEntry } from "./entry.ts";
+import {
+  AGENT_PATTERNS,
+  type BoxState,
+  type Entry,
+  type Place,
+  PLACES,
+  type RuleEntry,
+  type RuleState,
+  type WantsEntry,
+} from "./entry.ts";
 import { Pattern } from "./pattern.ts";
 
 /** It holds when all of its conditions do. */
 export interface Rule {
   name: string;
-  state: "asking" | "busy";
+  state: RuleState;
   /** For a rule that means busy with something other than work. */
   reason?: string;
   box?: BoxState[];
   conditions: { place: Place; pattern: Pattern }[];
   unlessFooter?: Pattern;
+  unlessText?: Pattern;
 }
 
 export type Agent =
@@ -23,6 +33,7 @@ export type Agent =
     notifies: boolean;
     emptyColumn?: number;
     rules: Rule[];
+    wants: { state: WantsEntry["state"]; pattern: Pattern; say: string }[];
     entry: Entry;
   }
   & { [F in typeof AGENT_PATTERNS[number]]?: Pattern };
@@ -40,7 +51,8 @@ function compileRule(entry: RuleEntry, origin: string | undefined): Rule[] {
     return pattern ? [{ place, pattern }] : [];
   });
   const unlessFooter = compilePattern(entry.unless_footer, where, "unless_footer");
-  return [{ name, state, reason: reason || undefined, box, conditions, unlessFooter }];
+  const unlessText = compilePattern(entry.unless_text, where, "unless_text");
+  return [{ name, state, reason: reason || undefined, box, conditions, unlessFooter, unlessText }];
 }
 
 /** `origin` says where a user wrote the entry, for errors. A built-in entry has none. */
@@ -52,6 +64,11 @@ export function compileAgent(entry: Entry, origin?: string): Agent {
     notifies: entry.notifies ?? false,
     emptyColumn: entry.empty_column === "" ? undefined : entry.empty_column,
     rules: (entry.rule ?? []).flatMap((rule) => compileRule(rule, origin)),
+    wants: (entry.wants ?? []).map(({ state, pattern, say }) => ({
+      state,
+      pattern: new Pattern(pattern, origin && `${origin}: wants`),
+      say: say || "$1",
+    })),
     entry,
   };
   for (const field of AGENT_PATTERNS) agent[field] = compilePattern(entry[field], origin, field);

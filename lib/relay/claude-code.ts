@@ -16,6 +16,8 @@ export interface Published {
   status: string;
   /** When it last changed, by `Date.now()`. */
   since?: number;
+  /** Such as "permission prompt", or "dialog open" for one that the user opened. */
+  waitingFor?: string;
   sessionId?: string;
   /** The folder that it works in, which is its worktree if it has one. */
   directory?: string;
@@ -59,6 +61,7 @@ export function readPublished(env: Environment, pid: number): Published | undefi
   return {
     status,
     since: typeof statusUpdatedAt === "number" && statusUpdatedAt > 0 ? statusUpdatedAt : undefined,
+    waitingFor: textOf(session.waitingFor),
     sessionId: textOf(session.sessionId),
     directory: textOf(session.cwd),
     // It makes up a name for a session that has none.

@@ -1,6 +1,7 @@
 // Which agent, if any, has a pane's keyboard.
 import type { PaneInfo } from "../connection/panes.ts";
 import { isShell, isWrapper, nameOf, readsTerminal, scriptOf } from "../os/argv.ts";
+import { invocationOf } from "../os/invocation.ts";
 import { basename } from "../os/paths.ts";
 import { type Process, ProcessTable } from "../os/processes.ts";
 import type { Agent } from "./agent.ts";
@@ -13,6 +14,8 @@ export interface Presence<Pane extends PaneInfo = PaneInfo> {
   pane: Pane;
   process: Process;
   teammate?: Teammate;
+  /** The process is not the agent, but a program such as ssh that the user has said shows one. */
+  isHinted?: boolean;
 }
 
 /** What a process could be called. Its arguments are not among them: `less codex-notes.md` is not Codex. */
@@ -52,6 +55,16 @@ export function mayBeAgent(agents: Agent[], names: string[]): boolean {
   );
 }
 
+/** A shell at its prompt, or this program. */
+export function showsNoAgent(argv: readonly string[], names: string[]): boolean {
+  return (isShell(names[0]) && readsTerminal(argv)) || names.includes("claude-wez");
+}
+
+/** The kind of agent that the user has said a command such as ssh shows, in lower case. */
+export function hintOf(pid: number): string | undefined {
+  return invocationOf(pid)?.env.CLAUDE_WEZ_AGENT?.toLowerCase() || undefined;
+}
+
 function foregroundOf(pane: PaneInfo, table: ProcessTable): Process[] {
   return pane.dead || pane.tty === "" ? [] : table.foreground(pane.tty);
 }
@@ -69,13 +82,19 @@ export function detect<Pane extends PaneInfo>(
   for (const process of queue) {
     const argv = table.arguments(process.pid);
     const names = namesOfProcess(process.pid, table);
-    if ((isShell(names[0]) && readsTerminal(argv)) || names.includes("claude-wez")) continue;
+    if (showsNoAgent(argv, names)) continue;
     const agent = agents.find((each) => matches(each, names, command, pane.title));
     if (agent) {
       const teammate = agent.entry.publishes === "claude-code" ? teammateOf(argv) : undefined;
       return { agent, pane, process, teammate };
     }
     if (isWrapper(argv)) queue.push(...group.filter((other) => other.parent === process.pid));
+  }
+  for (const process of queue) {
+    const argv = table.arguments(process.pid);
+    const hint = showsNoAgent(argv, namesOf(argv)) ? undefined : hintOf(process.pid);
+    const agent = agents.find(({ name }) => name.toLowerCase() === hint);
+    if (agent) return { agent, pane, process, isHinted: true };
   }
   return undefined;
 }

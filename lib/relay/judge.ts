@@ -2,7 +2,7 @@
 // Any sign of a dialog outweighs any sign of work, which outweighs an empty box. So nothing is typed if signs conflict.
 import type { Agent, Rule } from "./agent.ts";
 import { type Box, CHOICE, CHOSEN, describesBox, EDGE, findBox } from "./box.ts";
-import type { Place } from "./entry.ts";
+import type { Place, RuleState } from "./entry.ts";
 import { CLOSING } from "./envelope.ts";
 import { faintText, type Screen } from "./screen.ts";
 
@@ -14,12 +14,16 @@ export interface Evidence {
   title: string;
   /** The status that the agent itself publishes, if it does. */
   published?: string;
+  /** What it says that it is waiting for. */
+  waitingFor?: string;
 }
 
 export interface Verdict {
   state: State;
   /** Whether it is busy with a turn, and not with something else, such as the user's draft. */
   working: boolean;
+  /** Its last turn ended in an error. It may be ready all the same. */
+  failed?: boolean;
   /** Why it isn't ready, to follow the agent's name. */
   reason?: string;
   /** The name of the rule that decided. */
@@ -49,7 +53,7 @@ export function showsWork(agent: Agent): boolean {
 }
 
 /** The texts that a rule's pattern is tried on, for each place. */
-function placesOf({ screen, title, published }: Evidence, box: Box): Record<Place, string[]> {
+function placesOf({ screen, title, published, waitingFor }: Evidence, box: Box): Record<Place, string[]> {
   const lines = screen.rows.map((row) => row.text);
   const hasText = (line: string): boolean => line !== "" && !EDGE.test(line);
   const hasBox = box.state !== "absent";
@@ -59,6 +63,7 @@ function placesOf({ screen, title, published }: Evidence, box: Box): Record<Plac
   return {
     title: [title],
     published: published === undefined ? [] : [published],
+    waiting_for: [waitingFor ?? ""],
     status: above.filter((line) => !line.startsWith(" ")).slice(-1),
     above: above.slice(-NEAR),
     // A narrow pane breaks a long prompt in the middle of a word.
@@ -67,13 +72,14 @@ function placesOf({ screen, title, published }: Evidence, box: Box): Record<Plac
     footer: hasBox ? lines.slice(screen.cursorY + 1).filter(hasText) : [],
     bottom: [lines.filter(hasText).slice(-NEAR).map((line) => line.trim()).join(" ")],
     screen: lines,
+    text: [lines.join("\n")],
   };
 }
 
 function holds(rule: Rule, box: Box, places: Record<Place, string[]>): boolean {
   if (rule.box && !rule.box.includes(box.state)) return false;
   if (!rule.conditions.every(({ place, pattern }) => pattern.test(...places[place]))) return false;
-  return !rule.unlessFooter?.test(...places.footer);
+  return !rule.unlessFooter?.test(...places.footer) && !rule.unlessText?.test(...places.text);
 }
 
 /** Whether the entry's `dialog` or `busy` matches a row, leaving out the rows that are plainly conversation. */
@@ -94,24 +100,29 @@ export function judge(agent: Agent, evidence: Evidence): Verdict {
   const { screen } = evidence;
   const box = findBox(agent, screen);
   const places = placesOf(evidence, box);
-  const firstRule = (state: State): Rule | undefined =>
+  const firstRule = (state: RuleState): Rule | undefined =>
     agent.rules.find((rule) => rule.state === state && holds(rule, box, places));
 
-  const dialog = firstRule("asking");
+  // A view that the user has opened, such as the help, has the keys and the cursor of a dialog, and asks nothing.
+  const view = firstRule("view");
+  if (view?.reason) return busy(view.name, view.reason);
+  const dialog = view ? undefined : firstRule("asking");
   if (dialog) return asking(dialog.name);
-  if (showsSign(agent, "dialog", screen, box)) return asking("dialog");
+  if (!view && showsSign(agent, "dialog", screen, box)) return asking("dialog");
   const work = firstRule("busy");
   if (work) return busy(work.name, work.reason);
   if (showsSign(agent, "busy", screen, box)) return busy("busy");
+  if (view) return busy(view.name, "shows a view that its user opened");
 
+  const failed = firstRule("failed") !== undefined;
   if (box.state === "empty") {
-    return { state: "ready", working: false, rule: describesBox(agent) ? "empty-box" : "in-front" };
+    return { state: "ready", working: false, failed, rule: describesBox(agent) ? "empty-box" : "in-front" };
   }
   // An entry with no prompt can't tell a draft from a menu.
   const mayBeMenu = box.state === "absent" || !agent.prompt;
   if (mayBeMenu && places.screen.some((line) => CHOSEN.test(line))) return asking("menu");
   return box.state === "draft"
-    ? busy("draft", "has a draft in its input box")
+    ? { ...busy("draft", "has a draft in its input box"), failed }
     : busy("no-box", "shows no empty input box");
 }
 
@@ -123,7 +134,9 @@ export function hasNewDialog(agent: Agent, before: Screen, now: Evidence, pasted
   const upToCursor = squeeze(rows.slice(0, cursorY + 1).map((row) => row.text).join(""));
   const showsMessage = upToCursor.endsWith(squeeze(pasted.slice(pasted.lastIndexOf(CLOSING))));
   const blank = { rows: [], cursorX: 0, cursorY: 0 };
-  if (judge(agent, showsMessage ? { ...now, screen: blank } : now).state === "asking") return true;
+  // Enter is as unwelcome in a view as in a dialog.
+  const withoutViews = { ...agent, rules: agent.rules.filter(({ state }) => state !== "view") };
+  if (judge(withoutViews, showsMessage ? { ...now, screen: blank } : now).state === "asking") return true;
 
   const signsOn = (screen: Screen): string[] => {
     const lines = screen.rows.map((row) => row.text);

@@ -7,7 +7,7 @@ import type { Agent } from "./agent.ts";
 import { type Published, readPublished } from "./claude-code.ts";
 import { detect, type Presence, programIn } from "./detect.ts";
 import { busy, type Evidence, judge, type Verdict } from "./judge.ts";
-import { parseScreen } from "./screen.ts";
+import { parseScreen, type Screen } from "./screen.ts";
 
 export interface Observation extends Verdict, Evidence {
   pane: PaneInfo;
@@ -19,12 +19,20 @@ export function publishedBy(env: Environment, { agent, process }: Presence): Pub
   return agent.entry.publishes === "claude-code" ? readPublished(env, process.pid) : undefined;
 }
 
+export function evidenceOf({ title }: PaneInfo, screen: Screen, published: Published | undefined): Evidence {
+  return { screen, title, published: published?.status, waitingFor: published?.waitingFor };
+}
+
 /** The screen's verdict, unless something else keeps input from reaching the agent. */
-export function verdictOn({ agent, pane, process }: Presence, evidence: Evidence): Verdict {
+export function verdictOn({ agent, pane, process, isHinted }: Presence, evidence: Evidence): Verdict {
   if (!process.active) return busy("stopped", "is stopped");
   if (pane.inMode) return busy("copy-mode", "is in copy mode");
   if (pane.inputOff) return busy("input-off", "has its input turned off");
-  return judge(agent, evidence);
+  const verdict = judge(agent, evidence);
+  // Behind ssh the agent may have exited to a shell with a prompt like its own, where a message would run as commands.
+  const { rows, cursorY } = evidence.screen;
+  const mayBeShell = isHinted && verdict.state === "ready" && rows.slice(cursorY + 1).every(({ text }) => text === "");
+  return mayBeShell ? busy("no-footer", "shows nothing below its prompt, so that may be a shell's") : verdict;
 }
 
 export async function observe(connection: Connection, agent: Agent, id: string): Promise<Observation> {
@@ -35,11 +43,8 @@ export async function observe(connection: Connection, agent: Agent, id: string):
     : agent;
   const table = new ProcessTable();
   const presence = detect([known], pane, table);
-  const evidence = {
-    screen: parseScreen(rows, pane.cursorX, pane.cursorY),
-    title: pane.title,
-    published: presence && publishedBy(connection.client.env, presence)?.status,
-  };
+  const published = presence && publishedBy(connection.client.env, presence);
+  const evidence = evidenceOf(pane, parseScreen(rows, pane.cursorX, pane.cursorY), published);
   const verdict = presence
     ? verdictOn(presence, evidence)
     : busy("not-in-front", `is not in front, where there is ${programIn(pane, table)}`);

@@ -61,6 +61,12 @@ export class Pattern {
     return this.matchEach(texts).includes(true);
   }
 
+  /** The last match in a text of several lines. Here ^ and $ match at each line. */
+  lastMatch(text: string): RegExpExecArray | undefined {
+    const expression = new RegExp(this.#expression, `${this.#expression.flags}gm`);
+    return this.#run(() => [...text.matchAll(expression)]).at(-1);
+  }
+
   replaceAll(text: string, replacement: string): string {
     return this.#run(() => text.replace(new RegExp(this.#expression, `${this.#expression.flags}g`), replacement));
   }

@@ -10,7 +10,7 @@ import { type Entry, FIELDS, parseEntry } from "./entry.ts";
 
 const BUILT_IN = "the built-in registry";
 /** These were not always built in, so a user's entry that says how to find one was written to be the whole of it. */
-const ONCE_USER_DEFINED = ["opencode", "aider"];
+const ONCE_USER_DEFINED = ["opencode", "aider", "copilot", "pi"];
 const DOCUMENT = z.looseObject({ agent: z.array(z.looseObject({})).default([]) });
 
 export interface Registry {
@@ -39,10 +39,15 @@ function entriesOf(document: unknown, path: string, warnings: string[]): { entry
 /** Fields replace fields, and rules the rules of their names. `dialog` and `busy` replace every rule for their state. */
 function override(base: Entry | undefined, own: Entry): Entry {
   const kept = (base?.rule ?? []).filter(({ name, state }) => {
-    const sign = state === "asking" ? own.dialog : own.busy;
+    const sign = state === "busy" ? own.busy : state === "failed" ? undefined : own.dialog;
     return sign === undefined && !own.rule?.some((rule) => rule.name === name);
   });
-  const entry = { ...base, ...own, rule: [...own.rule ?? [], ...kept] };
+  const entry = {
+    ...base,
+    ...own,
+    rule: [...own.rule ?? [], ...kept],
+    wants: [...own.wants ?? [], ...base?.wants ?? []],
+  };
   // This describes the built-in prompt, so it would contradict one of the user's.
   if (own.prompt !== undefined || own.empty_column !== undefined) entry.before_cursor = own.before_cursor;
   return entry;

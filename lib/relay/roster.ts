@@ -8,7 +8,7 @@ import type { Agent } from "./agent.ts";
 import type { Published } from "./claude-code.ts";
 import type { State, Verdict } from "./judge.ts";
 import { listNotedPanes, type NotedPane, notedSince, noteStates, type StateChange, wasOpenedByUs } from "./notes.ts";
-import { publishedBy, verdictOn } from "./observe.ts";
+import { evidenceOf, publishedBy, verdictOn } from "./observe.ts";
 import { parseScreen, type Screen } from "./screen.ts";
 import { findAgents, type Found, identify, type Identity, isOrphan } from "./survey.ts";
 
@@ -130,9 +130,8 @@ export class Roster {
       return seen ? [{ ...seen.found, pane, screen: seen.screen, directory: seen.directory.path }] : [];
     });
     const statuses = identify(env, present).map((found): AgentStatus => {
-      const { screen } = found;
       const published = publishedBy(env, found);
-      const verdict = verdictOn(found, { screen, title: found.pane.title, published: published?.status });
+      const verdict = verdictOn(found, evidenceOf(found.pane, found.screen, published));
       readings.get(found.pane.id)!.isAnimated = verdict.working || verdict.state === "asking";
       return {
         ...found,

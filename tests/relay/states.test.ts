@@ -1,90 +1,13 @@
-// Telling an agent's state, on screens recorded from the real programs.
-import { judge } from "../../lib/relay/judge.ts";
-import { loadRegistry } from "../../lib/relay/registry.ts";
-import { parseScreen } from "../../lib/relay/screen.ts";
+// Finding agents in panes that show screens recorded from the real programs, and judging them there.
 import { relay, relayJson, showScreen } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { TEST_ALL } from "../support/needs.ts";
-import { KINDS, recordedScreens } from "../support/screens.ts";
-import { Sandbox, testOnBoth } from "../support/terminal.ts";
-
-const BUILT_IN = loadRegistry({ HOME: "/nonexistent" }).agents;
+import { recordedScreens } from "../support/screens.ts";
+import { testOnBoth } from "../support/terminal.ts";
 
 function screenOf(kind, name, width = 120) {
   return recordedScreens(kind).find((screen) => screen.name === name && screen.width === width);
 }
-
-function verdictOn({ kind, rows, cursor, title, published }, agents = BUILT_IN) {
-  return judge(agents.find(({ name }) => name === kind), { screen: parseScreen(rows, ...cursor), title, published });
-}
-
-function misjudged(screens) {
-  return screens.flatMap((screen) => {
-    const { state, working, rule } = verdictOn(screen);
-    const found = working
-      ? "working"
-      : rule === "draft" || rule === "no-box" || rule === "shell-mode"
-      ? "draft"
-      : state;
-    return found === screen.state ? [] : [`${screen.name} at ${screen.width} columns: ${state}, by ${rule}`];
-  });
-}
-
-for (const kind of KINDS) {
-  Deno.test(`every recorded screen of ${kind} gets its true state, with or without the title`, () => {
-    const screens = recordedScreens(kind);
-    const logins = screens.filter(({ name }) => name === "dialog-login");
-    assert.deepEqual(logins.map(({ width }) => width), [30, 40, 60, 120]);
-    assert.deepEqual(misjudged(screens), []);
-    assert.deepEqual(misjudged(screens.map((screen) => ({ ...screen, title: "", published: undefined }))), []);
-  });
-}
-
-Deno.test("with no colours to go by, Claude Code is still seen to work wherever its footer shows", () => {
-  const screens = recordedScreens("claude").filter(({ name, state }) => state === "working" && !/^teammate/.test(name));
-  const plain = screens.map((screen) => ({
-    ...screen,
-    title: "",
-    published: undefined,
-    rows: screen.rows.map((row) => row.replace(/\x1b\[\d+m/g, "")),
-  }));
-  assert.ok(plain.length > 12);
-  assert.deepEqual(misjudged(plain), []);
-});
-
-Deno.test("when the title or the agent's own word conflicts with an idle screen, the agent is not ready", () => {
-  const cases = [
-    ["claude", { published: "busy" }, "busy", "says-busy"],
-    ["claude", { published: "waiting" }, "asking", "says-waiting"],
-    ["claude", { title: "◐ Claude Code" }, "busy", "title-spinner"],
-    ["codex", { title: "⠦ project" }, "busy", "title-spinner"],
-    ["codex", { title: "[ ! ] Action Required | project" }, "asking", "title-action-required"],
-    ["gemini", { title: "✦  Working… (project)" }, "busy", "title-working"],
-  ];
-  for (const [kind, change, ...expected] of cases) {
-    const { state, rule } = verdictOn({ ...screenOf(kind, "fresh"), ...change });
-    assert.deepEqual([state, rule], expected);
-  }
-  assert.equal(verdictOn({ ...screenOf("claude", "thinking"), published: "idle" }).state, "busy");
-  assert.equal(verdictOn({ ...screenOf("claude", "dialog-edit"), published: "idle" }).state, "asking");
-});
-
-Deno.test("a user's dialog or busy replaces the built-in rules, and a user's rule adds to them or turns one off", async () => {
-  await using box = new Sandbox();
-  const ruleFor = (fields, name) => {
-    const { agents } = loadRegistry(box.env, box.write("agents.toml", `[[agent]]\nname = "codex"\n${fields}`));
-    return verdictOn(screenOf("codex", name), agents).rule;
-  };
-  assert.equal(ruleFor('label = "Mine"', "thinking"), "title-spinner");
-  assert.equal(ruleFor('busy = ""', "thinking"), "empty-box");
-  assert.equal(ruleFor('busy = ""', "dialog-edit"), "title-action-required");
-  assert.equal(ruleFor('busy = "mock default"', "fresh"), "busy");
-  assert.equal(ruleFor('dialog = "Would you like to make"', "dialog-edit"), "dialog");
-  assert.equal(ruleFor('[[agent.rule]]\nname = "title-spinner"\nstate = ""', "thinking"), "status-row");
-  const own = (place) => `[[agent.rule]]\nname = "mine"\nstate = "asking"\n${place} = "mock default"`;
-  assert.equal(ruleFor(own("footer"), "fresh"), "mine");
-  assert.equal(ruleFor(own("above"), "fresh"), "empty-box");
-});
 
 testOnBoth("each kind is found in a pane and judged there, and --explain names the rule", async (terminal) => {
   const cases = [

@@ -2,6 +2,7 @@
 import { hasNewDialog, judge } from "../../lib/relay/judge.ts";
 import { loadRegistry } from "../../lib/relay/registry.ts";
 import { parseScreen } from "../../lib/relay/screen.ts";
+import { wantsOf } from "../../lib/relay/wants.ts";
 import { assert } from "../support/assert.ts";
 import { KINDS, recordedScreens } from "../support/screens.ts";
 
@@ -12,8 +13,8 @@ function screenOf(kind, name, width = 120) {
   return recordedScreens(kind).find((screen) => screen.name === name && screen.width === width);
 }
 
-function evidenceOf({ rows, cursor, title, published }) {
-  return { screen: parseScreen(rows, ...cursor), title, published };
+function evidenceOf({ rows, cursor, title, published, waitingFor }) {
+  return { screen: parseScreen(rows, ...cursor), title, published, waitingFor };
 }
 
 function verdictOn(screen, agents = BUILT_IN) {
@@ -22,28 +23,66 @@ function verdictOn(screen, agents = BUILT_IN) {
 
 function misjudged(screens) {
   return screens.flatMap((screen) => {
-    const { state, working, rule } = verdictOn(screen);
-    const found = working
-      ? "working"
-      : rule === "draft" || rule === "no-box" || rule === "shell-mode"
-      ? "draft"
-      : state;
+    const { state, working, failed, rule } = verdictOn(screen);
+    const found = working ? "working" : failed ? "failed" : state === "busy" ? "draft" : state;
     return found === screen.state ? [] : [`${screen.name} at ${screen.width} columns: ${state}, by ${rule}`];
   });
 }
 
+/** A view can cover every sign of what goes on behind it. */
+const COVERED = /^(view|history).*-(in-turn|over-dialog)$/;
+
 for (const kind of KINDS) {
   Deno.test(`every recorded screen of ${kind} gets its true state, with or without the title`, () => {
     const screens = recordedScreens(kind);
-    const logins = screens.filter(({ name }) => name === "dialog-login");
-    assert.deepEqual(logins.map(({ width }) => width), [30, 40, 60, 120]);
+    const firstDialogs = screens.filter(({ name }) => name === (kind === "copilot" ? "dialog-trust" : "dialog-login"));
+    assert.deepEqual(new Set(firstDialogs.map(({ width }) => width)), new Set([30, 40, 60, 120]));
     assert.deepEqual(misjudged(screens), []);
-    assert.deepEqual(misjudged(screens.map((screen) => ({ ...screen, title: "", published: undefined }))), []);
+    const bare = screens.map((screen) => ({ ...screen, title: "", published: undefined, waitingFor: undefined }));
+    assert.deepEqual(misjudged(bare.filter(({ name }) => !COVERED.test(name))), []);
+    assert.ok(bare.filter(({ name }) => COVERED.test(name)).every((screen) => verdictOn(screen).state !== "ready"));
   });
 }
 
+Deno.test("a dialog is not taken for a view while the agent's own word still says that it works", () => {
+  for (const [kind, late] of [["claude", { published: "busy" }], ["codex", { title: "⠦ project" }]]) {
+    for (const name of ["dialog-command", "dialog-edit", "dialog-question"]) {
+      assert.equal(verdictOn({ ...screenOf(kind, name), ...late }).state, "asking", `${kind} ${name}`);
+    }
+  }
+});
+
+Deno.test("what an agent wants is read from its dialog or its error, however that is wrapped", () => {
+  const cases = [
+    ...["claude", "codex", "gemini", "opencode"].flatMap((kind) => [
+      [kind, "dialog-command", "to run `rm -rf build && touch ok.txt`"],
+      [kind, "dialog-question", "Which database should we use?"],
+    ]),
+    ["claude", "dialog-edit", "to create new.txt"],
+    ["claude", "dialog-fetch", "to fetch http://127.0.0.1/"],
+    ["claude", "dialog-trust", "Trust this folder?"],
+    ["claude", "dialog-plan", "Exit plan mode?"],
+    ["claude", "menu-model", undefined],
+    ["claude", "api-error-limit", "API Error: Request rejected (429) · Rate limited"],
+    ["claude", "api-error-key", "Invalid API key · Fix external API key"],
+    ["codex", "api-error", "Your credit balance is too low."],
+    ["aider", "dialog-command", "Run shell command?"],
+    ["copilot", "dialog-command", "to run `touch made-here`"],
+    ["copilot", "api-error", "400 Your credit balance is too low."],
+    ["pi", "api-error", "Your credit balance is too low."],
+  ];
+  for (const [kind, name, expected] of cases) {
+    const agent = BUILT_IN.find((each) => each.name === kind);
+    const screens = recordedScreens(kind).filter((screen) => screen.name === name);
+    const read = screens.map((screen) => wantsOf(agent, screen.state, evidenceOf(screen).screen));
+    assert.deepEqual(new Set(read), new Set([expected]), `${kind} ${name}: ${read}`);
+  }
+});
+
 Deno.test("with no colours to go by, Claude Code is still seen to work wherever its footer shows", () => {
-  const screens = recordedScreens("claude").filter(({ name, state }) => state === "working" && !/^teammate/.test(name));
+  const screens = recordedScreens("claude").filter(({ name, state }) =>
+    state === "working" && !/^(teammate|shortcuts)/.test(name) && !COVERED.test(name)
+  );
   const plain = screens.map((screen) => ({
     ...screen,
     title: "",

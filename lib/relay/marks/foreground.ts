@@ -1,10 +1,9 @@
 // Finds the programs that are in front in a WezTerm's panes, without asking WezTerm.
-import { isShell, readsTerminal } from "../../os/argv.ts";
 import { isMac } from "../../os/libc.ts";
 import { namesIn, stat } from "../../os/paths.ts";
 import { ProcessTable } from "../../os/processes.ts";
 import { ageOf } from "../../os/wait.ts";
-import { namesOf } from "../detect.ts";
+import { hintOf, namesOf, showsNoAgent } from "../detect.ts";
 
 /** Linux updates a tty's modification time at most once in 8 seconds, so output that soon after it goes unmarked. */
 const MTIME_GRAIN = 9000;
@@ -18,13 +17,20 @@ function outputTimes(): number[] {
   return names.map((name) => stat(`${folder}/${name}`)?.mtime?.getTime() ?? 0);
 }
 
+export interface Program {
+  /** What it could be called. */
+  names: string[];
+  /** The kind of agent that the user has said it shows. */
+  hint?: string;
+}
+
 export class ForegroundPrograms {
   /** The processes that start the panes' programs, which is WezTerm's own unless it is in a sandbox. */
   readonly #parents = new Set<number>();
-  #last?: { time: number; output: string; programs: string[][] };
+  #last?: { time: number; output: string; programs: Program[] };
 
-  /** Gives each program's possible names. `ttys` are the panes' that were last known. Any that is open leads to the rest. */
-  async find(ttys: string[]): Promise<string[][]> {
+  /** `ttys` are the panes' that were last known. Any that is open leads to the rest. */
+  async find(ttys: string[]): Promise<Program[]> {
     const times = outputTimes();
     const output = [...times, ...ttys].join();
     const last = this.#last;
@@ -34,7 +40,7 @@ export class ForegroundPrograms {
     return this.#last.programs;
   }
 
-  async #read(ttys: string[]): Promise<string[][]> {
+  async #read(ttys: string[]): Promise<Program[]> {
     const table = await new ProcessTable().load();
     for (const tty of ttys) {
       const parent = table.first(tty)?.parent;
@@ -45,8 +51,7 @@ export class ForegroundPrograms {
     return inFront.flatMap(({ pid }) => {
       const argv = table.arguments(pid);
       const names = namesOf(argv);
-      const isPrompt = isShell(names[0]) && readsTerminal(argv);
-      return isPrompt || names.includes("claude-wez") ? [] : [names];
+      return showsNoAgent(argv, names) ? [] : [{ names, hint: hintOf(pid) }];
     });
   }
 }

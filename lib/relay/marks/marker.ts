@@ -19,6 +19,7 @@ import { type AgentRecord, mostUrgentFirst } from "../record.ts";
 import { builtInAgents, loadRegistry } from "../registry.ts";
 import { type AgentStatus, Roster } from "../roster.ts";
 import { parseScreen, type Screen } from "../screen.ts";
+import type { Program } from "./foreground.ts";
 import { PaneMarks, recordPath } from "./panes.ts";
 import { type MarkSettings, showsAnything } from "./settings.ts";
 import { AttentionTracker } from "./attention.ts";
@@ -129,10 +130,11 @@ export class Marker {
     throw error;
   }
 
-  /** `programs` are the names of each program that is in front in a pane. */
-  mayFindAgent(programs: string[][]): boolean {
+  /** `programs` are those that are in front in the panes. */
+  mayFindAgent(programs: Program[]): boolean {
     try {
-      return this.isOn() && programs.some((names) => mayBeAgent(this.#roster.agents, names));
+      return this.isOn() &&
+        programs.some(({ names, hint }) => hint !== undefined || mayBeAgent(this.#roster.agents, names));
     } catch (error) {
       this.#recoverFrom(error);
     }
