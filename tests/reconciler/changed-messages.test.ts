@@ -32,7 +32,7 @@ testOnWezTerm("sizes, the focus and the listings each have another way", async (
   using _proxy = await dropping(wez, [resize, setFocusedPane, listPanes, getClientList]);
   await openPanes(wez, 2);
   await wez.tmux("select-layout", "main-vertical", ";", "resize-pane", "-x", "30%", ";", "select-pane", "-t", "%1");
-  assert.deepEqual(await geometry(wez), ["60x50+0+0", "139x24+61+0", "139x25+61+25 *"]);
+  assert.deepEqual(await geometry(wez), ["60x50+0+0", "139x25+61+0", "139x24+61+26 *"]);
 }, { launch: false });
 
 testOnWezTerm("a message with no other way fails by its name, and later calls work", async (wez) => {

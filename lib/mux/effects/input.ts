@@ -1,5 +1,5 @@
-// Text into a pane. `send-text` writes from WezTerm's main thread, so one byte for a tty that is full freezes every window.
-// It is used only on a tty that was just seen empty. Anything else goes as keys or as a paste, which WezTerm queues.
+// Text into a pane. WezTerm writes text from its main thread, so one byte for a tty that is full freezes every window. Text
+// is written only to a tty that was just seen empty. Anything else goes as keys or as a paste, which WezTerm queues.
 import { decode, encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { readText } from "../../os/paths.ts";
@@ -29,7 +29,7 @@ const PASTE_QUIET = 15;
 export const HELD_INPUT_QUIET = 200;
 const CTRL_C = "\x03";
 
-/** Raw input is an attached terminal's. It is typed too, but may be any bytes, and starts no process. */
+/** Raw input is an attached terminal's. It is typed too, but may be any bytes. */
 export type InputKind = "type" | "raw" | "paste";
 
 /** A pane's program has stopped reading. */
@@ -117,7 +117,7 @@ async function type(
       for (let back = 0; back < 3 && (rest[end] & 0xc0) === 0x80; back++) end--;
       const part = rest.subarray(0, end);
       backlog.add(part, false);
-      const isWritten = isRaw && await wezterm.ask([write(pane.wez, part)]).catch(unlessRefused);
+      const isWritten = await wezterm.ask([write(pane.wez, part)]).catch(unlessRefused);
       if (!isWritten) await wezterm.send(pane.wez, part, "type");
       rest = rest.subarray(end);
     } else if (canQueue) {
