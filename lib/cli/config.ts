@@ -61,9 +61,11 @@ const TABLES: Record<string, Record<string, Setting>> = {
   marks: {
     enabled: flag(({ marks }, value) => marks.enabled = value),
     asking: flag(({ marks }, value) => marks.asking = value),
+    failed: flag(({ marks }, value) => marks.failed = value),
     finished: flag(({ marks }, value) => marks.finished = value),
     working: flag(({ marks }, value) => marks.working = value),
     notifications: flag(({ marks }, value) => marks.notifications = value),
+    notify_wants: flag(({ marks }, value) => marks.notifyWants = value),
     user_variables: flag(({ marks }, value) => marks.userVariables = value),
   },
   restore: { enabled: flag(({ restore }, value) => restore.enabled = value) },

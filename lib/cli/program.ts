@@ -10,6 +10,7 @@ type Subcommand = (client: Client, args: string[]) => number | Promise<number>;
 const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["exec", async () => (await import("./exec.ts")).execCommand],
   ["shellenv", async () => (await import("./shellenv.ts")).shellenv],
+  ["inbox", async () => (await import("./inbox.ts")).inbox],
   ["relay", async () => (await import("./relay.ts")).relay],
   ["serve-mcp", async () => (await import("./serve-mcp.ts")).serveMcp],
   ["checkup", async () => (await import("./checkup.ts")).checkup],

@@ -1,8 +1,8 @@
 import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
-import { harmless, headerOf } from "../relay/envelope.ts";
-import { bodyOf, type Message, readThread, requestIds } from "../relay/log.ts";
+import { harmless, harmlessLine, headerOf } from "../relay/envelope.ts";
+import { bodyOf, type Message, type Party, readThread, requestIds } from "../relay/log.ts";
 import { json, table } from "./table.ts";
 
 const PREVIEW = 60;
@@ -28,7 +28,8 @@ function readAll(env: Environment): Shown[] {
 
 function asJson({ id, kind, time, from, to, status, reason, bodyPath, body }: Shown): object {
   const parties = { from: from.name, pane: from.pane ?? null, to: to.name, to_pane: to.pane ?? null };
-  return { id, kind, time, ...parties, status, reason, file: bodyPath, body };
+  const titles = { from_title: from.title, to_title: to.title };
+  return { id, kind, time, ...parties, ...titles, status, reason, file: bodyPath, body };
 }
 
 function inFull(message: Shown): string {
@@ -36,9 +37,13 @@ function inFull(message: Shown): string {
   return `${headerOf(message)}\n(${time}, ${status}${reason ? `: ${reason}` : ""})\n${body.replace(/\n$/, "")}\n`;
 }
 
+function partyCell({ name, title, pane }: Party): string {
+  return harmlessLine(`${title ?? name} ${pane ?? ""}`);
+}
+
 function summary({ id, kind, from, to, status, body }: Shown): string[] {
   const preview = harmless(body.trimStart().slice(0, PREVIEW)).replace(/\s+/g, " ");
-  return [id, kind, `${from.name} ${from.pane ?? ""}`, `${to.name} ${to.pane ?? ""}`, status, preview];
+  return [id, kind, partyCell(from), partyCell(to), status, preview];
 }
 
 export function printLog(env: Environment, id: string | undefined, wantsJson: boolean): void {

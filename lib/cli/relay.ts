@@ -6,7 +6,6 @@ import { err, out } from "../os/own-client.ts";
 import { signalNumber } from "../os/signals.ts";
 import { readInput } from "../os/streams.ts";
 import { clock } from "../os/wait.ts";
-import type { Agent } from "../relay/agent.ts";
 import { harmless, headerOf } from "../relay/envelope.ts";
 import {
   DELIVERY_TIMEOUT,
@@ -18,10 +17,9 @@ import {
   splitNames,
 } from "../relay/exchange.ts";
 import { type Goal, GOALS, WAIT_TIMEOUT } from "../relay/follow.ts";
-import { jump } from "../relay/jump.ts";
+import { jump, jumpBack } from "../relay/jump.ts";
 import { bodyOf, MAX_MESSAGE, type Message } from "../relay/log.ts";
 import { nameAgent } from "../relay/names.ts";
-import { loadRegistry } from "../relay/registry.ts";
 import { listAgents, listingOf } from "../relay/roster.ts";
 import { START_TIMEOUT, startAgent } from "../relay/start.ts";
 import { stopAgents } from "../relay/stop.ts";
@@ -29,22 +27,16 @@ import { describe } from "../relay/survey.ts";
 import { waitForAgent } from "../relay/wait.ts";
 import { parseArguments, usageFailure } from "./arguments.ts";
 import { canAsk, choose } from "./choose.ts";
-import { agentTable, NO_AGENTS } from "./relay-list.ts";
+import { showInbox } from "./inbox.ts";
+import { agentsFrom, agentTable, NO_AGENTS, printChanges } from "./relay-list.ts";
 import { printLog } from "./relay-log.ts";
 import { installSkill, skillText } from "./relay-skill.ts";
-import { watchAgents } from "./relay-watch.ts";
 import { json } from "./table.ts";
 import { JUMP, LIST, LOG, NAME, RELAY, REPLY, SEND, SKILL, START, STOP, WAIT } from "./usage/relay.ts";
 import type { Usage } from "./usage/usage.ts";
 
 function notice(text: string): void {
   err(`claude-wez: ${text}\n`);
-}
-
-function agentsFrom({ env }: Client, path: string | undefined): Agent[] {
-  const { agents, warnings } = loadRegistry(env, path);
-  for (const warning of warnings) notice(warning);
-  return agents;
 }
 
 function seconds(usage: Usage, text: string | undefined, standard: number): number {
@@ -73,7 +65,8 @@ async function list(client: Client, args: string[]): Promise<void> {
   if (flags.json && flags.watch) throw usageFailure("give --json or --watch, not both", LIST);
   const agents = agentsFrom(client, flags.registry);
   const connection = await connect(client);
-  if (flags.watch) return await watchAgents(connection, agents, flags.explain ?? false);
+  const watch = Deno.stdout.isTerminal() ? showInbox : printChanges;
+  if (flags.watch) return await watch(connection, agents, flags.explain ?? false);
   const all = (await listAgents(connection, agents)).map(listingOf);
   if (flags.json) out(json(all));
   else if (all.length === 0) err(`${NO_AGENTS}\n`);
@@ -82,8 +75,10 @@ async function list(client: Client, args: string[]): Promise<void> {
 
 async function jumpTo(client: Client, args: string[]): Promise<void> {
   const { flags, words: [name] } = parseArguments(args, JUMP, 1);
+  if (flags.back && name !== undefined) throw usageFailure("give --back or a name, not both", JUMP);
   const agents = agentsFrom(client, flags.registry);
-  const { pane } = await jump(await connect(client), agents, name);
+  const connection = await connect(client);
+  const pane = flags.back ? await jumpBack(connection) : (await jump(connection, agents, name)).pane;
   out(`${flags.tty ? pane.tty : pane.id}\n`);
 }
 

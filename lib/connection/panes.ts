@@ -111,11 +111,3 @@ export function ancestralPane({ client }: Connection, panes: PaneInfo[]): PaneIn
     0,
   );
 }
-
-/** The pane that the client runs in. An environment can be inherited from another pane, so the process table leads. */
-export async function ownPane(connection: Connection, panes: PaneInfo[]): Promise<PaneInfo | undefined> {
-  const found = ancestralPane(connection, panes);
-  if (found) return found;
-  const named = await connection.namedPane();
-  return panes.find(({ id }) => id === named);
-}

@@ -18,11 +18,15 @@ export function homeStateFolder(env: Environment, name: string): string {
   return privateFolder(`${privateFolder(homeStateRoot(env))}/${name}`);
 }
 
-/** Undefined while another holds the pane for the same purpose. */
-export function tryTurn(connection: Connection, pane: string, purpose: "relay" | "command"): Disposable | undefined {
+/** Undefined while another holds the same subject, such as a pane's id, for the same purpose. */
+export function tryTurn(
+  connection: Connection,
+  subject: string,
+  purpose: "relay" | "command" | "name",
+): Disposable | undefined {
   const folder = homeStateFolder(connection.client.env, "turns");
   const terminal = shortHash(connection.identity);
-  const path = `${folder}/${terminal}-${pane.slice(1)}-${purpose}`;
+  const path = `${folder}/${terminal}-${subject.replace(/^%/, "")}-${purpose}`;
   if (!stat(path)) {
     for (const name of namesIn(folder).filter((each) => !each.startsWith(terminal))) {
       if (Date.now() - (stat(`${folder}/${name}`)?.mtime?.getTime() ?? 0) < UNUSED_FOR) continue;

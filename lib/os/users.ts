@@ -1,5 +1,5 @@
 import type { Environment } from "./client.ts";
-import { Failure } from "./failure.ts";
+import { attempt, Failure } from "./failure.ts";
 import { cString, isMac, libc } from "./libc.ts";
 
 // Offsets in struct passwd.
@@ -34,4 +34,9 @@ export function home(env: Environment): string {
 export function xdgFolder(env: Environment, variable: string, underHome: string): string {
   const path = env[variable];
   return path?.startsWith("/") ? path.replace(/(.)\/+$/, "$1") : `${home(env)}/${underHome}`;
+}
+
+/** The home folder with its links resolved, as it stands in a process's directory. */
+export function realHome(env: Environment): string {
+  return attempt(() => Deno.realPathSync(home(env))) ?? home(env);
 }

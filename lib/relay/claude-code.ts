@@ -9,6 +9,8 @@ import { home } from "../os/users.ts";
 export interface Teammate {
   name: string;
   team?: string;
+  /** Such as "general-purpose". */
+  type?: string;
 }
 
 export interface Published {
@@ -32,7 +34,7 @@ function flagValue(argv: readonly string[], flag: string): string | undefined {
 
 export function teammateOf(argv: readonly string[]): Teammate | undefined {
   const name = flagValue(argv, "--agent-name");
-  return name ? { name, team: flagValue(argv, "--team-name") } : undefined;
+  return name ? { name, team: flagValue(argv, "--team-name"), type: flagValue(argv, "--agent-type") } : undefined;
 }
 
 /** The caller's CLAUDE_CONFIG_DIR may not be the agent's, so the usual folder is tried too. */

@@ -26,7 +26,7 @@ export interface Patience {
 }
 
 /** One look at the receiver. It may throw a Failure to give up. */
-export type Look = () => Promise<Observation>;
+export type Look = (connection: Connection) => Promise<Observation>;
 
 /** Logs the outcome. A failure says why, and where the message can be read. With no `look`, the agent is just observed. */
 export async function deliver(
@@ -43,7 +43,7 @@ export async function deliver(
       message,
       agent,
       patience,
-      look ?? (() => observe(connection, agent, message.to.pane!)),
+      () => look?.(connection) ?? observe(connection, agent, message.to.pane!),
     );
   } catch (error) {
     markMessage(message, "failed", messageOf(error));
@@ -58,7 +58,7 @@ async function typeMessage(
   message: Message,
   agent: Agent,
   patience: Patience,
-  lookAhead: Look,
+  lookAhead: () => Promise<Observation>,
 ): Promise<void> {
   const id = message.to.pane!;
   const who = `${agent.name} in ${id}`;

@@ -4,6 +4,7 @@ import type { Connection } from "../connection/connection.ts";
 import { encode } from "../os/bytes.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
+import { directoryOf } from "../os/processes.ts";
 import { tooLarge } from "../os/streams.ts";
 import { clock, poll } from "../os/wait.ts";
 import { type Agent, compileAgent } from "./agent.ts";
@@ -13,7 +14,8 @@ import { AgentGone, Follower, LOOK_INTERVAL, type Notice } from "./follow.ts";
 import { showsWork } from "./judge.ts";
 import { markMessage, MAX_MESSAGE, type Message, readThread, storeReply, storeRequest, tryWaitLock } from "./log.ts";
 import { type Chooser, findAgent } from "./names.ts";
-import { type Found, type Survey, survey } from "./survey.ts";
+import { type Observation, observe } from "./observe.ts";
+import { type Identified, type Survey, survey } from "./survey.ts";
 
 /** Seconds to wait for an agent to be ready, and for that and its reply together. */
 export const DELIVERY_TIMEOUT = 60;
@@ -35,7 +37,7 @@ export interface Request {
   choose?: Chooser;
   /** Told when the request has been typed to a receiver. */
   delivered?: (request: Message) => void;
-  /** Told when a receiver is held up by a dialog. */
+  /** Told when a receiver is held up by a dialog, or when no reply could reach the sender. */
   notice?: Notice;
 }
 
@@ -82,15 +84,19 @@ async function awaitReply(follower: Follower, request: Message, patience: Patien
   }, { timeout: patience.deadline - clock(), interval: 100, signal: patience.signal });
 }
 
-async function sendTo(connection: Connection, seen: Survey, receiver: Found, asked: Request): Promise<Outcome> {
+async function sendTo(connection: Connection, seen: Survey, receiver: Identified, asked: Request): Promise<Outcome> {
   const { body, wait, timeout, signal } = asked;
   const { env } = connection.client;
   const patience = { deadline: clock() + timeout * 1000, signal };
-  const sender = seen.present.find(({ pane }) => pane.id === seen.own)?.agent;
+  const sender = seen.present.find(({ pane }) => pane.id === seen.own);
   const request = storeRequest(env, {
-    from: { name: sender?.name ?? USER, pane: seen.own },
-    to: { name: receiver.agent.name, pane: receiver.pane.id },
-    route: { address: connection.address, sender: sender?.entry },
+    from: { ...seen.caller, title: sender?.title },
+    to: { name: receiver.agent.name, pane: receiver.pane.id, title: receiver.title },
+    route: {
+      address: connection.address,
+      sender: sender?.agent.entry,
+      process: sender && { pid: sender.process.pid, directory: directoryOf(sender.process.pid) },
+    },
   }, body);
   using _waiting = wait ? tryWaitLock(env, request.id) : undefined;
   const follower = new Follower(connection, receiver, wait ? asked.notice : undefined);
@@ -110,10 +116,13 @@ async function sendTo(connection: Connection, seen: Survey, receiver: Found, ask
 export async function send(connection: Connection, agents: Agent[], request: Request): Promise<Outcome[]> {
   checkBody(request.body);
   const seen = await survey(connection, agents);
-  const receivers = new Map<string, Found>();
+  const receivers = new Map<string, Identified>();
   for (const name of request.to.length > 0 ? request.to : [undefined]) {
     const found = await findAgent(connection, agents, seen, name, request.choose);
     receivers.set(found.pane.id, found);
+  }
+  if (seen.own === undefined && seen.caller.name !== USER && !request.wait) {
+    request.notice?.("your pane is unknown, so a reply can't be typed to you; read it with claude-wez relay log ID");
   }
   return await Promise.all([...receivers.values()].map((receiver) => sendTo(connection, seen, receiver, request)));
 }
@@ -129,6 +138,21 @@ export function outcomeOf({ id, status, to }: Message): string {
     : `Kept for ${to.name} to read: claude-wez relay log ${id}`;
 }
 
+/** The sender may have been restarted in its pane. An agent that has taken that pane for another project is not the sender. */
+async function lookAtSender(
+  connection: Connection,
+  agent: Agent,
+  { from: { pane }, route }: Message,
+): Promise<Observation> {
+  const now = await observe(connection, agent, pane!);
+  const asker = route?.process;
+  const isRestarted = asker !== undefined && now.pid !== undefined && now.pid !== asker.pid;
+  if (isRestarted && directoryOf(now.pid!) !== asker.directory) {
+    throw new Failure(`${agent.name} in ${pane} is not the one that asked, so nothing was typed`);
+  }
+  return now;
+}
+
 /** Routed by the id alone. A reply to a sender that is no agent stays in the log, since its pane holds a shell. */
 export async function reply(client: Client, id: string, body: string, patience: Patience): Promise<Message> {
   const { env } = client;
@@ -141,12 +165,9 @@ export async function reply(client: Client, id: string, body: string, patience: 
   const message = readThread(env, id).find((each) => each.bodyPath === bodyPath)!;
   const { address, sender } = request.route!;
   if (free && sender && message.status !== "delivered") {
-    await deliver(
-      () => reconnect(client, address),
-      message,
-      compileAgent(sender, `the registry that ${id} was sent with: ${sender.name}`),
-      patience,
-    );
+    const agent = compileAgent(sender, `the registry that ${id} was sent with: ${sender.name}`);
+    const look = (connection: Connection): Promise<Observation> => lookAtSender(connection, agent, request);
+    await deliver(() => reconnect(client, address), message, agent, patience, look);
   }
   return message;
 }

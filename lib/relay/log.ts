@@ -18,9 +18,10 @@ export const MAX_MESSAGE: number = 16 * 2 ** 20;
 export interface Party {
   name: string;
   pane?: string;
+  title?: string;
 }
 
-/** A change to this type, other than a new optional field of `Entry`, is a new format version. */
+/** A change to this type, other than a new optional field, is a new format version. */
 interface Stored {
   version: number;
   id: string;
@@ -32,7 +33,7 @@ interface Stored {
   status: "stored" | "delivered" | "failed";
   reason?: string;
   /** In a request, the way back: a replier's own environment says nothing about the sender. */
-  route?: { address: Address; sender?: Entry };
+  route?: { address: Address; sender?: Entry; process?: { pid: number; directory?: string } };
 }
 
 export interface Message extends Stored {

@@ -1,15 +1,17 @@
-// Which agent a name means, and giving an agent a nickname. A name is a pane's id, a nickname or a kind of agent.
+// Which agent a name means, and giving an agent a nickname. A name is a pane's id, a nickname, a kind of agent
+// or a title, in that order.
 import type { Connection } from "../connection/connection.ts";
 import { findPane } from "../connection/panes.ts";
+import { tryTurn } from "../connection/turns.ts";
+import { shortHash } from "../os/bytes.ts";
 import { Failure } from "../os/failure.ts";
-import { ProcessTable } from "../os/processes.ts";
 import { poll } from "../os/wait.ts";
 import type { Agent } from "./agent.ts";
 import { programIn } from "./detect.ts";
 import { NAME, USER } from "./entry.ts";
 import { harmlessLine } from "./envelope.ts";
-import { listNotedPanes, noteNickname } from "./notes.ts";
-import { describe, findAgents, type Found, nicknameOf, type Survey, survey } from "./survey.ts";
+import { noteNickname } from "./notes.ts";
+import { describe, type Found, type Identified, nicknameOf, type Survey, survey } from "./survey.ts";
 
 /** A pane that was opened a moment ago may still be starting its agent. */
 const START_TIMEOUT = 2000;
@@ -18,12 +20,10 @@ export const MAX_NICKNAME = 64;
 /** Gives the index of the line that the user picks. */
 export type Chooser = (lines: string[]) => Promise<number>;
 
-function linesFor(all: Found[]): string[] {
-  const table = new ProcessTable();
-  return all.map((found) => {
-    const cells = [found.pane.id, found.agent.name, table.directory(found.process.pid) ?? "", nicknameOf(found) ?? ""];
-    return harmlessLine(cells.join("  ")).trimEnd();
-  });
+function linesFor(all: Identified[]): string[] {
+  return all.map(({ pane, agent, directory, title }) =>
+    harmlessLine([pane.id, agent.name, directory, title].join("  "))
+  );
 }
 
 /** An exact match wins over one in another case. */
@@ -45,12 +45,11 @@ export function findKind(agents: Agent[], name: string): Agent {
   return agents.find((agent) => agent.name === kind)!;
 }
 
-async function agentInPane(connection: Connection, agents: Agent[], target: string): Promise<Found> {
+async function agentInPane(connection: Connection, agents: Agent[], target: string): Promise<Identified> {
   const { id } = await findPane(connection, target);
-  const found = await poll(async () => {
-    const panes = await listNotedPanes(connection);
-    return findAgents(agents, panes.filter((pane) => pane.id === id))[0];
-  }, { timeout: START_TIMEOUT, interval: 200 });
+  const look = async (): Promise<Identified | undefined> =>
+    (await survey(connection, agents)).present.find(({ pane }) => pane.id === id);
+  const found = await poll(look, { timeout: START_TIMEOUT, interval: 200 });
   if (found) return found;
   throw new Failure(
     `${id} has no agent in front, but ${programIn(await findPane(connection, id))}, so nothing was typed; ` +
@@ -58,18 +57,31 @@ async function agentInPane(connection: Connection, agents: Agent[], target: stri
   );
 }
 
-/** Every agent, other than the caller, that a nickname or a kind could mean. With no name, that is all of them. */
-export function agentsNamed(agents: Agent[], { present, own }: Survey, name: string | undefined): Found[] {
+/** Every agent, other than the caller, that has this title or would have it if it needed telling apart. */
+function agentsTitled({ present, own }: Survey, name: string, known: string[]): Identified[] {
+  const meant = matchName(present.flatMap(({ possibleTitles }) => possibleTitles), name);
+  if (meant === undefined) throw unknownName(name, [...new Set([...known, ...present.map(({ title }) => title)])]);
+  const others = present.filter(({ pane, possibleTitles }) => pane.id !== own && possibleTitles.includes(meant));
+  if (others.length === 0) throw new Failure(`${meant} is your own name`);
+  return others;
+}
+
+/** Every agent, other than the caller, that a name could mean. With no name, that is all of them. */
+export function agentsNamed(agents: Agent[], seen: Survey, name: string | undefined): Identified[] {
+  const { present, own } = seen;
   const nicknames = present.flatMap((found) => nicknameOf(found) ?? []);
   const known = [...new Set([...kindsOf(agents), ...nicknames])];
   const meant = name === undefined ? undefined : matchName(known, name);
-  if (name !== undefined && meant === undefined) throw unknownName(name, known);
+  if (name !== undefined && meant === undefined) return agentsTitled(seen, name, known);
 
   const others = present.filter(({ pane }) => pane.id !== own);
   const byNickname = others.filter((found) => meant !== undefined && nicknameOf(found) === meant);
   const byKind = others.filter(({ agent }) => meant === undefined || agent.name === meant);
   if (byNickname.length > 0) return byNickname;
   if (byKind.length > 0) return byKind;
+  // A project may have the name of a kind of agent.
+  const byTitle = others.filter(({ title }) => title === name);
+  if (byTitle.length > 0) return byTitle;
 
   if (meant !== undefined && nicknames.includes(meant)) throw new Failure(`${harmlessLine(meant)} is your own name`);
   const wanted = meant ?? `an agent (${kindsOf(agents).join(", ")})`;
@@ -80,7 +92,7 @@ export function agentsNamed(agents: Agent[], { present, own }: Survey, name: str
 }
 
 /** Looks in the caller's window first, then its session, then everywhere. */
-export async function nearest({ panes, own }: Survey, all: Found[], choose?: Chooser): Promise<Found> {
+export async function nearest({ panes, own }: Survey, all: Identified[], choose?: Chooser): Promise<Identified> {
   const here = panes.find(({ id }) => id === own);
   const inWindow = all.filter(({ pane }) => pane.window === here?.window);
   const inSession = all.filter(({ pane }) => pane.session === here?.session);
@@ -97,7 +109,7 @@ export async function findAgent(
   seen: Survey,
   name: string | undefined,
   choose?: Chooser,
-): Promise<Found> {
+): Promise<Identified> {
   if (!name?.startsWith("%")) return await nearest(seen, agentsNamed(agents, seen, name), choose);
   if (name === seen.own) throw new Failure(`${name} is your own pane; claude-wez relay list shows the others`);
   return seen.present.find(({ pane }) => pane.id === name) ?? await agentInPane(connection, agents, name);
@@ -117,6 +129,17 @@ export function checkNickname(agents: Agent[], { present }: Survey, nickname: st
   if (holder) throw new Failure(`there is already ${describe(holder)}; choose another name`);
 }
 
+/**
+ * Keeps any other process from giving out a nickname, until what this returns is disposed of. Claim it before the survey
+ * that shows it to be free.
+ */
+export function claimNickname(connection: Connection, nickname: string | undefined): Disposable | undefined {
+  if (!nickname) return undefined;
+  const claim = tryTurn(connection, shortHash(nickname.toLowerCase()), "name");
+  if (claim) return claim;
+  throw new Failure(`another agent is being named ${harmlessLine(nickname)} just now; choose another name`);
+}
+
 /** Names the agent in a pane, by default the caller's. An empty nickname removes the one that it had. */
 export async function nameAgent(
   connection: Connection,
@@ -124,7 +147,11 @@ export async function nameAgent(
   pane: string | undefined,
   nickname: string,
 ): Promise<Found> {
+  using _claim = claimNickname(connection, nickname);
   const seen = await survey(connection, agents);
+  if (pane === undefined && seen.own === undefined && seen.caller.name !== USER) {
+    throw new Failure("your own pane is unknown, so nothing was named; give the pane too, such as %3");
+  }
   const own = seen.present.find((each) => each.pane.id === seen.own);
   const found = pane === undefined ? own : await agentInPane(connection, agents, pane);
   if (!found) throw new Failure("no agent is running in your own pane; give the agent's pane too, such as %3");

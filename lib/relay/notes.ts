@@ -6,17 +6,20 @@ import type { Shape } from "../connection/records.ts";
 import { Failure } from "../os/failure.ts";
 import { quote } from "../os/quote.ts";
 import type { State } from "./judge.ts";
+import type { Status } from "./record.ts";
 
 interface Notes {
   nicknameNote: string;
   openedNote: string;
   stateNote: string;
+  statusNote: string;
 }
 
 const NOTES: Shape<Notes> = {
   nicknameNote: ["@claude-wez-nickname", String],
   openedNote: ["@claude-wez-opened", String],
   stateNote: ["@claude-wez-state", String],
+  statusNote: ["@claude-wez-status", String],
 };
 
 export type NotedPane = PaneInfo & Notes;
@@ -28,7 +31,12 @@ export function listNotedPanes(connection: Connection): Promise<NotedPane[]> {
 /** The same notes, for a caller that has a pane's options at hand. */
 export function notesIn(options: Readonly<Record<string, unknown>>): Notes {
   const read = (note: keyof Notes): string => String(options[NOTES[note][0]] ?? "");
-  return { nicknameNote: read("nicknameNote"), openedNote: read("openedNote"), stateNote: read("stateNote") };
+  return {
+    nicknameNote: read("nicknameNote"),
+    openedNote: read("openedNote"),
+    stateNote: read("stateNote"),
+    statusNote: read("statusNote"),
+  };
 }
 
 /** Empty if the note is about another process. */
@@ -82,12 +90,43 @@ function noteState({ pane, pid, state, since, former }: StateChange): string[] {
   return ["if-shell", "-F", "-t", pane, `#{==:#{${NOTES.stateNote[0]}},${former}}`, quote(...command)];
 }
 
-/** A pane may have closed since it was seen. The changes after it are then left for the next look to note. */
-export async function noteStates(connection: Connection, changes: StateChange[]): Promise<void> {
-  if (changes.length === 0) return;
+/** A pane may have closed since it was seen. The notes after it are then left for the next look to make. */
+async function writeNotes(connection: Connection, commands: string[][]): Promise<void> {
+  if (commands.length === 0) return;
   try {
-    await connection.runAll(changes.map(noteState));
+    await connection.runAll(commands);
   } catch (error) {
     if (error instanceof Gone || !(error instanceof Failure)) throw error;
   }
+}
+
+export function noteStates(connection: Connection, changes: StateChange[]): Promise<void> {
+  return writeNotes(connection, changes.map(noteState));
+}
+
+/** What the server has found by watching an agent. Nothing else writes this note. */
+export interface StatusNote {
+  status: Status;
+  since: number;
+  /** Whether its pane has had the keyboard. */
+  hadFocus: boolean;
+}
+
+export function notedStatus(pane: NotedPane, pid: number): StatusNote | undefined {
+  const words = wordsOf(pane.statusNote, pid).join(" ");
+  const match = words.match(/^(asking|failed|finished|working|idle) (\d{1,15}) (true|false)$/);
+  return match ? { status: match[1] as Status, since: Number(match[2]), hadFocus: match[3] === "true" } : undefined;
+}
+
+/** Writes those that have changed. An agent that is given no note loses the one that it had. */
+export function noteStatuses(
+  connection: Connection,
+  agents: { pane: NotedPane; pid: number; note?: StatusNote }[],
+): Promise<void> {
+  const commands = agents.flatMap(({ pane, pid, note }) => {
+    const words = note ? [note.status, String(note.since), String(note.hadFocus)] : [];
+    const isNoted = wordsOf(pane.statusNote, pid).join() === words.join();
+    return isNoted ? [] : [setNote(pane.id, "statusNote", pid, ...words)];
+  });
+  return writeNotes(connection, commands);
 }

@@ -1,10 +1,11 @@
 // Every agent with its state, and since when it has been in that state. It is cheap enough to ask for every second.
 import type { Connection } from "../connection/connection.ts";
-import { NoSuchPane, ownPane, readScreen } from "../connection/panes.ts";
+import { NoSuchPane, readScreen } from "../connection/panes.ts";
 import { lastOutput } from "../mux/output/activity.ts";
 import { ProcessTable } from "../os/processes.ts";
 import { ageOf } from "../os/wait.ts";
 import type { Agent } from "./agent.ts";
+import { findCaller } from "./caller.ts";
 import type { Published } from "./claude-code.ts";
 import type { State, Verdict } from "./judge.ts";
 import { listNotedPanes, type NotedPane, notedSince, noteStates, type StateChange, wasOpenedByUs } from "./notes.ts";
@@ -61,7 +62,7 @@ interface Reading {
 
 function signatureOf(pane: NotedPane): Pick<Reading, "signature" | "printed"> {
   const printed = lastOutput(pane.tty) ?? 0;
-  return { signature: JSON.stringify([{ ...pane, stateNote: "" }, printed]), printed };
+  return { signature: JSON.stringify([{ ...pane, stateNote: "", statusNote: "" }, printed]), printed };
 }
 
 function isCurrent(reading: Reading | undefined, pane: NotedPane): reading is Reading {
@@ -180,9 +181,9 @@ function changeOf({ pane, process: { pid }, state, since }: AgentStatus): StateC
 /** One look at every agent but the caller's own. */
 export async function listAgents(connection: Connection, agents: Agent[]): Promise<AgentStatus[]> {
   const panes = await listNotedPanes(connection);
-  const own = await ownPane(connection, panes);
   const all = await new Roster(connection, agents).look(panes);
-  return all.filter(({ pane }) => pane.id !== own?.id);
+  const caller = await findCaller(connection, agents, panes, all, new ProcessTable());
+  return all.filter(({ pane }) => pane.id !== caller.pane);
 }
 
 /** An agent as `relay list --json` and the MCP server give it. */
@@ -194,6 +195,7 @@ export interface AgentListing {
   state: State;
   reason?: string;
   nickname: string | null;
+  title: string;
   rule: string;
   since: string;
   seconds: number;
@@ -211,6 +213,7 @@ export function listingOf(status: AgentStatus): AgentListing {
     state,
     reason,
     nickname: nickname ?? null,
+    title: status.title,
     rule,
     since: new Date(since).toISOString(),
     seconds: Math.floor((Date.now() - since) / 1000),

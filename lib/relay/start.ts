@@ -9,7 +9,7 @@ import { clock, poll } from "../os/wait.ts";
 import type { Agent } from "./agent.ts";
 import type { Patience } from "./deliver.ts";
 import { AgentGone, Follower, type Notice, screenNote } from "./follow.ts";
-import { checkNickname, findKind } from "./names.ts";
+import { checkNickname, claimNickname, findKind } from "./names.ts";
 import { listNotedPanes, noteOpened } from "./notes.ts";
 import { parseScreen } from "./screen.ts";
 import { findAgents, type Found, survey } from "./survey.ts";
@@ -101,6 +101,7 @@ export async function startAgent(connection: Connection, agents: Agent[], start:
   const command = commandOf(client, agent, args);
   const directory = absolute(start.directory ?? client.cwd, client.cwd);
   if (!stat(directory)?.isDirectory) throw new Failure(`${directory} is not a folder`);
+  using _claim = claimNickname(connection, nickname);
   const seen = await survey(connection, agents);
   if (nickname !== undefined) checkNickname(agents, seen, nickname);
 

@@ -1,11 +1,10 @@
 // Which agents are in a terminal's panes, and who each one is. No screen is read.
 import type { Connection } from "../connection/connection.ts";
-import { ownPane } from "../connection/panes.ts";
 import type { Environment } from "../os/client.ts";
-import { attempt } from "../os/failure.ts";
 import { isAlive, ProcessTable } from "../os/processes.ts";
-import { home } from "../os/users.ts";
+import { realHome } from "../os/users.ts";
 import type { Agent } from "./agent.ts";
+import { type Caller, findCaller } from "./caller.ts";
 import { leadOf } from "./claude-code.ts";
 import { detect, type Presence } from "./detect.ts";
 import { harmlessLine } from "./envelope.ts";
@@ -25,9 +24,12 @@ export interface Identity extends Session {
   lead?: string;
 }
 
+export type Identified = Found & Identity;
+
 export interface Survey {
   panes: NotedPane[];
-  present: Found[];
+  present: Identified[];
+  caller: Caller;
   /** The id of the caller's pane. */
   own?: string;
 }
@@ -38,7 +40,14 @@ export function findAgents(agents: Agent[], panes: NotedPane[], table: ProcessTa
 
 export async function survey(connection: Connection, agents: Agent[]): Promise<Survey> {
   const panes = await listNotedPanes(connection);
-  return { panes, present: findAgents(agents, panes), own: (await ownPane(connection, panes))?.id };
+  const table = new ProcessTable();
+  const found = findAgents(agents, panes, table);
+  const present = identify(
+    connection.client.env,
+    found.map((each) => ({ ...each, directory: table.directory(each.process.pid) ?? "" })),
+  );
+  const caller = await findCaller(connection, agents, panes, present, table);
+  return { panes, present, caller, own: caller.pane };
 }
 
 /** A teammate's own name, or the one that `relay name` or `relay start` gave. */
@@ -62,13 +71,13 @@ function leadPaneOf(env: Environment, { agent, pane, teammate }: Found, present:
 
 /** Says who each agent is. Each comes with the directory of its process. */
 export function identify<T extends Found & { directory: string }>(env: Environment, present: T[]): (T & Identity)[] {
-  const realHome = attempt(() => Deno.realPathSync(home(env))) ?? home(env);
+  const home = realHome(env);
   const all = present.map((found) => {
     const session = sessionOf(env, found, found.directory);
     const facts = {
       ...session,
       nickname: nicknameOf(found),
-      project: projectOf(session.directory, realHome),
+      project: projectOf(session.directory, home),
       lead: leadPaneOf(env, found, present),
     };
     const untitled = {

@@ -1,7 +1,7 @@
-// A mark in front of a tab's title. It starts with one of three symbols and ends with a space that no keyboard types, so
+// A mark in front of a tab's title. It starts with one of four symbols and ends with a space that no keyboard types, so
 // the title itself can always be told from it, even by a program that has no record of the mark.
 
-export const SYMBOLS = { asking: "🔔", finished: "✅", working: "…" } as const;
+export const SYMBOLS = { asking: "🔔", failed: "❌", finished: "✅", working: "…" } as const;
 export type MarkKind = keyof typeof SYMBOLS;
 
 /** Unicode's three-per-em space. */

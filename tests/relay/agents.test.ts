@@ -1,12 +1,10 @@
-// Naming agents, going to them, watching them, and starting, awaiting and stopping them.
-import { liveLines } from "../../lib/cli/relay-list.ts";
-import { textWidth } from "../../lib/os/text.ts";
+// Naming agents, going to them, and starting, awaiting and stopping them.
 import { bodyIn, relay, relayJson, scriptedAgent, setCommand, startAgent, startRelay } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { bare, startServer } from "../support/mcp.ts";
 import { test, TEST_ALL, TMUX } from "../support/needs.ts";
 import { startTmux, testOnBoth, testOnWezTerm } from "../support/terminal.ts";
-import { REAL_TMUX, toolsBin } from "../support/tools.ts";
+import { REAL_TMUX } from "../support/tools.ts";
 
 function ok(terminal, ...args) {
   return terminal.ok(["claude-wez", "relay", ...args]);
@@ -104,39 +102,6 @@ test("jump switches real tmux's client to the agent's session", { needs: TMUX },
   await eventually(async () => await session() === "home");
   await terminal.ok(["claude-wez", "relay", "jump"], { base: bare(terminal) });
   assert.equal(await session(), "other");
-});
-
-testOnBoth("list --watch follows the agents in a narrow pane, in colour, until q", async (terminal) => {
-  const claude = await startAgent(terminal, "claude");
-  const mate = await startTeammate(terminal, "a-teammate-with-a-long-name", "team", { mode: "busy" });
-  const pane = await terminal.tmux("splitw", "-dhP", "-l26", "-F#D", "-t%0");
-  await terminal.tmux("send-keys", "-t", pane, `${toolsBin()}/claude-wez relay list --watch; echo ended $?`, "Enter");
-  const shows = (pattern) => eventually(async () => assert.match(await terminal.screen(pane), pattern) ?? true);
-  await shows(/^NAME +STATE +FOR *\nclaude +ready +\d+s *\na-teammate-\S*… +busy +\d+s/);
-  await mate.become("dialog");
-  await shows(/FOR *\na-teammate\S*… +asking +\d+s *\nclaude +ready/);
-  // tmux 3.3 also names the default background, after the colour.
-  assert.match(await terminal.tmux("capture-pane", "-pe", "-t", pane), /\x1b\[31m(\x1b\[49m)?a-teammate/);
-  await terminal.tmux("kill-pane", "-t", claude.pane);
-  await shows(/asking +\d+s\s*$/);
-  await terminal.tmux("send-keys", "-t", pane, "q");
-  await shows(/ended 0/);
-});
-
-Deno.test("the live table fits any width and height, and draws no control character of a name's", () => {
-  const agent = { pane: "%12", name: "claude", state: "asking", seconds: 3700, since: "", rule: "menu", orphan: true };
-  const all = ["設計レビュー担当のエージェント", "x\x1b[2J\ny", null].map((nickname) => ({
-    ...agent,
-    nickname,
-    directory: "/a/b",
-  }));
-  for (let width = 1; width <= 100; width++) {
-    const lines = liveLines(all, { width, height: 3, colour: false, explain: true });
-    assert.equal(lines.length, 3);
-    assert.ok(lines.every((line) => textWidth(line) <= width), lines.join("\n"));
-    if (width >= 16) assert.match(lines[1], / asking {2}1h/);
-  }
-  assert.match(liveLines(all, { width: 100, height: 9, colour: false, explain: false })[2], /^x␛\[2J y .* orphan/);
 });
 
 testOnBoth(

@@ -34,11 +34,13 @@ export function scriptedAgent(terminal, kind, mode = "ready") {
   return agent;
 }
 
-/** Starts an agent from a shell, as a user does. */
-export async function startAgent(terminal, kind, { mode = "ready", pane, args = [] } = {}) {
+/** Starts an agent from a shell, as a user does. `project` is a folder in HOME to start it in. */
+export async function startAgent(terminal, kind, { mode = "ready", pane, args = [], project } = {}) {
   const agent = scriptedAgent(terminal, kind, mode);
   agent.pane = pane ?? await terminal.open();
-  await terminal.tmux("send-keys", "-t", agent.pane, quote(...agent.command, ...args), "Enter");
+  if (project) Deno.mkdirSync(`${terminal.home}/${project}`, { recursive: true });
+  const enter = project ? `cd ~/${quote(project)}; ` : "";
+  await terminal.tmux("send-keys", "-t", agent.pane, enter + quote(...agent.command, ...args), "Enter");
   await agent.become(mode);
   return agent;
 }

@@ -14,7 +14,8 @@ function timeout(standard: string | number): Flag & { value: string } {
   return { value: "SECONDS", about: `how long to wait (default ${standard})` };
 }
 
-const ABOUT_NAMES = "A NAME is a nickname, a kind of agent such as codex, or a pane such as %3.";
+const ABOUT_NAMES =
+  "A NAME is a nickname, a kind of agent such as codex, a pane such as %3, or a title as the inbox shows it.";
 const ABOUT_MESSAGES =
   `A message over ${MAX_INLINE / 1024} KB goes by file, and the limit is ${MAX_MESSAGE / 2 ** 20} MB. ` +
   "With - or no text, it is read from stdin.\nPut -- before text that starts with a dash.";
@@ -24,7 +25,7 @@ export const LIST = {
   summary: "lists each agent's pane, kind, directory, state (ready, busy or asking), time in that state, and nickname",
   flags: {
     json,
-    watch: { about: "keep the list up to date, until q or Ctrl-C" },
+    watch: { about: "show the inbox; into a pipe, print the list at each change" },
     explain: { about: "name the rule that decided each state" },
     registry,
   },
@@ -33,9 +34,13 @@ export const LIST = {
 export const JUMP = {
   command: "claude-wez relay jump",
   operands: "[NAME]",
-  summary: "goes to an agent's pane, and prints it; by default, to the agent that has waited longest",
+  summary: "goes to an agent's pane, and prints it; by default, to the next agent that needs you",
   details: ABOUT_NAMES,
-  flags: { tty: { about: "print the pane's tty, by which Lua can find it, in place of its id" }, registry },
+  flags: {
+    back: { about: "return to where you were before the last jumps" },
+    tty: { about: "print the pane's tty in place of its id" },
+    registry,
+  },
 } as const satisfies Usage;
 
 export const NAME = {

@@ -18,7 +18,7 @@ import * as wait from "../../relay/wait.ts";
 import { z } from "../sdk.ts";
 import { pretty, timeoutArgument, type Tool, tool, type ToolCall } from "../tool.ts";
 
-const A_NAME = "An agent's nickname, its kind (such as codex) or its pane's id";
+const A_NAME = "An agent's nickname, its kind (such as codex), its pane's id or its title";
 
 function agentsOf({ client, registry }: ToolCall): Agent[] {
   return loadRegistry(client.env, registry).agents;
@@ -40,6 +40,7 @@ export const listAgents: Tool = tool({
       state: z.enum(STATES),
       reason: z.string().optional(),
       nickname: z.string().nullable(),
+      title: z.string().describe("What the user sees it called, such as its project"),
       rule: z.string().describe("The rule that decided its state"),
       since: z.string(),
       seconds: z.number(),
@@ -132,7 +133,7 @@ export const jumpToAgent: Tool = tool({
   description: "Shows the user an agent's pane. It moves their keyboard there, so use it only when they ask.",
   effect: "arranges",
   doing: "going to agent",
-  input: { agent: z.string().optional().describe(`${A_NAME}. By default, the one that has waited longest.`) },
+  input: { agent: z.string().optional().describe(`${A_NAME}. By default, the next that is waiting for the user.`) },
   output: { pane: z.string() },
   async run({ agent }, call) {
     const found = await jump(await call.connection(), agentsOf(call), agent);

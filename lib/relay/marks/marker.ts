@@ -10,10 +10,11 @@ import { settingsStamp } from "../../store/settings.ts";
 import type { Look, Watcher } from "../../tmux/watcher/watcher.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 import { unlessRefused } from "../../wezterm/errors.ts";
-import type { WezPane } from "../../wezterm/listing.ts";
+import type { WezClient, WezPane } from "../../wezterm/listing.ts";
+import { isGuiSocket } from "../../wezterm/sockets.ts";
 import type { Agent } from "../agent.ts";
 import { mayBeAgent } from "../detect.ts";
-import { type NotedPane, notesIn } from "../notes.ts";
+import { type NotedPane, notesIn, noteStatuses } from "../notes.ts";
 import { limitPatternsTo, SlowPattern } from "../pattern.ts";
 import { type AgentRecord, mostUrgentFirst } from "../record.ts";
 import { builtInAgents, loadRegistry } from "../registry.ts";
@@ -22,7 +23,7 @@ import { parseScreen, type Screen } from "../screen.ts";
 import type { Program } from "./foreground.ts";
 import { PaneMarks, recordPath } from "./panes.ts";
 import { type MarkSettings, showsAnything } from "./settings.ts";
-import { AttentionTracker } from "./attention.ts";
+import { AttentionTracker, type Mark } from "./attention.ts";
 import { TabMarks } from "./tabs.ts";
 
 /** It stops once it has found no agent for this long. */
@@ -82,6 +83,8 @@ export class Marker {
   #rows = new Map<string, WezPane>();
   #statuses: AgentStatus[] = [];
   #judged = 0;
+  /** The connections of the GUIs that were attached at the last look. */
+  #guis: string[] = [];
 
   constructor(
     readonly watcher: Watcher,
@@ -152,11 +155,14 @@ export class Marker {
     const active = this.#active;
     if (!active || rows === this.#listing) return;
     this.#listing = rows;
-    if (!this.isOn()) return await this.stop();
 
     const places = allPlaces(state).filter(({ pane }) => rows.has(pane.id));
     const panes = places.map((place) => notedPane(place, rows.get(place.pane.id)!));
     this.#rows = new Map(places.map(({ pane }) => [`%${pane.id}`, rows.get(pane.id)!]));
+    if (!this.isOn()) {
+      await this.#note(panes, []);
+      return await this.stop();
+    }
     const hasClosed = this.#statuses.some(({ pane }) => !this.#rows.has(pane.id));
     if (hasClosed || !this.#roster.isUpToDate({ time: this.#judged, panes })) {
       this.#statuses = await this.#roster.look(panes).catch((error) => this.#recoverFrom(error));
@@ -167,18 +173,34 @@ export class Marker {
     else if (clock() - active.lastAgent >= LINGER) return await this.stop();
 
     const all = [...rows.values()];
-    let focused: Promise<WezPane[]> | undefined;
-    const marks = await this.#attention.update(this.#statuses, this.#rows, () => focused ??= this.#focusedAmong(all));
+    let clients: Promise<WezClient[]> | undefined;
+    const guis = async (): Promise<WezClient[]> =>
+      (await (clients ??= this.#wezterm.clients())).filter(({ focused_pane_id }) => focused_pane_id !== null);
+    const focus = async (): Promise<WezPane[]> =>
+      (await guis()).flatMap((gui) => all.find((row) => row.pane_id === gui.focused_pane_id) ?? []);
+    const marks = await this.#attention.update(this.#statuses, this.#rows, focus);
+    if (!isGuiSocket(this.#wezterm.socket) && this.#hasNewGui(await guis())) active.panes.repeat();
     const visible = this.#settings.enabled ? marks : [];
     await active.panes.show(all, visible, this.#settings);
     await this.#tabs.show(all, visible, this.#settings);
+    await this.#note(panes, marks);
     const records = mostUrgentFirst(marks.map(({ record }) => record));
     for (const consumer of this.consumers) if (consumer.isOn()) await consumer.update(records, look);
   }
 
-  async #focusedAmong(rows: WezPane[]): Promise<WezPane[]> {
-    const clients = await this.#wezterm.clients();
-    return rows.filter((row) => clients.some((client) => client.focused_pane_id === row.pane_id));
+  /** A mux server doesn't give a GUI that attaches the user variables that its panes already have. */
+  #hasNewGui(guis: WezClient[]): boolean {
+    const former = this.#guis;
+    this.#guis = guis.map(({ hostname, pid }) => `${hostname} ${pid}`);
+    return this.#guis.some((gui) => !former.includes(gui));
+  }
+
+  #note(panes: NotedPane[], marks: Mark[]): Promise<void> {
+    const agents = this.#statuses.flatMap(({ pane: { id }, process: { pid } }) => {
+      const pane = panes.find((each) => each.id === id);
+      return pane ? [{ pane, pid, note: marks.find(({ record }) => record.pane === id)?.note }] : [];
+    });
+    return noteStatuses(this.#connection, agents);
   }
 
   /** Takes every mark off. It needs none of the instance's files, which an uninstall may have removed. */

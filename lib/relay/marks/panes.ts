@@ -1,4 +1,4 @@
-// User variables and desktop notifications. Both are escape sequences, written to the agent's own tty.
+// User variables, desktop notifications and a pane's title. All are escape sequences, written to the agent's own tty.
 import type { Instance } from "../../mux/instance.ts";
 import { encode } from "../../os/bytes.ts";
 import { Descriptor } from "../../os/descriptor.ts";
@@ -6,34 +6,95 @@ import { attempt } from "../../os/failure.ts";
 import { readText } from "../../os/paths.ts";
 import { writeAtomically } from "../../store/files.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
+import { setVariable } from "../../wezterm/user-variables.ts";
+import { type AgentRecord, sentenceOf, wantsLine } from "../record.ts";
+import { shown } from "../titles.ts";
 import type { MarkSettings } from "./settings.ts";
 import type { Mark } from "./attention.ts";
 
 /** How long the rest of a sequence that a tty took only some of may wait for room. */
 const REST_TIMEOUT = 200;
+/** About how many characters of a notification's heading macOS shows. */
+const HEADING_ROOM = 40;
 
 /** This file is there for as long as anything may be showing. It lists the panes that have user variables. */
 export function recordPath({ path }: Instance): string {
   return `${path}/marks`;
 }
 
-/** With no mark, the variables are emptied, since WezTerm can't remove one. */
-function variablesOf(mark?: Mark): string {
-  return (["name", "kind", "state"] as const)
-    .map((field) => `\x1b]1337;SetUserVar=claude_wez_${field}=${encode(mark?.[field] ?? "").toBase64()}\x1b\\`)
-    .join("");
+/** `claude_wez_state` has no value for a failure, which to it is a finished turn like any other. */
+function stateOf({ record: { status }, isSeen }: Mark): string {
+  if (status !== "failed") return status;
+  return isSeen ? "idle" : "finished";
 }
 
-/** The name goes in the heading, since a desktop may read markup in the body. A semicolon would end the heading. */
-function notificationOf({ name, state }: Mark): string {
-  const [what, body] = state === "asking"
-    ? ["needs you", "It is asking you something."]
-    : ["has finished", "It is ready for more."];
-  return `\x1b]777;notify;${name.replaceAll(";", "\uff1b")} ${what};${body}\x1b\\`;
+/** The state comes last, so that Lua that waits for it finds the others set. With no mark, all are empty. */
+function variablesOf(mark?: Mark): Record<string, string> {
+  const record = mark?.record;
+  return {
+    name: record ? shown(record.nickname ?? record.kind) : "",
+    kind: record?.kind ?? "",
+    pane: record?.pane ?? "",
+    title: record?.title ?? "",
+    wants: (record && wantsLine(record)) ?? "",
+    since: String(record?.since ?? ""),
+    status: record?.status ?? "",
+    state: mark ? stateOf(mark) : "",
+  };
+}
+
+/** WezTerm tells Lua of each variable that is written, even if its value is the same. */
+function changesIn(variables: Record<string, string>, former: Record<string, string> | undefined): string {
+  return Object.entries(variables).filter(([name, value]) => value !== former?.[name])
+    .map(([name, value]) => setVariable(name, value)).join("");
+}
+
+/**
+ * The agent's words go in the heading. A desktop may cut that short, so long ones are in the body too, where it may read
+ * markup.
+ */
+function noticeOf(record: AgentRecord): { heading: string; body: string } {
+  const heading = sentenceOf(record);
+  const isCut = record.wants !== undefined && heading.length > HEADING_ROOM;
+  const plain = record.wants?.replaceAll("<", "\uff1c").replaceAll("&", "\uff06");
+  return { heading, body: isCut ? plain! : `${shown(record.agent.label)} is waiting for you.` };
+}
+
+/** The sequence that passes an agent's news on. It is empty if the settings want none. */
+function announcementOf({ record, news: { due } }: Mark, settings: MarkSettings): string {
+  if (!due || !settings.notifications) return "";
+  const wants = settings.notifyWants ? record.wants : undefined;
+  const { heading, body } = noticeOf({ ...record, status: due.event, wants });
+  // A semicolon would end either part.
+  if (due.announcer === "server") {
+    return `\x1b]777;notify;${[heading, body].map((text) => text.replaceAll(";", "\uff1b")).join(";")}\x1b\\`;
+  }
+  return settings.userVariables ? setVariable("news", [crypto.randomUUID(), heading, body].join("\n")) : "";
+}
+
+export function withoutSpinner(title: string): string {
+  return title.replace(/^[^\p{L}\p{N}]* /u, "");
+}
+
+/** Whether a pane's title is only the name of our runtime, or a teammate's type, which all of its team may share. */
+export function isStockTitle(title: string, record: AgentRecord | undefined): boolean {
+  const words = withoutSpinner(title);
+  return /^deno-[\d.]+$/.test(words) ||
+    (record?.teammate !== undefined && words === (record.teammate.type ?? "general-purpose"));
+}
+
+/** The sequence that gives an agent's pane its title in place of a stock one. A spinner would only write over it. */
+function retitling({ record, row }: Mark): string {
+  const spinner = row.title.slice(0, -withoutSpinner(row.title).length);
+  if (!isStockTitle(row.title, record) || isStockTitle(record.title, record) || !["", "✳ "].includes(spinner)) {
+    return "";
+  }
+  return `\x1b]2;${spinner}${record.title}\x1b\\`;
 }
 
 /** False if the tty takes nothing now, as when Ctrl-S has stopped it. That is never waited for. */
 async function tryToWrite({ tty_name }: WezPane, text: string): Promise<boolean> {
+  if (text === "") return true;
   using tty = tty_name === null ? undefined : Descriptor.open(tty_name, "write");
   // A pane that has no tty here will never take it.
   if (!tty) return true;
@@ -45,7 +106,7 @@ async function tryToWrite({ tty_name }: WezPane, text: string): Promise<boolean>
 export class PaneMarks {
   readonly #path: string;
   /** The variables last written to each pane that has any, by WezTerm's id. Those of an earlier server are unknown. */
-  readonly #written: Map<number, string | undefined>;
+  readonly #written: Map<number, Record<string, string> | undefined>;
   #recorded?: string;
 
   constructor(instance: Instance) {
@@ -56,6 +117,11 @@ export class PaneMarks {
 
   get isClear(): boolean {
     return this.#written.size === 0;
+  }
+
+  /** Has every variable written again, for a GUI that wasn't there the first time. */
+  repeat(): void {
+    for (const id of this.#written.keys()) this.#written.set(id, undefined);
   }
 
   /** What a pane doesn't take now is tried again at the next call. */
@@ -70,12 +136,12 @@ export class PaneMarks {
     for (const row of rows.filter(({ pane_id }) => this.#written.has(pane_id))) {
       const mark = published.find((each) => each.row.pane_id === row.pane_id);
       const variables = variablesOf(mark);
-      if (variables === this.#written.get(row.pane_id) || !await tryToWrite(row, variables)) continue;
+      if (!await tryToWrite(row, changesIn(variables, this.#written.get(row.pane_id)))) continue;
       if (mark) this.#written.set(row.pane_id, variables);
       else this.#written.delete(row.pane_id);
     }
-    for (const mark of marks.filter(({ news }) => news.isDue)) {
-      if (!settings.notifications || await tryToWrite(mark.row, notificationOf(mark))) mark.news.isDue = false;
+    for (const mark of marks) {
+      if (await tryToWrite(mark.row, announcementOf(mark, settings) + retitling(mark))) mark.news.due = undefined;
     }
   }
 

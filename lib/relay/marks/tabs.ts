@@ -7,34 +7,41 @@ import { Refused } from "../../wezterm/errors.ts";
 import type { WezPane, WezTabId } from "../../wezterm/listing.ts";
 import { type MarkKind, spellMark, splitMark } from "../../wezterm/tab-mark.ts";
 import type { MarkSettings } from "./settings.ts";
+import { type AgentRecord, mostUrgentFirst } from "../record.ts";
 import { shown } from "../titles.ts";
+import { isStockTitle, withoutSpinner } from "./panes.ts";
 import type { Mark } from "./attention.ts";
 
-const MOST_URGENT_FIRST: MarkKind[] = ["asking", "finished", "working"];
+const MOST_URGENT_FIRST: MarkKind[] = ["asking", "failed", "finished", "working"];
 const MAX_NAMES = 2;
 
-function namesOf(marks: Mark[]): string {
-  const names = marks.slice(0, MAX_NAMES).map(({ name }) => name).join(", ");
-  return marks.length > MAX_NAMES ? `${names} +${marks.length - MAX_NAMES}` : names;
+function namesOf(records: AgentRecord[]): string {
+  const names = records.slice(0, MAX_NAMES).map(({ asker, title }) => asker ?? title).join(", ");
+  return records.length > MAX_NAMES ? `${names} +${records.length - MAX_NAMES}` : names;
 }
 
 /** What WezTerm shows on a tab that has no title, less the spinner that an agent puts in front. */
-function paneTitleOf(tab: WezPane[]): string {
+function paneTitleOf(tab: WezPane[], marks: Mark[]): string {
   const active = tab.find((row) => row.is_active) ?? tab[0];
-  return shown(active.title.replace(/^[^\p{L}\p{N}]* /u, ""));
+  const record = marks.find(({ row }) => row.pane_id === active.pane_id)?.record;
+  const title = shown(withoutSpinner(active.title));
+  return isStockTitle(active.title, record) || title === record?.title ? "" : title;
 }
 
 function markedTitle(tab: WezPane[], marks: Mark[], settings: MarkSettings): string {
   const { title } = splitMark(tab[0].tab_title);
-  const here = marks.filter(({ row }) => row.tab_id === tab[0].tab_id);
-  const kind = MOST_URGENT_FIRST.find((each) => settings[each] && here.some(({ state }) => state === each));
+  const here = mostUrgentFirst(marks.filter(({ row }) => row.tab_id === tab[0].tab_id).map(({ record }) => record));
+  const isOn = (kind: MarkKind): boolean => settings[kind] ?? settings.finished;
+  const kind = MOST_URGENT_FIRST.find((each) => isOn(each) && here.some(({ status }) => status === each));
   if (!kind) return title;
-  const names = namesOf(here.filter(({ state }) => state === kind));
+  const marked = here.filter(({ status }) => status === kind);
+  const names = namesOf(marked);
   if (title !== "") return spellMark(kind, kind === "working" ? "" : `${names} ·`) + title;
   // The mark would hide the pane's title, so it takes that in.
-  const paneTitle = paneTitleOf(tab);
+  const paneTitle = paneTitleOf(tab, marks);
   if (paneTitle === "" || paneTitle === names) return spellMark(kind, names);
-  return spellMark(kind, kind === "working" ? paneTitle : `${names} · ${paneTitle}`);
+  const saysNothing = kind === "working" && names === marked[0].kind;
+  return spellMark(kind, saysNothing ? paneTitle : `${names} · ${paneTitle}`);
 }
 
 function titlesOf(rows: WezPane[]): Map<WezTabId, string> {

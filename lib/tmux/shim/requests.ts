@@ -3,7 +3,7 @@
 import { callerFromEnvironment } from "../../mux/caller.ts";
 import type { Instance } from "../../mux/instance.ts";
 import { enterWindow } from "../../mux/model/sessions.ts";
-import { allPlaces } from "../../mux/model/state.ts";
+import { allPlaces, findPlace } from "../../mux/model/state.ts";
 import { lastOutput } from "../../mux/output/activity.ts";
 import { shortHash } from "../../os/bytes.ts";
 import type { Client } from "../../os/client.ts";
@@ -50,6 +50,16 @@ function printCaller(call: Call): Promise<void> {
   });
 }
 
+/** Prints the pane that has a GUI's keyboard, if any has. */
+function printFocused(call: Call): Promise<void> {
+  return call.transact(async (tx) => {
+    await tx.list();
+    const [gui] = await tx.guis();
+    const place = gui && findPlace(tx.state, (pane) => pane.wez === gui.focused_pane_id);
+    if (place) call.print(`%${place.pane.id}`);
+  });
+}
+
 /** Waits until the panes, or their text, no longer have a stamp, and prints the new one. Only the server can tell. */
 async function awaitChange(call: Call, [former]: string[], watcher?: Watcher): Promise<void> {
   const deadline = clock() + CHANGE_TIMEOUT;
@@ -65,6 +75,7 @@ export const REQUESTS: Map<string, (call: Call, args: string[], watcher?: Watche
   ["--pane-exited", paneExited],
   ["--launch", launch],
   ["--caller", printCaller],
+  ["--focused", printFocused],
   ["--changed", awaitChange],
   ["--terminal", serveTerminal],
 ]);

@@ -1,0 +1,11 @@
+// The usage of the subcommands that show the user who wants what.
+import { LIST } from "./relay.ts";
+import type { Usage } from "./usage.ts";
+
+export const INBOX = {
+  command: "claude-wez inbox",
+  summary: "shows which agents need you, and for what, in a live list",
+  details:
+    "Arrows, j, k and digits choose an agent, Enter goes there, and q leaves. Into a pipe, it prints the list once.",
+  flags: { json: { about: "print the list once, as JSON" }, registry: LIST.flags.registry },
+} as const satisfies Usage;
