@@ -5,21 +5,16 @@ import { instanceAt, privatePath, stateRoot } from "../mux/instance.ts";
 import { shortHash } from "../os/bytes.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
-import { basename, dirname, isExecutable, readText } from "../os/paths.ts";
+import { dirname, isExecutable, readText } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
+import { isLaunchersFile } from "../store/settings.ts";
 import { claudeFolder, claudeSettings, flagAt, type Settings, versionOf } from "./claude.ts";
 import script from "./shell-prefix.sh" with { type: "text" };
 
 const PREFIX = "CLAUDE_CODE_SHELL_PREFIX";
-const OWN_FILE = /^claude-wez-(settings|prefix)-[0-9a-f]+(\.json)?$/;
 /** Before this version, a shell prefix lost the quoting of an MCP server's arguments. */
 const FIRST_VERSION = "2.1.128";
-
-/** Whether a path is that of a file that this module wrote. */
-export function isLaunchersFile(path: string): boolean {
-  return OWN_FILE.test(basename(path));
-}
 
 /** A file is named for its contents, so it is written once. macOS scans each new program at its first run. */
 function store(folder: string, kind: "settings" | "prefix", text: string): string {

@@ -14,7 +14,9 @@ import { jumpToPane } from "../relay/jump.ts";
 import { branchOf } from "../relay/project.ts";
 import { type AgentRecord, recordsOf, teamsTogether, wantsLine } from "../relay/record.ts";
 import { Roster } from "../relay/roster.ts";
+import { restoreOffer } from "../restore/offer.ts";
 import { parseArguments } from "./arguments.ts";
+import { readConfig } from "./config.ts";
 import { chosenIndex, inboxLines, type Item, paneChosenBy } from "./inbox-screen.ts";
 import { agentsFrom } from "./relay-list.ts";
 import { duration, json, table } from "./table.ts";
@@ -31,8 +33,9 @@ const QUIT_KEYS = ["q", "\x03", "\x04", "\x1b"];
 type Entry = AgentRecord & Item;
 
 /** What the inbox says while there is no agent, a sentence for each line. */
-function emptyInbox(_connection: Connection): string[] {
-  return ["No pane is running an agent."];
+async function emptyInbox({ address, client: { env } }: Connection): Promise<string[]> {
+  const offer = address.backend === "wezterm" && readConfig(env).config.restore.enabled && await restoreOffer(env);
+  return ["No pane is running an agent.", ...offer ? [offer] : []];
 }
 
 /** `explain` puts the rule that decided each state before what the agent wants. */
@@ -75,7 +78,7 @@ class LiveInbox {
 
   async look(): Promise<void> {
     this.#entries = await entriesOf(this.roster, this.explain);
-    if (this.#entries.length === 0) this.#empty = emptyInbox(this.roster.connection);
+    if (this.#entries.length === 0) this.#empty = await emptyInbox(this.roster.connection);
   }
 
   draw(isForced: boolean = false): void {
@@ -159,6 +162,6 @@ export async function inbox(client: Client, args: string[]): Promise<number> {
   const entries = await entriesOf(new Roster(connection, agents), false);
   if (flags.json) out(json(entries.map(asJson)));
   else if (entries.length > 0) out(asTable(entries));
-  else err(`${emptyInbox(connection).join("\n")}\n`);
+  else err(`${(await emptyInbox(connection)).join("\n")}\n`);
   return 0;
 }

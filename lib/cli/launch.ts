@@ -2,6 +2,7 @@
 import type { Client, Environment } from "../os/client.ts";
 import { exec } from "../os/exec.ts";
 import { attempt, Failure } from "../os/failure.ts";
+import { stat } from "../os/paths.ts";
 import { chosenTeammateMode, findClaude, HOW_TO_GET_CLAUDE } from "./claude.ts";
 import { readConfig } from "./config.ts";
 import { isInsideRealTmux } from "./environment.ts";
@@ -16,6 +17,20 @@ const CLAUDE_SUBCOMMANDS =
 
 function drawsOnWezTerm(env: Environment, args: string[]): boolean {
   return !isInsideRealTmux(env) && Deno.stdout.isTerminal() && !args.some((arg) => arg === "-p" || arg === "--print");
+}
+
+/** The file that an instance has once its user has been offered `restore`, or has run it. */
+export function offerPath(instance: string): string {
+  return `${instance}/restore-offered`;
+}
+
+/** Only the first launch in a WezTerm looks, so no other loads the code for it. */
+async function offerRestoreOnce({ env, streams }: Client): Promise<void> {
+  const path = offerPath(env.CLAUDE_WEZ_INSTANCE!);
+  if (stat(path)) return;
+  attempt(() => Deno.writeTextFileSync(path, "", { mode: 0o600 }));
+  const offer = await (await import("../restore/offer.ts")).restoreOffer(env);
+  if (offer) streams.err(`${offer}\n`);
 }
 
 /** `claude` is the program's path. */
@@ -33,6 +48,7 @@ export async function launch(
   const leadsEnv = { CLAUDE_CODE_RESUME_HINT_COMMAND: "claude-wez", ...env, CLAUDE_WEZ_LEAD: `${client.pid}` };
   if (CLAUDE_SUBCOMMANDS.includes(args[0])) return exec(claude, ["claude", ...args], leadsEnv);
 
+  if (config.restore.enabled && drawsOnWezTerm(env, args)) await offerRestoreOnce({ ...client, env });
   const mode = chosenTeammateMode(client, args) ? [] : ["--teammate-mode", "tmux"];
   const hides = config.lead.hideTmux && drawsOnWezTerm(env, args);
   const hiding = hides ? attempt(() => argumentsHidingTmux({ ...client, env }, claude, args)) : undefined;

@@ -12,6 +12,7 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["shellenv", async () => (await import("./shellenv.ts")).shellenv],
   ["inbox", async () => (await import("./inbox.ts")).inbox],
   ["relay", async () => (await import("./relay.ts")).relay],
+  ["restore", async () => (await import("./restore.ts")).restore],
   ["serve-mcp", async () => (await import("./serve-mcp.ts")).serveMcp],
   ["checkup", async () => (await import("./checkup.ts")).checkup],
   ["--lead", async () => (await import("./launch.ts")).launchProgram],

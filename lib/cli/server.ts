@@ -10,6 +10,7 @@ import { Server } from "../server/server.ts";
 import type { Watcher } from "../tmux/watcher/watcher.ts";
 import { readPaneList } from "../wezterm/pane-list.ts";
 import { Shortcuts } from "../wezterm/shortcuts.ts";
+import type { Config } from "./config.ts";
 
 /** Hooks get the first caller's environment, less these, which were about that caller. */
 const CALLERS_OWN = [
@@ -18,8 +19,16 @@ const CALLERS_OWN = [
 ];
 
 async function loadMarker(watcher: Watcher): Promise<Marker> {
-  const [{ Marker }, { readConfig }] = await Promise.all([import("../relay/marks/marker.ts"), import("./config.ts")]);
-  return new Marker(watcher, () => readConfig(watcher.client.env).config.marks);
+  const [{ Marker }, { Saver }, { readConfig }] = await Promise.all([
+    import("../relay/marks/marker.ts"),
+    import("../restore/saver.ts"),
+    import("./config.ts"),
+  ]);
+  const { instance, client: { env } } = watcher;
+  // The marker reads the settings when it starts, and whenever their file changes.
+  let config: Config;
+  const saver = new Saver(instance, env, () => config.restore.enabled);
+  return new Marker(watcher, () => (config = readConfig(env).config).marks, [saver]);
 }
 
 export async function runServer(own: Client, [path]: string[]): Promise<number> {

@@ -59,7 +59,7 @@ export async function noteNickname(connection: Connection, pane: string, pid: nu
 }
 
 /** Whether `relay start` opened this agent. */
-export function wasOpenedByUs(pane: NotedPane, pid: number): boolean {
+export function wasOpenedByUs(pane: Notes, pid: number): boolean {
   return wordsOf(pane.openedNote, pid)[0] === "yes";
 }
 

@@ -61,11 +61,6 @@ function beforeOperands(args: readonly string[]): string[] {
   return args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
 }
 
-/** False for a run that is no conversation at the terminal, such as `claude --print`. */
-export function isResumable({ resume = [], resume_unless = [] }: ResumeEntry, args: readonly string[]): boolean {
-  return resume.length > 0 && !beforeOperands(args).some((arg) => resume_unless.includes(arg.split("=")[0]));
-}
-
 /** The id that an agent was told to resume. One that is to be forked is not its own. */
 export function resumedId({ resume = [] }: ResumeEntry, args: readonly string[]): string | undefined {
   const split = (word: string): string[] => word.match(/^(-[^=]+)=(.*)$/s)?.slice(1) ?? [word];
@@ -106,4 +101,13 @@ export function flagsOf(entry: ResumeEntry, args: readonly string[]): Flags {
     else if (!flags.dropped.includes(name)) flags.dropped.push(name);
   }
   return flags;
+}
+
+/** False for a run that is no conversation at the terminal, such as `claude --print` or `codex exec`. */
+export function isConversation(entry: ResumeEntry, args: readonly string[]): boolean {
+  const values = flagsOf(entry, args).kept.flatMap((flag) => flag.slice(1));
+  const isValue = (arg: string, at: number): boolean =>
+    !arg.startsWith("-") && (values.includes(arg) || /^-[^=]*$/.test(args[at - 1] ?? ""));
+  const own = beforeOperands(args).filter((arg, at) => !isValue(arg, at));
+  return !own.some((arg) => entry.resume_unless?.includes(arg.split("=")[0]));
 }

@@ -3,8 +3,9 @@ import { type Connection, literal } from "../connection/connection.ts";
 import { NoSuchPane, type PaneInfo, readLines } from "../connection/panes.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { absolute, isExecutable, searchPath, stat, which } from "../os/paths.ts";
+import { absolute, basename, isExecutable, searchPath, stat, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
+import { ownCommand } from "../os/self.ts";
 import { clock, poll } from "../os/wait.ts";
 import type { Agent } from "./agent.ts";
 import type { Patience } from "./deliver.ts";
@@ -29,38 +30,58 @@ export interface Start {
   args?: string[];
   /** By default, the caller's. */
   directory?: string;
+  /** Whether it gets a tab of its own. */
+  inTab?: boolean;
   /** In seconds. */
   timeout: number;
   signal?: AbortSignal;
   notice?: Notice;
 }
 
-function commandOf({ env, cwd }: Client, agent: Agent, args: string[]): string[] {
+/** The command that runs an agent. Claude Code is run by the launcher, so that it can lead a team. */
+export function commandOf({ env, cwd }: Client, agent: Agent, args: string[]): string[] {
   const [name, ...own] = agent.command;
   const program = name.includes("/") ? absolute(name, cwd) : which(name, searchPath(env));
-  if (program !== undefined && isExecutable(program)) return [program, ...own, ...args];
-  throw new Failure(
-    `can't find the program ${name}; install ${agent.label}, or give its path as command in agents.toml`,
-  );
+  if (program === undefined || !isExecutable(program)) {
+    throw new Failure(
+      `can't find the program ${name}; install ${agent.label}, or give its path as command in agents.toml`,
+    );
+  }
+  const all = [...own, ...args];
+  if (basename(name) !== "claude") return [program, ...all];
+  if (name !== "claude") return [...ownCommand(), "--lead", program, ...all];
+  // Any other first argument could be taken for one of the launcher's own.
+  return [...ownCommand(), ...all[0] === "--resume" ? [] : ["--"], ...all];
 }
 
-/** The command that opens the pane. A caller with no room beside it, or with no pane, gets a new window. */
-function placeBeside(own: PaneInfo | undefined): string[] {
-  if (!own) return ["new-window"];
-  if (own.width >= WIDE_ENOUGH) return ["split-window", "-h", "-t", own.id];
-  if (own.height >= TALL_ENOUGH) return ["split-window", "-v", "-t", own.id];
-  return ["new-window", "-t", `${own.session}:`];
+/** Opens a pane with `split-window`'s flags and arguments. A caller with no room beside it, or no pane, gets a tab. */
+async function openBeside(
+  connection: Connection,
+  own: PaneInfo | undefined,
+  inTab: boolean,
+  args: string[],
+): Promise<string> {
+  if (!own) return await connection.run("new-window", ...args);
+  if (!inTab) {
+    const inTeam = connection.address.backend === "wezterm" && await connection.run("--beside-team", own.id, ...args);
+    if (inTeam) return inTeam;
+    if (own.width >= WIDE_ENOUGH) return await connection.run("split-window", "-h", "-t", own.id, ...args);
+    if (own.height >= TALL_ENOUGH) return await connection.run("split-window", "-v", "-t", own.id, ...args);
+  }
+  return await connection.run("new-window", "-t", `${own.session}:`, ...args);
 }
 
 /** The pane first runs `cat`, so that it can be told to outlast an agent that fails at once, whose words we then show. */
 async function openPane(
   connection: Connection,
-  place: string[],
+  own: PaneInfo | undefined,
+  inTab: boolean,
   directory: string,
   command: string[],
 ): Promise<string> {
   const inDirectory = ["-c", literal(directory)];
-  const id = (await connection.run(...place, "-d", "-P", "-F", "#{pane_id}", ...inDirectory, "--", "cat")).trim();
+  const opening = ["-d", "-P", "-F", "#{pane_id}", ...inDirectory, "--", "cat"];
+  const id = (await openBeside(connection, own, inTab, opening)).trim();
   try {
     await connection.runAll([
       ["set-option", "-p", "-t", id, "remain-on-exit", "on"],
@@ -105,8 +126,8 @@ export async function startAgent(connection: Connection, agents: Agent[], start:
   const seen = await survey(connection, agents);
   if (nickname !== undefined) checkNickname(agents, seen, nickname);
 
-  const place = placeBeside(seen.panes.find((pane) => pane.id === seen.own));
-  const id = await openPane(connection, place, directory, command);
+  const own = seen.panes.find((pane) => pane.id === seen.own);
+  const id = await openPane(connection, own, start.inTab ?? false, directory, command);
   const patience = { deadline: clock() + timeout * 1000, signal };
   try {
     while (true) {

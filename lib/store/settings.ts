@@ -26,3 +26,8 @@ export function registryPath(env: Environment): string | undefined {
 export function settingsStamp(env: Environment): string {
   return [configPath(env), registryPath(env) ?? ""].map(stampOf).join("");
 }
+
+/** Whether a path is that of the settings or the shell prefix that the launcher gives Claude Code. */
+export function isLaunchersFile(path: string): boolean {
+  return /(^|\/)claude-wez-(settings|prefix)-[0-9a-f]+(\.json)?$/.test(path);
+}

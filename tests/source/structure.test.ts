@@ -6,7 +6,20 @@ import { startTmux } from "../support/terminal.ts";
 import { DENO, ROOT } from "../support/tools.ts";
 import { commandTable } from "../../tools/docs.ts";
 
-const LAYERS = ["cli", "server", "mcp", "relay", "connection", "tmux", "mux", "layout", "wezterm", "store", "os"];
+const LAYERS = [
+  "cli",
+  "server",
+  "mcp",
+  "restore",
+  "relay",
+  "connection",
+  "tmux",
+  "mux",
+  "layout",
+  "wezterm",
+  "store",
+  "os",
+];
 
 async function modulesOf(entry) {
   const { stdout } = await new Deno.Command(DENO, { args: ["info", "--json", `${ROOT}/${entry}`] }).output();

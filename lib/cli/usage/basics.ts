@@ -32,6 +32,19 @@ export const TMUX = {
   flags: {},
 } as const satisfies Usage;
 
+export const RESTORE = {
+  command: "claude-wez restore",
+  operands: "[N]",
+  summary: "brings back the agents of a WezTerm that has ended, each with its conversation",
+  details:
+    "N is a number from --list. Without it, the newest is restored. No prompt is sent again, and a conversation\n" +
+    "that is open already is left alone. The exit status is 1 if a folder, a program or a transcript has gone.",
+  flags: {
+    "dry-run": { about: "show the commands, and open nothing" },
+    "list": { about: "show the saved workspaces" },
+  },
+} as const satisfies Usage;
+
 export const SERVE_MCP = {
   command: "claude-wez serve-mcp",
   summary: "serves the terminal's panes to an MCP client, on stdio",

@@ -27,6 +27,8 @@ export interface Pane {
   tty?: string;
   /** We opened it, so it has a keeper, and a sweeping kill may close it. */
   ours: boolean;
+  /** We opened it to bring back one of the user's, so a sweeping kill spares it after all. */
+  isHandedOver?: boolean;
   /** Its keeper has not been told to start the program yet. */
   waiting?: boolean;
   /** The user's pane whose place it takes when it opens. */

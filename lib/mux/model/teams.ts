@@ -11,13 +11,21 @@ import {
 } from "../../layout/team.ts";
 import { ageOf } from "../../os/wait.ts";
 import { attachWindow, createWindow, freeIndex, nameWindow } from "./sessions.ts";
-import type { Pane, Place, State, TeamWindow, Window } from "./state.ts";
+import { allPlaces, type Pane, type Place, type State, type TeamWindow, type Window } from "./state.ts";
 
 /** A window whose size has held for this long is no longer being dragged. New sizes would cross with the drag's. */
 const RESIZE_PAUSE = 500;
 
 export function settingsOf(lead: Pane): TeamSettings {
   return lead.team ?? STANDARD_TEAM;
+}
+
+/** The lead of the team that a pane is in. Undefined if it is in none, or if the lead's pane has closed. */
+export function leadOfTeam(state: State, id: number): number | undefined {
+  const panes = allPlaces(state).map(({ pane }) => pane);
+  if (panes.some((pane) => pane.lead === id)) return id;
+  const lead = panes.find((pane) => pane.id === id)?.lead;
+  return panes.find((pane) => pane.id === lead)?.id;
 }
 
 function membersOf(window: Window, { lead }: TeamWindow): number[] {

@@ -7,7 +7,7 @@ import type { Session } from "../model/state.ts";
 import type { Listing } from "./listing.ts";
 import { isParked } from "./tabs.ts";
 
-const DETACHED = "tmux:";
+export const DETACHED = "tmux:";
 /** WezTerm's launcher shows far less than this. The name goes on a command line, which has a limit of its own. */
 const LONGEST_NAME = 200;
 

@@ -63,6 +63,8 @@ async function viewOf(wezterm: WezTerm, row: WezPane): Promise<Screen | undefine
 export interface AgentConsumer {
   /** Whether it needs the list. If so, the agents are watched even while marks are off. */
   isOn(): boolean;
+  /** Whether it is to be updated even though there are no agents. */
+  needsLooks(): boolean;
   /** Called about once a second while there are agents, and with an empty list for three seconds after the last. */
   update(agents: AgentRecord[], look: Look): void | Promise<void>;
 }
@@ -169,7 +171,8 @@ export class Marker {
       this.#judged = Date.now();
       this.#slowTries = 0;
     }
-    if (this.#statuses.length > 0) active.lastAgent = clock();
+    const isNeeded = this.#statuses.length > 0 || this.consumers.some((each) => each.isOn() && each.needsLooks());
+    if (isNeeded) active.lastAgent = clock();
     else if (clock() - active.lastAgent >= LINGER) return await this.stop();
 
     const all = [...rows.values()];

@@ -9,6 +9,7 @@ import { createWindow, nameWindow } from "../../mux/model/sessions.ts";
 import { addressOf, type Pane, type Place, placeOfPane, type Session, type Window } from "../../mux/model/state.ts";
 import { programName } from "../../mux/programs.ts";
 import { routingVariables } from "../../mux/shim-folder.ts";
+import type { Environment } from "../../os/client.ts";
 import { absolute, basename } from "../../os/paths.ts";
 import { textAt } from "../options/lookup.ts";
 import type { Context } from "../queue/command.ts";
@@ -17,6 +18,15 @@ import { parseAssignments, storedVariables } from "./environment.ts";
 const POSIX_SHELLS = /^(sh|ash|bash|dash|ksh\d*|mksh|oksh|yash|zsh)$/;
 /** The program of an empty pane, which shows only what is written to it. */
 const NOTHING = ["/bin/sh", "-c", "trap '' INT QUIT TSTP; stty -echo eof undef; exec cat >/dev/null"];
+
+/** The variables that a new pane doesn't get from its creator. */
+export const NOT_INHERITED: Environment = {
+  CLAUDECODE: undefined,
+  // With this, a Claude Code in the new pane would take itself for a nested one, and keep no transcript.
+  CLAUDE_CODE_CHILD_SESSION: undefined,
+  // A pane that a hook opens is no part of that hook.
+  CLAUDE_WEZ_HOOK_DEPTH: undefined,
+};
 
 type Asker = Pick<Context<Partial<Place>>, "call" | "tx" | "flags" | "args" | "expand" | "afterwards">;
 
@@ -36,11 +46,7 @@ export function jobFor({ call, tx, flags }: Asker, session: Session, pane: Pane)
   const shell = textAt(tx, { session }, "default-shell");
   const terminal = state.options.server["default-terminal"] as string | undefined;
   const variables = new Map([
-    ["CLAUDECODE", undefined],
-    // With this, a Claude Code in the new pane would take itself for a nested one, and keep no transcript.
-    ["CLAUDE_CODE_CHILD_SESSION", undefined],
-    // A pane that a hook opens is no part of that hook.
-    ["CLAUDE_WEZ_HOOK_DEPTH", undefined],
+    ...Object.entries(NOT_INHERITED),
     ...storedVariables(state, session),
     ...terminal ? [["TERM", terminal] as const] : [],
     ...parseAssignments(flags.all("e")).map(({ name, value }) => [name, value!] as const),

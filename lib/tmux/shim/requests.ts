@@ -4,6 +4,7 @@ import { callerFromEnvironment } from "../../mux/caller.ts";
 import type { Instance } from "../../mux/instance.ts";
 import { enterWindow } from "../../mux/model/sessions.ts";
 import { allPlaces, findPlace } from "../../mux/model/state.ts";
+import { leadOfTeam } from "../../mux/model/teams.ts";
 import { lastOutput } from "../../mux/output/activity.ts";
 import { shortHash } from "../../os/bytes.ts";
 import type { Client } from "../../os/client.ts";
@@ -11,6 +12,7 @@ import { attempt, Failure } from "../../os/failure.ts";
 import { clock } from "../../os/wait.ts";
 import { trace } from "../../store/trace.ts";
 import { runControlMode } from "../control/control-mode.ts";
+import { openUsersTab } from "../programs/users-tab.ts";
 import { Call } from "../queue/call.ts";
 import { runArguments } from "../queue/queue.ts";
 import { type Flags, parseFlags } from "../syntax/flags.ts";
@@ -60,6 +62,19 @@ function printFocused(call: Call): Promise<void> {
   });
 }
 
+/** If a pane is in a team, runs `split-window` as its lead would, so that the new pane gets a teammate's place. */
+async function splitBesideTeam(call: Call, [id, ...args]: string[]): Promise<void> {
+  const lead = await call.transact(async (tx) => {
+    await tx.list();
+    return leadOfTeam(tx.state, Number(id.slice(1)));
+  });
+  if (lead === undefined) return;
+  const env = { ...call.client.env, CLAUDE_WEZ_LEAD: `${call.client.parent}` };
+  const leadsCall = new Call(call.instance, { pane: lead }, { ...call.client, env });
+  await runArguments(leadsCall, ["split-window", "-t", `%${lead}`, ...args]);
+  call.status = leadsCall.status;
+}
+
 /** Waits until the panes, or their text, no longer have a stamp, and prints the new one. Only the server can tell. */
 async function awaitChange(call: Call, [former]: string[], watcher?: Watcher): Promise<void> {
   const deadline = clock() + CHANGE_TIMEOUT;
@@ -76,6 +91,8 @@ export const REQUESTS: Map<string, (call: Call, args: string[], watcher?: Watche
   ["--launch", launch],
   ["--caller", printCaller],
   ["--focused", printFocused],
+  ["--beside-team", splitBesideTeam],
+  ["--open-tab", openUsersTab],
   ["--changed", awaitChange],
   ["--terminal", serveTerminal],
 ]);

@@ -5,15 +5,19 @@ import { type Place, placesIn, type Session, type Window } from "../../mux/model
 import { Failure } from "../../os/failure.ts";
 import type { Call } from "../queue/call.ts";
 
+function isSweepable({ pane }: Place): boolean {
+  return pane.ours && !pane.isHandedOver;
+}
+
 function sparedMessage(places: Place[]): string | undefined {
-  const ids = places.filter(({ pane }) => !pane.ours).map(({ pane }) => `%${pane.id}`);
+  const ids = places.filter((place) => !isSweepable(place)).map(({ pane }) => `%${pane.id}`);
   return ids.length > 0
     ? `not closing panes that tmux did not open: ${ids.join(" ")} (kill-pane -t closes one)`
     : undefined;
 }
 
 export function sweep(call: Call, tx: Transaction, places: Place[]): void {
-  for (const place of places) if (place.pane.ours) killPane(tx.state, place);
+  for (const place of places.filter(isSweepable)) killPane(tx.state, place);
   const spared = sparedMessage(places);
   if (spared) call.warn(spared);
 }

@@ -1,0 +1,41 @@
+// What is open already, so that `restore` opens nothing twice.
+import type { Connection } from "../connection/connection.ts";
+import type { Environment } from "../os/client.ts";
+import { invocationOf } from "../os/invocation.ts";
+import { ProcessTable } from "../os/processes.ts";
+import type { Agent } from "../relay/agent.ts";
+import { readPublished } from "../relay/claude-code.ts";
+import { mayBeAgent, namesOf } from "../relay/detect.ts";
+import { listNotedPanes } from "../relay/notes.ts";
+import { resumedId } from "../relay/resume.ts";
+import { Roster } from "../relay/roster.ts";
+import { runOf } from "./folder.ts";
+
+export interface Present {
+  /** The run of WezTerm that the tabs would open in, and its panes' ids. */
+  run?: string;
+  panes: string[];
+  /** Where each conversation is open, by its id: a pane, or a process in some other terminal. */
+  sessions: Map<string, string>;
+}
+
+function sessionOfProcess(env: Environment, { entry }: Agent, pid: number): string | undefined {
+  const published = entry.publishes === "claude-code" ? readPublished(env, pid) : undefined;
+  return published?.sessionId ?? resumedId(entry, invocationOf(pid)?.argv ?? []);
+}
+
+export async function findPresent(env: Environment, agents: Agent[], connection?: Connection): Promise<Present> {
+  const panes = connection ? await listNotedPanes(connection) : [];
+  const here = connection ? await new Roster(connection, agents).look(panes) : [];
+  const sessions = new Map<string, string>();
+  const table = new ProcessTable();
+  for (const { pid, group } of table.all()) {
+    if (here.some(({ process }) => process.group === group)) continue;
+    const names = namesOf(table.arguments(pid));
+    const agent = agents.find((each) => each.match_process && mayBeAgent([each], names));
+    const id = agent && sessionOfProcess(env, agent, pid);
+    if (id) sessions.set(id, `process ${pid}`);
+  }
+  for (const { sessionId, pane } of here) if (sessionId) sessions.set(sessionId, pane.id);
+  return { run: connection && runOf(connection.identity), panes: panes.map(({ id }) => id), sessions };
+}

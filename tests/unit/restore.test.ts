@@ -1,0 +1,242 @@
+// What is saved of a workspace, when it is dropped, and what restoring it would do.
+import { Failure } from "../../lib/os/failure.ts";
+import { ownCommand } from "../../lib/os/self.ts";
+import { builtInAgents } from "../../lib/relay/registry.ts";
+import { flagsOf, isConversation, resumedId } from "../../lib/relay/resume.ts";
+import { usersArguments } from "../../lib/restore/describe.ts";
+import { WorkspaceFolder } from "../../lib/restore/folder.ts";
+import { restoreOffer } from "../../lib/restore/offer.ts";
+import { plan } from "../../lib/restore/plan.ts";
+import { GRACE, Saver } from "../../lib/restore/saver.ts";
+import { agentsIn, panesIn } from "../../lib/restore/workspace.ts";
+import { assert } from "../support/assert.ts";
+import { Sandbox } from "../support/terminal.ts";
+
+const AGENTS = builtInAgents();
+const agentOf = (kind) => AGENTS.find(({ name }) => name === kind);
+const ID = "0b1f6c1e-8d0a-4f6e-9c57-3a1d2e4b5c6d";
+const rootOf = (box) => `${box.home}/.local/state/wezterm-tmux-shim`;
+
+Deno.test("only the flags that agents.toml lists are kept, and never a prompt or a key", () => {
+  const flags = (kind, ...args) => flagsOf(agentOf(kind).entry, args);
+  assert.deepEqual(flags("claude", "fix it", "--model=opus", "--verbose", "also this", "--add-dir", "a", "b c"), {
+    kept: [["--model", "opus"], ["--verbose"], ["--add-dir", "a", "b c"]],
+    dropped: [],
+  });
+  assert.deepEqual(flags("claude", "--settings", '{"env":{"KEY":"k"}}', "--system-prompt", "s", "--", "--verbose"), {
+    kept: [],
+    dropped: ["--settings", "--system-prompt"],
+  });
+  assert.deepEqual(flags("claude", "--continue", "-w", "tree", "--resume", ID), { kept: [], dropped: [] });
+  assert.deepEqual(flags("codex", "-c", "model=o3", "-c", "mcp_servers.a.env.KEY=k", "review this"), {
+    kept: [["-c", "model=o3"]],
+    dropped: ["-c"],
+  });
+});
+
+Deno.test("a run that is no conversation isn't saved, and an id is taken only from a plain resume", () => {
+  const [claude, codex] = [agentOf("claude").entry, agentOf("codex").entry];
+  assert.deepEqual([["-p", "x"], ["mcp", "list"], ["--agent", "doctor"], []].map((a) => isConversation(claude, a)), [
+    false,
+    false,
+    true,
+    true,
+  ]);
+  assert.deepEqual([["exec", "x"], ["-p", "review"]].map((args) => isConversation(codex, args)), [false, true]);
+  assert.equal(resumedId(claude, [`--resume=${ID}`]), ID);
+  assert.equal(resumedId(claude, ["--resume", ID, "--fork-session"]), undefined);
+  assert.equal(resumedId(codex, ["resume", "--last"]), undefined);
+});
+
+Deno.test("the arguments that the launcher and agents.toml add are not the user's", () => {
+  const ours = ["--teammate-mode", "tmux", "--settings", "mine.json", "--settings", "/s/claude-wez-settings-0a1b.json"];
+  const lead = { argv: ["claude", ...ours], env: { CLAUDE_WEZ_LEAD: "7" } };
+  assert.deepEqual(usersArguments(lead, 7, ["claude"]), ["--settings", "mine.json"]);
+  const codex = { argv: ["node", "/bin/codex", "-m", "o3", "--search"], env: {} };
+  assert.deepEqual(usersArguments(codex, 7, ["codex", "-m", "o3"]), ["--search"]);
+});
+
+/** A saver on a clock of the test's. Tab 0 has panes 0 and 1 side by side, and tab 1 has pane 2. */
+function startSaver(box, run = "00000000-1000") {
+  let time = 0;
+  const saver = new Saver({ path: `${rootOf(box)}/${run}` }, box.plain, () => true, () => time);
+  const children = [];
+  const agent = (pane, title) => {
+    const child = box.spawn(["sleep", "60"], { stdout: "null", stderr: "null" });
+    children.push(child);
+    const record = { pane: `%${pane}`, pid: child.pid, agent: agentOf("codex"), kind: "codex", title, status: "idle" };
+    return { ...record, directory: box.home, sessionId: `id-${title}`, end: () => (child.kill(), child.status) };
+  };
+  const windowOf = (id, ids) => {
+    const cells = ids.map((pane) => ({ width: 10, height: 5, pane }));
+    const layout = cells[1] ? { width: 21, height: 5, axis: "width", children: cells } : cells[0];
+    const panes = ids.map((id) => ({ id, options: {} }));
+    return { id, index: id, tabTitle: "", zoomed: false, active: ids[0], layout, panes };
+  };
+  /** Gives the saved panes after a look at some time: each agent's title, or "shell". */
+  const lookAt = async (now, open, records) => {
+    time = now;
+    const tabs = [[0, 1], [2]].map((ids) => ids.filter((id) => open.includes(id)));
+    const windows = tabs.flatMap((ids, id) => ids.length > 0 ? windowOf(id, ids) : []);
+    const state = { sessions: [{ id: 0, name: "wezterm", workspace: "default", windows }] };
+    await saver.update(records, { state, rows: new Map(open.map((id) => [id, { cwd: "file:///tmp" }])) });
+    const saved = new WorkspaceFolder(rootOf(box)).read(run);
+    return saved && panesIn(saved).map(({ agent }) => agent?.title ?? "shell").join(" ");
+  };
+  return { saver, agent, lookAt };
+}
+
+Deno.test("each loss is saved only once WezTerm has outlived it, whatever ends first", async () => {
+  await using box = new Sandbox();
+  const { saver, agent, lookAt } = startSaver(box);
+  const [shop, blog] = [agent(0, "shop"), agent(2, "blog")];
+  assert.equal(await lookAt(0, [0, 1, 2], [shop, blog]), "shop shell blog");
+  assert.equal(await lookAt(1000, [0, 2], [shop, blog]), "shop shell blog");
+  await shop.end();
+  assert.equal(await lookAt(GRACE, [0, 2], [blog]), "shop shell blog");
+  assert.equal(await lookAt(GRACE + 1000, [], []), "shop blog");
+  assert.equal(await lookAt(2 * GRACE, [], []), "blog");
+  assert.equal(saver.needsLooks(), true);
+  assert.equal(await lookAt(2 * GRACE + 1000, [], []), undefined);
+  assert.equal(saver.needsLooks(), false);
+  assert.ok(GRACE <= 8000, "a look on either side of it still fits in ten seconds");
+});
+
+Deno.test("a stopped agent stays saved, and one behind ssh never is", async () => {
+  await using box = new Sandbox();
+  const { agent, lookAt } = startSaver(box);
+  await lookAt(0, [0, 2], [agent(0, "shop"), { ...agent(2, "far"), isHinted: true }]);
+  await lookAt(1000, [0, 2], []);
+  assert.equal(await lookAt(60_000, [0, 2], []), "shop");
+});
+
+Deno.test("the last five are kept, a damaged one stays, and a run without agents takes no place", async () => {
+  await using box = new Sandbox();
+  const folder = new WorkspaceFolder(rootOf(box));
+  const damaged = ".local/state/wezterm-tmux-shim/workspaces/00000000-1.json";
+  box.write(damaged, '{"version":1,');
+  for (let run = 2; run <= 8; run++) {
+    const { agent, lookAt } = startSaver(box, `00000000-${run}`);
+    await lookAt(0, [0], run === 8 ? [] : [agent(0, `run${run}`)]);
+    folder.edit(`00000000-${run}`, (workspace) => workspace.saved = run);
+  }
+  const names = (await folder.list()).map(({ contents }) =>
+    contents instanceof Failure ? "damaged" : agentsIn(contents)[0].title
+  );
+  assert.deepEqual(names, ["damaged", "run7", "run6", "run5", "run4", "run3"]);
+  folder.edit("00000000-1", () => assert.fail("a damaged file was edited"));
+  assert.equal(box.read(damaged), '{"version":1,');
+  assert.equal(Deno.statSync(`${folder.path}/00000000-7.json`).mode & 0o777, 0o600);
+  assert.equal(Deno.statSync(folder.path).mode & 0o777, 0o700);
+});
+
+Deno.test("an agent that is resumed in a later run, and quit there, is no longer offered", async () => {
+  await using box = new Sandbox();
+  const first = startSaver(box);
+  await first.lookAt(0, [0, 2], [first.agent(0, "shop"), first.agent(2, "blog")]);
+  assert.equal(await restoreOffer(box.plain), "claude-wez restore brings back the 2 agents of your last WezTerm.");
+  const { agent, lookAt } = startSaver(box, "00000000-2000");
+  const shop = agent(0, "shop");
+  await lookAt(0, [0], [shop]);
+  await shop.end();
+  await lookAt(1000, [0], []);
+  await lookAt(1000 + GRACE, [0], []);
+  assert.equal(await restoreOffer(box.plain), "claude-wez restore brings back the agent of your last WezTerm.");
+});
+
+/** What would become of the panes of one tab. A pane that opens has a star. */
+function outcomesOf(box, panes, { present = {}, isChosen = false } = {}) {
+  const fill = (agent) => agent && { kind: "codex", title: "shop", flags: [], droppedFlags: [], ...agent };
+  const tab = { panes: panes.map((pane) => ({ directory: box.home, ...pane, agent: fill(pane.agent) })) };
+  const client = { env: { HOME: box.home, PATH: `${box.home}/bin` }, cwd: box.home };
+  const circumstances = { client, agents: AGENTS, run: "00000000-1000", isChosen };
+  const [{ steps }] = plan({ windows: [{ tabs: [tab] }] }, {
+    ...circumstances,
+    present: { run: "now", panes: ["%4"], sessions: new Map(), ...present },
+  });
+  return steps.map(({ outcome: { is, command, reason, where }, opens }) => {
+    const args = command?.argv.slice(command.argv[0].endsWith("/codex") ? 1 : ownCommand().length);
+    return [is + (opens ? "*" : ""), args ?? reason ?? where ?? []].flat().join(" ").replaceAll(box.home, "~");
+  });
+}
+
+function installAgents(box) {
+  for (const name of ["claude", "codex", "gemini", "aider"]) box.write(`bin/${name}`, "#!/bin/sh\n", 0o755);
+  box.write(`.codex/sessions/2026/01/16/rollout-2026-01-16T09-35-00-${ID}.jsonl`, "");
+}
+
+Deno.test("a conversation is resumed by its id, and an unknown id is never guessed", async () => {
+  await using box = new Sandbox();
+  installAgents(box);
+  box.write(`work/projects/-shop/other-id-1.jsonl`, "");
+  assert.deepEqual(
+    outcomesOf(box, [
+      { agent: { sessionId: ID, flags: [["-m", "o3"], ["delete everything"]] } },
+      { agent: { sessionId: ID } },
+      { agent: {} },
+      { agent: { kind: "claude", sessionId: "other-id-1", home: `${box.home}/work` } },
+      { agent: { kind: "claude", sessionId: "other-id-2", isEmpty: true } },
+      { agent: { kind: "gemini" } },
+      { agent: { kind: "aider" } },
+      {},
+    ]),
+    [
+      `resumed* resume ${ID} -m o3`,
+      "open another tab or pane",
+      "picker* resume",
+      "resumed* --resume other-id-1",
+      "fresh* --",
+      "lost* its session is unknown, and Gemini CLI has no picker to open",
+      "lost* Aider can't resume by id",
+      "shell*",
+    ],
+  );
+});
+
+Deno.test("what has gone is named, and the rest comes back", async () => {
+  await using box = new Sandbox();
+  installAgents(box);
+  const outcomes = outcomesOf(box, [
+    { directory: `${box.home}/gone`, agent: { sessionId: ID } },
+    { agent: { kind: "claude", sessionId: ID } },
+    { agent: { kind: "opencode", sessionId: ID } },
+    { agent: { kind: "helper" } },
+    { agent: { sessionId: ID } },
+  ]);
+  assert.deepEqual(outcomes.map((text) => text.split(";")[0]), [
+    "lost its folder has gone: ~/gone",
+    `lost* the transcript of ${ID} has gone from ~/.claude`,
+    "lost* can't find the program opencode",
+    "lost* agents.toml no longer has helper",
+    `resumed* resume ${ID}`,
+  ]);
+});
+
+Deno.test("nothing is opened twice, and an agent that was quit comes back only when asked for", async () => {
+  await using box = new Sandbox();
+  installAgents(box);
+  const restored = (hasAgent, run = "now") => ({ run, pane: "%4", hasAgent });
+  const known = { agent: { sessionId: ID } };
+  const present = { sessions: new Map([[ID, "%9"]]) };
+  assert.deepEqual(outcomesOf(box, [known, {}], { present }), ["open %9", "shell"]);
+  assert.deepEqual(outcomesOf(box, [{ agent: {}, restored: restored(true) }]), ["open %4"]);
+  assert.deepEqual(outcomesOf(box, [{ agent: {}, restored: restored(true, "earlier") }]), ["picker* resume"]);
+  // Its program was missing at the first try.
+  assert.deepEqual(outcomesOf(box, [{ ...known, restored: restored(false) }, { restored: restored(false) }]), [
+    `resumed* resume ${ID}`,
+    "shell",
+  ]);
+  const quit = [{ agent: { isQuit: true } }, {}];
+  assert.deepEqual(outcomesOf(box, quit), ["quit", "shell"]);
+  assert.deepEqual(outcomesOf(box, quit, { isChosen: true }), ["picker* resume", "shell*"]);
+});
+
+Deno.test("a teammate gets no pane, but the command for its own transcript", async () => {
+  await using box = new Sandbox();
+  installAgents(box);
+  const said = (agentName, teamName) => `{"type":"mode"}\n${JSON.stringify({ agentName, teamName })}\n`;
+  box.write(".claude/projects/-shop/id-1.jsonl", said("tester", "ours"));
+  box.write(".claude/projects/-shop/id-2.jsonl", said("tester", "theirs"));
+  const mate = (name) => ({ agent: { kind: "claude", teammate: { name, team: "ours" } } });
+  assert.deepEqual(outcomesOf(box, [mate("tester"), mate("writer")]), ["teammate --resume id-1", "teammate"]);
+});
