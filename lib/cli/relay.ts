@@ -22,8 +22,7 @@ import { bodyOf, MAX_MESSAGE, type Message } from "../relay/log.ts";
 import { nameAgent } from "../relay/names.ts";
 import { listAgents, listingOf } from "../relay/roster.ts";
 import { START_TIMEOUT, startAgent } from "../relay/start.ts";
-import { stopAgents } from "../relay/stop.ts";
-import { describe } from "../relay/survey.ts";
+import { stopAgents, stopReport } from "../relay/stop.ts";
 import { waitForAgent } from "../relay/wait.ts";
 import { parseArguments, usageFailure } from "./arguments.ts";
 import { canAsk, choose } from "./choose.ts";
@@ -104,6 +103,8 @@ async function start(client: Client, args: string[]): Promise<void> {
   const request = {
     kind,
     nickname: flags.name,
+    directory: flags.cwd,
+    inTab: flags.tab,
     args: args.slice(end + 1),
     timeout,
     notice,
@@ -133,7 +134,7 @@ async function stop(client: Client, args: string[]): Promise<void> {
   if (words.length === 0 && !flags.orphans) throw usageFailure("stop needs agents' names, or --orphans", STOP);
   const agents = agentsFrom(client, flags.registry);
   const stopped = await stopAgents(await connect(client), agents, splitNames(words), flags.orphans ?? false);
-  for (const found of stopped) out(`Closed ${describe(found)}.\n`);
+  for (const found of stopped) out(`${stopReport(found)}\n`);
   if (stopped.length === 0) err("No teammate has lost its lead.\n");
 }
 

@@ -20,6 +20,8 @@ export function scriptedAgent(terminal, kind, mode = "ready") {
     /** Its pid, its directory and its own arguments. */
     started: () => events()[0].started,
     prompts: () => events().flatMap((event) => event.prompt ?? []),
+    /** Whether it has exited by itself, on Ctrl-D. */
+    hasQuit: () => events().some((event) => event.quit),
     /** Everything that it was made to do, other than take a prompt. */
     accidents: () => events().filter((event) => event.answered ?? event.ran ?? event.control),
     async become(wanted) {

@@ -48,8 +48,10 @@ function insert(text) {
 
 function press(key) {
   if (mode === "dialog" || mode === "login") return record({ answered: key });
-  if (key === "\x04") Deno.exit(0);
-  else if (key === "\x01") cursor = 0;
+  if (key === "\x04") {
+    record({ quit: true });
+    Deno.exit(0);
+  } else if (key === "\x01") cursor = 0;
   else if (key === "\x15") [box, cursor] = ["", 0];
   else if (key !== "\r") key < " " ? record({ control: key }) : insert(key);
   else if (/(\\|[@$]\w+)$/.test(box)) insert("\n");

@@ -54,7 +54,13 @@ export const START = {
   command: "claude-wez relay start",
   operands: "KIND [-- ARGS...]",
   summary: "opens an agent beside you, waits until it is ready, and prints its pane",
-  flags: { name: { value: "NICKNAME", about: "its nickname" }, timeout: timeout(START_TIMEOUT), registry },
+  flags: {
+    name: { value: "NICKNAME", about: "its nickname" },
+    tab: { about: "open it in a tab of its own" },
+    cwd: { value: "DIR", about: "the folder that it starts in (default yours)" },
+    timeout: timeout(START_TIMEOUT),
+    registry,
+  },
 } as const satisfies Usage;
 
 export const WAIT = {
@@ -72,7 +78,7 @@ export const WAIT = {
 export const STOP = {
   command: "claude-wez relay stop",
   operands: "[NAME...]",
-  summary: "closes agents that start opened",
+  summary: "closes agents that start opened; one that is idle first gets to exit by itself",
   details: ABOUT_NAMES,
   flags: { orphans: { about: "close the teammates whose lead has died" }, registry },
 } as const satisfies Usage;

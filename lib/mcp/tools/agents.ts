@@ -12,7 +12,7 @@ import * as names from "../../relay/names.ts";
 import { loadRegistry } from "../../relay/registry.ts";
 import * as roster from "../../relay/roster.ts";
 import * as start from "../../relay/start.ts";
-import { stopAgents } from "../../relay/stop.ts";
+import { stopAgents, stopReport } from "../../relay/stop.ts";
 import { describe } from "../../relay/survey.ts";
 import * as wait from "../../relay/wait.ts";
 import { z } from "../sdk.ts";
@@ -65,12 +65,15 @@ export const startAgent: Tool = tool({
     kind: z.string().describe("claude, codex, gemini, opencode, aider, or a name from agents.toml"),
     name: z.string().optional().describe("A nickname to call it by"),
     args: z.array(z.string()).optional().describe("Arguments for the agent's program"),
-    directory: z.string().optional().describe("Where it works. By default, where this server was started."),
+    cwd: z.string().optional().describe("Where it works. By default, where this server was started."),
+    directory: z.string().optional().describe("Another name for cwd"),
+    tab: z.boolean().optional().describe("With true, it opens in a tab of its own"),
     timeout: timeoutArgument(start.START_TIMEOUT),
   },
   output: { pane: z.string() },
-  async run({ kind, name, args, directory, timeout = start.START_TIMEOUT }, call) {
-    const request = { kind, nickname: name, args, directory, timeout, signal: call.signal, notice: call.progress };
+  async run({ kind, name, args, cwd, directory, tab, timeout = start.START_TIMEOUT }, call) {
+    const place = { directory: cwd ?? directory, inTab: tab };
+    const request = { kind, nickname: name, args, ...place, timeout, signal: call.signal, notice: call.progress };
     const pane = await start.startAgent(await call.connection(), agentsOf(call), request).finally(call.listChanged);
     return { text: `${name ?? kind} is ready in ${pane}.`, data: { pane } };
   },
@@ -107,7 +110,7 @@ export const stopAgent: Tool = tool({
   async run({ agents = [], orphans = false }, call) {
     if (agents.length === 0 && !orphans) throw new Failure("give agents, or orphans: true");
     const stopped = await stopAgents(await call.connection(), agentsOf(call), agents, orphans);
-    const text = stopped.map((found) => `Closed ${describe(found)}.`).join("\n") || "No teammate has lost its lead.";
+    const text = stopped.map(stopReport).join("\n") || "No teammate has lost its lead.";
     return { text, data: { panes: stopped.map(({ pane }) => pane.id) } };
   },
 });
