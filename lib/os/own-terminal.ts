@@ -18,10 +18,11 @@ export function ownTty(): string | undefined {
   return name === null ? undefined : Deno.UnsafePointerView.getCString(name);
 }
 
-/** As in tmux, a pty that has not been given a size counts as 80 by 24. */
-export function ownSize(): { width: number; height: number } {
+/** Undefined for a pty that has closed, or has not been given a size. */
+export function ownSize(): { width: number; height: number } | undefined {
   const size = attempt(() => Deno.consoleSize());
-  return { width: Math.min(size?.columns || 80, MAX_SIDE), height: Math.min(size?.rows || 24, MAX_SIDE) };
+  if (!size?.columns || !size.rows) return undefined;
+  return { width: Math.min(size.columns, MAX_SIDE), height: Math.min(size.rows, MAX_SIDE) };
 }
 
 /** The terminal in raw mode, until this is disposed of. */

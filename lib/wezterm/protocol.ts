@@ -15,6 +15,7 @@ const MESSAGES = {
   panes: 3,
   write: 9,
   key: 11,
+  mouse: 12,
   resize: 14,
   lines: 22,
   clients: 41,
@@ -24,7 +25,19 @@ const MESSAGES = {
 } as const;
 /** The first kind of key, which is a character. */
 const CHARACTER = 0;
-const CONTROL = 8;
+const MODIFIERS = { shift: 2, alt: 4, control: 8 };
+/** These two are in WezTerm's order. */
+const MOUSE_KINDS = ["press", "release", "move"] as const;
+const MOUSE_BUTTONS = ["left", "middle", "right", "wheelUp", "wheelDown", "wheelLeft", "wheelRight", "none"] as const;
+
+/** `x` and `y` count cells from the pane's corner. */
+export interface MouseEvent {
+  kind: typeof MOUSE_KINDS[number];
+  button: typeof MOUSE_BUTTONS[number];
+  x: number;
+  y: number;
+  modifiers: (keyof typeof MODIFIERS)[];
+}
 
 export interface Message {
   name: keyof typeof MESSAGES;
@@ -73,9 +86,22 @@ export function focus(pane: WezPaneId): Message {
 export function keys(pane: WezPaneId, text: string): Message[] {
   return Array.from(text, (character) => {
     // WezTerm takes DEL for the Delete key, and sends DEL for a backspace character.
-    const [key, modifiers] = character === "\x7f" ? ["\b", 0] : character === "\b" ? ["h", CONTROL] : [character, 0];
+    const [key, modifiers] = character === "\x7f"
+      ? ["\b", 0]
+      : character === "\b"
+      ? ["h", MODIFIERS.control]
+      : [character, 0];
     return { name: "key", fields: [pane, CHARACTER, key.codePointAt(0)!, modifiers, 0] };
   });
+}
+
+/** The pane's program hears of it only if it has asked for the mouse. */
+export function mouse(pane: WezPaneId, { kind, button, x, y, modifiers }: MouseEvent): Message {
+  const pixelOffsets = [0, 0];
+  const notches = button.startsWith("wheel") ? [1] : [];
+  const bits = modifiers.reduce((sum, name) => sum + MODIFIERS[name], 0);
+  const rest = [...encodeSigned(y), ...pixelOffsets, MOUSE_BUTTONS.indexOf(button), ...notches, bits];
+  return { name: "mouse", fields: [pane, MOUSE_KINDS.indexOf(kind), x], bytes: Uint8Array.from(rest) };
 }
 
 /** Types any bytes. As with `send-text --no-paste`, a tty that is full freezes the whole of WezTerm. */

@@ -208,3 +208,16 @@ onSocket("the alternate screen numbers its rows apart, and leaves the others' nu
   assert.deepEqual(await print("\x1b[?1049l"), before);
   assert.deepEqual(await print("\x1b[?1049h\x1b[H"), { y: 27, kept: 24, top: 27, oldest: 27 });
 });
+
+onSocket("the answer to GetLines changes with the screen, and only with it", async (wez, { socket }) => {
+  const print = await openPrinter(wez, socket);
+  const answer = async () => {
+    const [{ message, fields }] = await socket.ask([MESSAGE.getLines, 1, 1, 0, 24]);
+    assert.equal(message, MESSAGE.lines);
+    return `${fields.rest}`;
+  };
+  const before = await answer();
+  assert.equal(await answer(), before);
+  await print("more");
+  assert.notEqual(await answer(), before);
+});

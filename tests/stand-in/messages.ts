@@ -9,6 +9,9 @@ import { getText } from "./text.ts";
 export const RUN_COMMAND = 1000;
 const CHARACTER_KEY = 0;
 const DEFAULT_SHAPE = 0;
+/** xterm's code for each of WezTerm's mouse buttons. Those from 64 are the wheel's. */
+const BUTTON_CODES = [0, 1, 2, 64, 65, 66, 67, 3];
+const MOVE_CODE = 32;
 
 function listIn(fields) {
   return Array.from({ length: fields.number() }, () => fields.text());
@@ -60,9 +63,18 @@ export const MESSAGES = {
     pane.press(String.fromCodePoint(code), modifiers);
     pushChanges(notify, pane);
   },
+  // Only the SGR form of a report is played.
+  [MESSAGE.sendMouseEvent](mux, fields) {
+    const { id, kind, x, y, button } = fields.named("id", "kind", "x", "y", "xPixels", "yPixels", "button");
+    if (BUTTON_CODES[button] >= 64) fields.number();
+    const code = BUTTON_CODES[button] + 2 * fields.number() + (kind === 2 ? MOVE_CODE : 0);
+    const { pane } = mux.findPane(id);
+    if (pane.screen.modes.mouseTrackingMode === "none") return;
+    pane.write(`\x1b[<${code};${x + 1};${y + 1}${kind === 1 ? "m" : "M"}`);
+  },
   // These answers too are only compared, so the screen's text stands for WezTerm's own fields.
-  async [MESSAGE.getLines](fields) {
-    const { pane } = findPane(fields.number());
+  async [MESSAGE.getLines](mux, fields) {
+    const { pane } = mux.findPane(fields.number());
     await pane.drawn();
     return [MESSAGE.lines, pane.id, getText(pane.screen, 0, pane.size.rows - 1, true)];
   },

@@ -10,6 +10,7 @@ export const MESSAGE = {
   writeToPane: 9,
   done: 10,
   sendKeyDown: 11,
+  sendMouseEvent: 12,
   resize: 14,
   getLines: 22,
   lines: 23,

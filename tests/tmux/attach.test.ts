@@ -141,6 +141,18 @@ testOnWezTerm(
   },
 );
 
+testOnWezTerm("a mouse report reaches the pane under it only if that has asked for the mouse", async (wez) => {
+  await wez.tmux("new-session", "-d", "-s", "inner", "-x", "90", "-y", "80", RECORD);
+  const listener = "stty raw -echo; printf '\\033[?1002h\\033[?1006hlistening'; exec cat >reports";
+  await wez.tmux("split-window", "-d", "-h", "-l", "40", "-t", "inner:", listener);
+  await using embedded = await attach(wez, "listening", undefined, { rows: 80 });
+  await embedded.shows("recording");
+  const reports = (x) => `\x1b[<65;${x};70M\x1b[<16;${x};2M\x1b[<48;${x};3M\x1b[<16;${x};3m`;
+  await embedded.type(`a${reports(3)}${reports(53)}b`);
+  await received(wez, bytesOf("ab"));
+  await eventually(() => assert.equal(wez.read("reports"), reports(3)) ?? true, "the reports arrive");
+});
+
 testOnBoth("a window is drawn with its colours, wide characters, dividers and cursor", async (terminal) => {
   const paint = (text) => `printf '${text}'; cat`;
   await terminal.tmux("new-session", "-d", "-s", "inner", "-x", "21", "-y", "3", paint("\\033[1;31m日本\\033[0m!"));
@@ -155,7 +167,9 @@ testOnBoth("a window is drawn with its colours, wide characters, dividers and cu
 });
 
 testOnWezTerm("an idle terminal writes now and then, and one that is not read still types and resizes", async (wez) => {
-  await wez.tmux("new-session", "-d", "-s", "inner", "echo welcome; read -r line; base64 /dev/urandom & cat >keys");
+  // The stand-in's emulator gives up if it falls far behind, so the flood comes a screen at a time.
+  const flood = "while sleep 0.02; do head -c 9000 /dev/urandom | base64; done";
+  await wez.tmux("new-session", "-d", "-s", "inner", `echo welcome; read -r line; ${flood} & cat >keys`);
   await using embedded = await attach(wez, "welcome");
   for (let count = 0; count < 2; count++) {
     const before = embedded.written;

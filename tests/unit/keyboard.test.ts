@@ -3,7 +3,8 @@ import { Keyboard } from "../../lib/tmux/terminal/keyboard.ts";
 import { assert } from "../support/assert.ts";
 
 const bytesOf = (text) => Uint8Array.from(text, (character) => character.charCodeAt(0));
-const wordsFor = ({ kind, bytes = [] }) => `${kind} ${String.fromCharCode(...bytes)}`.replace(/ $/, "");
+const wordsFor = ({ kind, bytes = [], report = "" }) =>
+  `${kind} ${report}${String.fromCharCode(...bytes)}`.replace(/ $/, "");
 
 /** Each text is one read, with a character for each byte. Null is a pause. */
 function inputsOf(reads, prefixes = ["\x02"]) {
@@ -29,6 +30,11 @@ Deno.test("the prefix and d detach, the prefix twice sends it, and another key a
   assert.deepEqual(inputsOf(["\x02\x02d"]), ["type \x02d"]);
   assert.deepEqual(inputsOf(["\x02\x1bOAa\x02\xe6\x97\xa5b"]), ["type ab"]);
   assert.deepEqual(inputsOf(["\x02d\x1bad"], ["\x01", "\x1ba"]), ["type \x02d", "detach"]);
+});
+
+Deno.test("a mouse report is no key, even when it comes in two reads", () => {
+  assert.deepEqual(inputsOf(["a\x1b[<64;1", "0;5Mb"]), ["type a", "mouse \x1b[<64;10;5M", "type b"]);
+  assert.deepEqual(inputsOf(["\x02\x1b[<0;1;1md"]), ["mouse \x1b[<0;1;1m", "detach"]);
 });
 
 Deno.test("a paste is one input however it is cut up, and the prefix in it is text", () => {

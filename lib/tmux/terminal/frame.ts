@@ -17,7 +17,10 @@ export interface Screen {
 }
 
 /** What a terminal shows. Each of its rows is as wide as the terminal. */
-export type Frame = Screen;
+export interface Frame extends Screen {
+  /** The window's cell that is in the terminal's top left corner. */
+  corner: { x: number; y: number };
+}
 
 /** A window's size, and where each pane that can be seen is. */
 export interface Geometry extends Size {
@@ -33,7 +36,7 @@ const ACTIVE_STYLE = "32";
 const OUTSIDE: Cell = { text: "·", style: "" };
 
 /** `margin` widens the rectangle on every side. */
-function holds({ left, top, width, height }: Rectangle, x: number, y: number, margin: number = 0): boolean {
+export function holds({ left, top, width, height }: Rectangle, x: number, y: number, margin: number = 0): boolean {
   return x >= left - margin && x < left + width + margin && y >= top - margin && y < top + height + margin;
 }
 
@@ -83,5 +86,5 @@ export function drawWindow(window: Geometry, screens: ReadonlyMap<number, Screen
     return cut(row, left, terminal.width);
   };
   const rows = Array.from({ length: terminal.height }, (_, row) => drawRow(top + row));
-  return { rows, cursor: { ...own, x: x - left, y: y - top } };
+  return { rows, cursor: { ...own, x: x - left, y: y - top }, corner: { x: left, y: top } };
 }

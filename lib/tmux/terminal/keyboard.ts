@@ -1,6 +1,9 @@
-// What an attached terminal sends: keys for the active pane, pastes, and the prefix with the key that follows it.
+// What an attached terminal sends: keys for the active pane, pastes, mouse reports, and the prefix with its key.
+import { MOUSE_REPORT } from "./mouse.ts";
 
-export type Input = { kind: "type" | "paste"; bytes: Uint8Array } | { kind: "detach" };
+export type Input = { kind: "type" | "paste"; bytes: Uint8Array } | { kind: "mouse"; report: string } | {
+  kind: "detach";
+};
 
 /** A longer paste is passed on as several. */
 const MAX_PASTE = 16 * 2 ** 20;
@@ -8,8 +11,8 @@ const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
 /** The start of a UTF-8 character, at the end of some bytes. */
 const BEGUN_CHARACTER = /(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})$/;
-/** The start of `PASTE_START`. A lone Escape, and Alt with a bracket, are keys that must not wait. */
-const BEGUN_PASTE = /\x1b\[2(?:00?)?$/;
+/** The start of `PASTE_START` or of a mouse report. A lone Escape, and Alt with a bracket, are keys that must not wait. */
+const BEGUN_SEQUENCE = /\x1b\[(?:2(?:00?)?|<[\d;]{0,15})$/;
 /** One key: an escape sequence, or a character with or without Alt. */
 const KEY =
   /\x1b\[[\x30-\x3f]*[\x20-\x2f]*[\x40-\x7e]|\x1bO[\x40-\x7e]|\x1b?(?:[\xc2-\xf4][\x80-\xbf]{1,3}|[^\x1b])|\x1b/g;
@@ -26,7 +29,7 @@ function inputOf(kind: "type" | "paste", text: string): Input[] {
 export class Keyboard {
   /** The bytes that each prefix key sends. */
   prefixes: Uint8Array[] = [];
-  /** The start of a character, or of a paste's first or last sequence, whose rest is yet to come. */
+  /** The start of a character or of a sequence, whose rest is yet to come. */
   #begun = "";
   /** What has come of a paste that hasn't ended. */
   #paste?: string;
@@ -58,11 +61,16 @@ export class Keyboard {
   /** Reads up to the start of a paste, and gives what follows that. */
   #readKeys(given: string, inputs: Input[]): string {
     const start = given.indexOf(PASTE_START);
-    this.#begun = start < 0 ? (given.match(BEGUN_CHARACTER) ?? given.match(BEGUN_PASTE))?.[0] ?? "" : "";
+    this.#begun = start < 0 ? (given.match(BEGUN_CHARACTER) ?? given.match(BEGUN_SEQUENCE))?.[0] ?? "" : "";
     const text = given.slice(0, start < 0 ? given.length - this.#begun.length : start);
     const prefixes = this.prefixes.map(textOf);
     let typed = "";
     for (const [key] of text.matchAll(KEY)) {
+      if (MOUSE_REPORT.test(key)) {
+        inputs.push(...inputOf("type", typed), { kind: "mouse", report: key });
+        typed = "";
+        continue;
+      }
       const prefix = this.#prefix;
       this.#prefix = prefix === undefined && prefixes.includes(key) ? key : undefined;
       // As in tmux, the prefix twice sends it once, and a key that isn't bound does nothing after it.

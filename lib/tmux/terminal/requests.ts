@@ -36,6 +36,7 @@ export interface View {
   panes: PaneAddress[];
   /** What each prefix key sends. */
   prefixes: string[];
+  isReadOnly: boolean;
 }
 
 /** A terminal that is attached has a view. One that has ended has tmux's words for why, and one that never was has neither. */
@@ -111,6 +112,7 @@ async function newsFor(call: Call, tx: Transaction): Promise<News> {
       window: { width, height, active: window.active, panes: shown.map((pane) => rectangleOf(window, pane)) },
       panes: shown.map(addressOf),
       prefixes: keys.flatMap((key) => encodeKey(key) ?? []),
+      isReadOnly: control.flags.includes("read-only"),
     },
   };
 }

@@ -7,16 +7,18 @@ import { attempt, Failure, messageOf } from "../../os/failure.ts";
 import { ownSize, RawTerminal } from "../../os/own-terminal.ts";
 import { clock, within } from "../../os/wait.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
-import { Unreachable } from "../../wezterm/errors.ts";
+import { unlessRefused, Unreachable } from "../../wezterm/errors.ts";
+import { mouse } from "../../wezterm/protocol.ts";
 import { drawWindow, type Frame } from "./frame.ts";
 import { type Input, Keyboard } from "./keyboard.ts";
+import { mouseEventOf } from "./mouse.ts";
 import { ENTER, LEAVE, redraw, RESET } from "./redraw.ts";
 import type { Requests, Stall, Typing, View } from "./requests.ts";
 import { Screens } from "./screens.ts";
 import { Typist } from "./typist.ts";
 
 /** The panes are looked at after a quarter of the time that they have been quiet, within these milliseconds. */
-const PAUSE = { afterKey: 2, afterOutput: 30, longest: 150 };
+const PAUSE = { afterKey: 2, afterOutput: 30, longest: 250 };
 /** claude-squad's detach waits for a read of the pty to return, so something is written at least this often. */
 const HEARTBEAT = 500;
 /** How long half a character, or a paste, may wait for its rest. */
@@ -25,6 +27,9 @@ const INPUT_TIMEOUT = 300;
 const LEAVE_TIMEOUT = 1000;
 /** A server that was killed is replaced at the next request. */
 const VIEW_TRIES = 3;
+
+/** As in tmux, this is the size of a pty that has not been given one. */
+const DEFAULT_SIZE = { width: 80, height: 24 };
 
 /** tmux's words for each signal that ends a client. */
 const SIGNALS = { SIGHUP: "lost tty", SIGINT: "terminated", SIGTERM: "terminated" } as const;
@@ -54,7 +59,7 @@ class Terminal {
   /** Ends the pause before the next look. */
   #wake = (): void => {};
 
-  constructor(readonly client: Client, wezterm: WezTerm, readonly run: Run) {
+  constructor(readonly client: Client, readonly wezterm: WezTerm, readonly run: Run) {
     this.#screens = new Screens(wezterm);
   }
 
@@ -104,11 +109,23 @@ class Terminal {
     return stall || undefined;
   }
 
+  async #point(report: string): Promise<void> {
+    if (!this.#drawn || this.#drawn.view.isReadOnly) return;
+    const { view, frame } = this.#drawn;
+    const pointed = mouseEventOf(report, view.window, frame.corner);
+    if (!pointed) return;
+    const { wez } = view.panes.find(({ id }) => id === pointed.pane)!;
+    await this.wezterm.ask([mouse(wez, pointed.event)]).catch(unlessRefused);
+    this.#lastKey = clock();
+    this.#wake();
+  }
+
   /** Says whether the user has detached. */
   async #pass(inputs: Input[]): Promise<boolean> {
     for (const input of inputs) {
       if (input.kind === "detach") return true;
-      await this.#typist.add(input);
+      if (input.kind === "mouse") await this.#point(input.report);
+      else await this.#typist.add(input);
     }
     return false;
   }
@@ -154,7 +171,7 @@ class Terminal {
   async #keepDrawing({ output }: RawTerminal, first: Size): Promise<void> {
     for (let size = first; !this.#hasEnded;) {
       const woken = new Promise<void>((resolve) => this.#wake = resolve);
-      const present = ownSize();
+      const present = ownSize() ?? size;
       if (present.width !== size.width || present.height !== size.height) {
         size = present;
         this.#drawn = undefined;
@@ -174,6 +191,7 @@ class Terminal {
     for (const [signal, reason] of Object.entries(SIGNALS)) {
       Deno.addSignalListener(signal as Deno.Signal, () => this.#end(reason, 1));
     }
+    Deno.addSignalListener("SIGWINCH", () => this.#wake());
     this.#write(ENTER);
     this.#show(view);
     const work = [this.#followViews(stamp), this.#readInput(terminal.typeAhead), this.#keepDrawing(terminal, size)];
@@ -194,7 +212,7 @@ export async function runTerminal(
   args: string[],
   run: Run,
 ): Promise<number> {
-  const size = ownSize();
+  const size = ownSize() ?? DEFAULT_SIZE;
   const status = await run(client, ["--tty", JSON.stringify({ tty, size }), ...args]);
   // Its looks at the panes would flood the call log.
   const unlogged = { ...client, env: { ...client.env, CLAUDE_WEZ_LOG: undefined } };

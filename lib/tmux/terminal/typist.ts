@@ -25,7 +25,7 @@ export class Typist {
   /** Resolves when there is room for more. */
   async add(piece: Piece): Promise<void> {
     this.#waiting.push(piece);
-    this.#working ??= this.#work().finally(() => this.#working = undefined);
+    this.#working ??= this.#work();
     if (this.#waiting.reduce((sum, { bytes }) => sum + bytes.length, 0) > MAX_WAITING) await this.#working;
   }
 
@@ -50,11 +50,13 @@ export class Typist {
       const { kind, bytes } = this.#next();
       const stall = await this.send({ kind, base64: bytes.toBase64(), pane });
       if (!stall) continue;
-      if (this.#isEnding) return;
+      if (this.#isEnding) break;
       pane = stall.pane;
       this.#waiting.unshift({ kind, bytes: bytes.subarray(stall.delivered) });
       // Ctrl-C has to reach a program that is stuck. A tty would throw away the input before it too.
       this.#waiting.splice(0, Math.max(0, this.#waiting.findLastIndex(isInterrupt)));
     }
+    // This is in the same turn as the last look at the queue, so no key can be added between them and left there.
+    this.#working = undefined;
   }
 }
