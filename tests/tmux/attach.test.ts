@@ -226,6 +226,14 @@ testOnBoth("a terminal follows switch-client, and a read-only one types nothing"
   assert.doesNotMatch(await terminal.screen("inner:"), /never/);
 }, { needs: TEST_ALL });
 
+testOnBoth("a terminal that was killed no longer counts as attached", async (terminal) => {
+  await terminal.tmux("new-session", "-d", "-s", "inner", ECHO);
+  await using embedded = await attach(terminal, "welcome");
+  embedded.pty.kill("SIGKILL");
+  await embedded.ended();
+  assert.equal(await terminal.format("inner:", "#{session_attached}"), "0");
+}, { needs: TEST_ALL });
+
 testOnBoth("a failure to attach is said, and leaves the pty alone", async (terminal) => {
   await using embedded = new Embedded(terminal, "tmux attach-session -t absent; echo status $?");
   await embedded.ended();

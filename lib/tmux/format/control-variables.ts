@@ -1,6 +1,6 @@
 // The format variables that are different for a control client, or that count such clients.
 import { type ControlClient, controlName, type Place } from "../../mux/model/state.ts";
-import { sessionOf } from "../control/clients.ts";
+import { liveControls, sessionOf } from "../control/clients.ts";
 import type { Scope } from "./scope.ts";
 import { SESSION_VARIABLES } from "./session-variables.ts";
 import type { Variables } from "./variables.ts";
@@ -32,7 +32,7 @@ export const TERMINAL_VARIABLES: Variables<Scope & { control: ControlClient }> =
 /** The names of a session's clients: WezTerm, if it shows the session, and then the control clients. */
 async function attachedNames(scope: Scope & Place): Promise<string[]> {
   const own = await SESSION_VARIABLES.session_attached_list(scope);
-  const controls = scope.tx.state.controls?.filter(({ session }) => session === scope.session.id) ?? [];
+  const controls = liveControls(scope.tx).filter(({ session }) => session === scope.session.id);
   return [...own === undefined ? [] : [`${own}`], ...controls.map(controlName)];
 }
 
