@@ -8,6 +8,7 @@ import { serverOf } from "../tests/support/server.ts";
 import { leadCalls, TEAMS } from "../tests/support/team.ts";
 import { startTmux, startWezTerm } from "../tests/support/terminal.ts";
 import { HAS_REAL_WEZTERM, REAL_TMUX } from "../tests/support/tools.ts";
+import { measureTerminal } from "./bench-terminal.ts";
 import { CLAUDE_BIN, LostTeam, runTeam } from "./real-team.ts";
 
 const ROUNDS = 200;
@@ -217,12 +218,21 @@ async function commands(wez, tmux) {
   return `The MCP server's resident memory, every 250 commands: ${sizes.join(", ")} MB.`;
 }
 
+async function terminal(wez, tmux) {
+  const { typing, afterPause, idle } = await measureTerminal(wez, tmux, await serverOf(wez), WATCH_SECONDS);
+  report("a key's echo in an attached terminal", medians(typing), "50 ms");
+  report("the same after a second's pause", medians(afterPause), "50 ms");
+  const [own, server, wezterm] = idle.map((load) => `${load.toFixed(1)}%`);
+  return `An idle terminal uses ${own} of a core, and adds ${server} to the server and ${wezterm} to WezTerm.`;
+}
+
 const PARTS = {
   team,
   calls: () => onBoth(calls),
   claude,
   commands: () => onBoth(commands),
   memory: () => onBoth(memory),
+  terminal: () => onBoth(terminal),
   watching,
 };
 console.log("| Work | claude-wez | Real tmux | Ratio | Target |\n| --- | --- | --- | --- | --- |");

@@ -1,0 +1,68 @@
+// The benchmark's part for an attached terminal: how soon a key is echoed, and what a terminal costs while idle.
+import { readText } from "../lib/os/paths.ts";
+import { sleep } from "../lib/os/wait.ts";
+import { Embedded } from "../tests/support/pty.ts";
+
+const KEYS = 100;
+/** A fast typist's gap between keys, and one that is long enough for the terminal to fall idle. */
+const GAPS = { typing: 80, pause: 1000 };
+const KEYS_AFTER_PAUSES = 15;
+const SETTLE = 5000;
+
+async function attach(terminal) {
+  await terminal.tmux("new-session", "-d", "-s", "shown", "seq 35; echo ready; cat");
+  const embedded = new Embedded(terminal, "exec tmux attach-session -t shown", { cols: 120, rows: 40 });
+  await embedded.shows("ready");
+  return embedded;
+}
+
+/** The milliseconds from writing a letter into the pty until the emulator at its other end shows it. */
+async function echo(embedded) {
+  const before = embedded.text;
+  const shown = Promise.withResolvers();
+  const listener = embedded.screen.onWriteParsed(() => embedded.text !== before && shown.resolve(performance.now()));
+  const start = performance.now();
+  await embedded.type("x");
+  const end = await shown.promise;
+  listener.dispose();
+  return end - start;
+}
+
+/** Each round has one time for each terminal. */
+async function echoRounds(terminals, count, gap) {
+  const rounds = [];
+  while (rounds.length < count) {
+    await sleep(gap);
+    const times = [];
+    for (const embedded of terminals) times.push(await echo(embedded));
+    rounds.push(times);
+  }
+  return rounds;
+}
+
+/** A process's CPU time so far, with that of the children that have ended, in hundredths of a second. */
+function ticksOf(pid) {
+  const fields = readText(`/proc/${pid}/stat`).split(") ")[1].split(" ");
+  return fields.slice(11, 15).reduce((sum, each) => sum + Number(each), 0);
+}
+
+/** Each process's share of a core, in percent. */
+async function loadsOf(pids, seconds) {
+  await sleep(SETTLE);
+  const before = pids.map(ticksOf);
+  await sleep(seconds * 1000);
+  return pids.map((pid, at) => (ticksOf(pid) - before[at]) / seconds);
+}
+
+/** `server` is the pid of ours. `idle` has the terminal's own load, and what it adds to the server's and to WezTerm's. */
+export async function measureTerminal(wez, tmux, server, seconds) {
+  const others = [server, wez.server.pid];
+  const without = await loadsOf(others, seconds);
+  await using ours = await attach(wez);
+  await using real = await attach(tmux);
+  const typing = await echoRounds([ours, real], KEYS, GAPS.typing);
+  const afterPause = await echoRounds([ours, real], KEYS_AFTER_PAUSES, GAPS.pause);
+  const [own, ...loads] = await loadsOf([ours.pty.pid, ...others], seconds);
+  const idle = [own, ...loads.map((load, at) => Math.max(0, load - without[at]))];
+  return { typing, afterPause, idle };
+}
