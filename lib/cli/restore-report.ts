@@ -5,7 +5,7 @@ import { basename, searchPath, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { harmlessLine } from "../relay/envelope.ts";
 import type { Listed } from "../restore/folder.ts";
-import { type Command, isFolder, startsAgent, type Step, type TabPlan } from "../restore/plan.ts";
+import { type Command, folderOf, isFolder, startsAgent, type Step, type TabPlan } from "../restore/plan.ts";
 import type { Result } from "../restore/reopen.ts";
 import { agentsIn } from "../restore/workspace.ts";
 import { table } from "./table.ts";
@@ -84,7 +84,7 @@ export function dryRunText(client: Client, tabs: TabPlan[]): string {
         return news ? [[title, news]] : [];
       }
       const remarks = remarksOn(step, tab).join("; ");
-      return [[title, commandLine(client, directory, outcome.command) + (remarks && `  # ${remarks}`)]];
+      return [[title, commandLine(client, folderOf(step), outcome.command) + (remarks && `  # ${remarks}`)]];
     }),
   );
 }

@@ -1,6 +1,7 @@
 // What is saved of one agent, from its record and from how its process was started.
 import { scriptOf } from "../os/argv.ts";
 import type { Environment } from "../os/client.ts";
+import { attempt } from "../os/failure.ts";
 import { type Invocation, invocationOf } from "../os/invocation.ts";
 import { absolute } from "../os/paths.ts";
 import { clock } from "../os/wait.ts";
@@ -30,12 +31,23 @@ export function usersArguments({ argv, env }: Invocation, pid: number, command: 
   return standing.every((word, at) => word === args[at]) ? args.slice(standing.length) : args;
 }
 
+/**
+ * Claude Code moves into its worktree, at the start and on resuming, but the paths among its flags are from the folder that
+ * it was started in. Only `$PWD` still has that, and a program that is no shell may have left it stale.
+ */
+export function folderBeforeWorktree(directory: string, pwd: string | undefined): string | undefined {
+  const repository = directory.match(/^(.+?)\/\.claude\/worktrees\//)?.[1];
+  if (repository === undefined) return undefined;
+  return `${pwd}/`.startsWith(`${repository}/`) ? pwd : repository;
+}
+
 /** Follows one process. */
 export class Describer {
   /** False for a run that no user is talking to, such as `claude --print`. */
   readonly isConversation: boolean;
   readonly #started: Pick<SavedAgent, "flags" | "droppedFlags" | "home">;
   readonly #home?: string;
+  readonly #pwd?: string;
   #search?: { sessionId: string; time: number; isFound: boolean };
 
   /** `env` stands in for the agent's own, if that can't be read. */
@@ -48,6 +60,7 @@ export class Describer {
     this.isConversation = isConversation(entry, args);
     this.#started = { flags: kept, droppedFlags: dropped, home };
     this.#home = home ?? homeOf(entry, invocation.env);
+    this.#pwd = attempt(() => Deno.realPathSync(invocation.env.PWD!));
   }
 
   #isEmpty({ agent: { entry }, sessionId }: AgentRecord): boolean {
@@ -59,9 +72,17 @@ export class Describer {
   }
 
   describe(record: AgentRecord, isOpened: boolean): SavedAgent {
-    const { kind, title, nickname, sessionId, teammate, status } = record;
-    const isInTurn = status === "working" || status === "asking";
-    if (teammate) return { kind, title, teammate, flags: [], droppedFlags: [], home: this.#started.home };
-    return { kind, title, nickname, isOpened, sessionId, isEmpty: this.#isEmpty(record), ...this.#started, isInTurn };
+    const { agent, kind, title, nickname, sessionId, directory, status } = record;
+    if (record.teammate) {
+      const { name, team } = record.teammate;
+      return { kind, title, teammate: { name, team }, flags: [], droppedFlags: [], home: this.#started.home };
+    }
+    const session = {
+      sessionId,
+      isEmpty: this.#isEmpty(record),
+      isInTurn: status === "working" || status === "asking",
+    };
+    const startedIn = agent.entry.publishes === "claude-code" ? folderBeforeWorktree(directory, this.#pwd) : undefined;
+    return { kind, title, nickname, isOpened, ...session, startedIn, ...this.#started };
   }
 }

@@ -61,6 +61,11 @@ export function isFolder(path: string): boolean {
   return stat(path)?.isDirectory === true;
 }
 
+/** The folder that a step's pane starts in. */
+export function folderOf({ saved: { agent, directory }, outcome }: Step): string {
+  return outcome.is === "resumed" && agent?.startedIn && isFolder(agent.startedIn) ? agent.startedIn : directory;
+}
+
 /** The pane that an earlier `restore` opened for it, if that is still there. */
 export function formerPane({ restored }: SavedPane, { run, panes }: Present): string | undefined {
   return restored && restored.run === run && panes.includes(restored.pane) ? restored.pane : undefined;

@@ -14,7 +14,7 @@ import { listNotedPanes, noteNickname, noteOpened } from "../relay/notes.ts";
 import { type AgentStatus, Roster } from "../relay/roster.ts";
 import type { UsersTab } from "../tmux/programs/users-tab.ts";
 import type { WorkspaceFolder } from "./folder.ts";
-import { type Circumstances, formerPane, isFolder, startsAgent, type Step, type TabPlan } from "./plan.ts";
+import { type Circumstances, folderOf, formerPane, isFolder, startsAgent, type Step, type TabPlan } from "./plan.ts";
 import { layoutOf, panesIn, type SavedWindow } from "./workspace.ts";
 
 /** How long the agents get to start. */
@@ -27,7 +27,8 @@ export type Result =
   | { pane: string; state: "starting" | "ready" | "asking" | "ended" }
   | { pane?: undefined; failure: string };
 
-function jobOf(env: Environment, { saved: { directory }, outcome }: Step): Job {
+function jobOf(env: Environment, step: Step): Job {
+  const [{ outcome }, directory] = [step, folderOf(step)];
   const shell = [env.SHELL ?? "", loginShell()].find(isExecutable) ?? "/bin/sh";
   const cwd = isFolder(directory) ? directory : home(env);
   if (!startsAgent(outcome)) return { argv: [shell, "-l"], cwd, variables: { SHELL: shell } };

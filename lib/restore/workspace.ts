@@ -16,6 +16,8 @@ export interface SavedAgent {
   sessionId?: string;
   /** Its session had no transcript yet. */
   isEmpty?: boolean;
+  /** Where it was started, if it has moved into a worktree and goes back there by itself. */
+  startedIn?: string;
   /** Each is a flag with its values. */
   flags: string[][];
   /** The names of its other flags. */
@@ -72,6 +74,7 @@ const AGENT: z.ZodType<SavedAgent> = z.object({
   isOpened: flag,
   sessionId: z.string().regex(SESSION_ID).optional(),
   isEmpty: flag,
+  startedIn: text.optional(),
   flags: z.array(z.array(text)),
   droppedFlags: z.array(text),
   home: text.optional(),

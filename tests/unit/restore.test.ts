@@ -3,7 +3,7 @@ import { Failure } from "../../lib/os/failure.ts";
 import { ownCommand } from "../../lib/os/self.ts";
 import { builtInAgents } from "../../lib/relay/registry.ts";
 import { flagsOf, isConversation, resumedId } from "../../lib/relay/resume.ts";
-import { usersArguments } from "../../lib/restore/describe.ts";
+import { folderBeforeWorktree, usersArguments } from "../../lib/restore/describe.ts";
 import { WorkspaceFolder } from "../../lib/restore/folder.ts";
 import { restoreOffer } from "../../lib/restore/offer.ts";
 import { plan } from "../../lib/restore/plan.ts";
@@ -54,6 +54,13 @@ Deno.test("the arguments that the launcher and agents.toml add are not the user'
   assert.deepEqual(usersArguments(lead, 7, ["claude"]), ["--settings", "mine.json"]);
   const codex = { argv: ["node", "/bin/codex", "-m", "o3", "--search"], env: {} };
   assert.deepEqual(usersArguments(codex, 7, ["codex", "-m", "o3"]), ["--search"]);
+});
+
+Deno.test("a Claude Code in its own worktree is started again where it was started before", () => {
+  const tree = "/src/shop/.claude/worktrees/fix";
+  const starts = ["/src/shop/web", tree, "/src/shopping", undefined].map((pwd) => folderBeforeWorktree(tree, pwd));
+  assert.deepEqual(starts, ["/src/shop/web", tree, "/src/shop", "/src/shop"]);
+  assert.equal(folderBeforeWorktree("/src/shop", "/src"), undefined);
 });
 
 /** A saver on a clock of the test's. Tab 0 has panes 0 and 1 side by side, and tab 1 has pane 2. */
