@@ -16,6 +16,13 @@ const STARTS = {
   fresh: "started afresh, since it had no conversation yet",
 };
 
+const STATES = {
+  ready: [],
+  asking: ["it is asking you something"],
+  working: ["it is still at work"],
+  starting: ["it is not ready yet"],
+};
+
 /** Local time, such as "2026-01-16 09:35". */
 export function timeOf(time: number): string {
   return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16).replace("T", " ") ?? "?";
@@ -46,9 +53,9 @@ function commandLine({ env }: Client, directory: string, { argv: [program, ...ar
 }
 
 /** What the user should know of an agent that starts. */
-function remarksOn({ saved: { agent } }: Step, { window }: TabPlan): string[] {
+function remarksOn({ saved: { agent } }: Step, { window }: TabPlan, isAtWork: boolean = false): string[] {
   return [
-    ...agent!.isInTurn && !agent!.isEmpty ? ["its turn was cut off"] : [],
+    ...agent!.isInTurn && !agent!.isEmpty && !isAtWork ? ["its turn was cut off"] : [],
     ...agent!.droppedFlags.length > 0 ? [`without ${agent!.droppedFlags.join(", ")}`] : [],
     ...window.workspace === "default" ? [] : [`in the workspace ${window.workspace}`],
   ];
@@ -93,8 +100,8 @@ function newsOf(client: Client, step: Step, tab: TabPlan, result: Result | undef
   if (result && result.pane === undefined) return `not opened: ${result.failure}`;
   if (!result || !startsAgent(step.outcome)) return otherNews(client, step);
   if (result.state === "ended") return "ended as it started; its pane shows why";
-  const waits = { ready: [], asking: ["it is asking you something"], starting: ["it is not ready yet"] }[result.state];
-  return [STARTS[step.outcome.is], ...remarksOn(step, tab), ...waits].join("; ");
+  const remarks = remarksOn(step, tab, result.state === "working");
+  return [STARTS[step.outcome.is], ...remarks, ...STATES[result.state]].join("; ");
 }
 
 export function resultsText(client: Client, tabs: TabPlan[], results: Map<Step, Result>): string {

@@ -24,7 +24,7 @@ const THEN_SHELL = 'trap : INT QUIT; "$@"; exec "$SHELL" -l';
 
 /** What came of a step that was to get a pane. */
 export type Result =
-  | { pane: string; state: "starting" | "ready" | "asking" | "ended" }
+  | { pane: string; state: "starting" | "ready" | "asking" | "working" | "ended" }
   | { pane?: undefined; failure: string };
 
 function jobOf(env: Environment, step: Step): Job {
@@ -82,7 +82,7 @@ async function giveNotes(
   if (isOpened || nickname) await note(connection, seen.pane.id, seen.process.pid, isTaken ? "" : nickname);
 }
 
-/** Waits until each agent is ready, asks something or has ended. A picker need only have started. */
+/** Waits until each agent is ready, asks something, is still at work or has ended. A picker need only have started. */
 async function seeStarted(
   connection: Connection,
   { agents }: Circumstances,
@@ -106,6 +106,8 @@ async function seeStarted(
       noted.add(seen.process.pid);
       if (step.outcome.is === "picker") result.state = "ready";
       else if (seen.state !== "busy") result.state = seen.state;
+      // Codex's daemon goes on with a turn after WezTerm has ended.
+      else if (seen.working && step.saved.agent!.isInTurn) result.state = "working";
     }
     return [...results.values()].every((result) => result.pane === undefined || result.state !== "starting");
   }, { timeout: START_TIMEOUT, interval: 400 });
