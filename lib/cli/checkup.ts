@@ -7,6 +7,7 @@ import { VERSION } from "../version.ts";
 import { parseArguments } from "./arguments.ts";
 import { checkClaude, checkSettings } from "./checks/claude.ts";
 import { type Finding, problem } from "./checks/finding.ts";
+import { checkLua } from "./checks/lua.ts";
 import { checkPanePath, checkTmux } from "./checks/path.ts";
 import { checkServer } from "./checks/server.ts";
 import { checkConfig, checkRegistry, checkState, checkUnsupported } from "./checks/stored.ts";
@@ -23,6 +24,7 @@ const CHECKS: Record<string, (client: Client) => Finding[] | Promise<Finding[]>>
   "pane-path": checkPanePath,
   "state": checkState,
   "config": checkConfig,
+  "lua": checkLua,
   "registry": checkRegistry,
   "unsupported": checkUnsupported,
 };

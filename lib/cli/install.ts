@@ -7,6 +7,7 @@ import { home } from "../os/users.ts";
 import { parseArguments } from "./arguments.ts";
 import { compile, installBundle, withBundle } from "./build.ts";
 import { isForeign, linkTmux } from "./link.ts";
+import { renewModule } from "./lua.ts";
 import type { Usage } from "./usage/usage.ts";
 
 const INSTALL = {
@@ -65,6 +66,7 @@ async function installAt(
     linkTmux(program);
     out(`Linked ${tmux}\n`);
   }
+  renewModule(env);
   if (!searchPath(env).includes(bin)) {
     out(`${bin} is not on your PATH. Add it with: export PATH=${quote(bin)}:"$PATH"\n`);
   }

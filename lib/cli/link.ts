@@ -9,6 +9,7 @@ import { AS_LINK, MARK, ownCommand, ownExecutable } from "../os/self.ts";
 import { writeAtomically } from "../store/files.ts";
 import { isShim } from "../tmux/shim/routing.ts";
 import { parseArguments } from "./arguments.ts";
+import { renewModule } from "./lua.ts";
 import { LINK, UNLINK } from "./usage/basics.ts";
 
 /** Whether a path holds something, even a dangling link, that isn't this program. */
@@ -54,6 +55,8 @@ function change(
 
 export function link({ env }: Client, args: string[]): number {
   parseArguments(args, LINK);
+  // This is the last step of an upgrade from a release's archive.
+  renewModule(env);
   return change(env, (tmux, { path, isWrapper }) => {
     // The wrapper doesn't pass its own name on, so a hardlink to it would be claude-wez again.
     if (isWrapper) writeAtomically(tmux, `#!/bin/sh\n# ${MARK}\nexec ${quote(path)} tmux ${AS_LINK} "$@"\n`, 0o755);

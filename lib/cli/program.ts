@@ -11,6 +11,7 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["exec", async () => (await import("./exec.ts")).execCommand],
   ["shellenv", async () => (await import("./shellenv.ts")).shellenv],
   ["inbox", async () => (await import("./inbox.ts")).inbox],
+  ["lua", async () => (await import("./lua.ts")).lua],
   ["relay", async () => (await import("./relay.ts")).relay],
   ["restore", async () => (await import("./restore.ts")).restore],
   ["serve-mcp", async () => (await import("./serve-mcp.ts")).serveMcp],

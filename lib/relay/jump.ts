@@ -3,6 +3,7 @@ import type { Connection } from "../connection/connection.ts";
 import { findPane, NoSuchPane, type PaneInfo } from "../connection/panes.ts";
 import { query, type Shape } from "../connection/records.ts";
 import { attempt, Failure } from "../os/failure.ts";
+import { setVariable, tryToWrite } from "../wezterm/sequences.ts";
 import type { Agent } from "./agent.ts";
 import { findAgent } from "./names.ts";
 import { type AgentRecord, needsUser, recordsOf } from "./record.ts";
@@ -15,7 +16,8 @@ const ROUND_OPTION = "@claude-wez-jump";
 export interface Round {
   /** The pane that the user was in before it. */
   origin?: string;
-  /** The pane that the last jump went to. */
+  /** The panes that the last jump left, and went to. */
+  from?: string;
   last?: string;
   /** The waits that it has visited, each as `waitOf` spells it. */
   visited: string[];
@@ -52,18 +54,24 @@ async function storedRound(connection: Connection): Promise<Round> {
   return Array.isArray(round?.visited) ? round : { visited: [] };
 }
 
-/** The round goes on while the user is still where the last jump put them. */
+/**
+ * The round goes on while the user is where the last jump put them, or back where they ran it. A jump to a desktop window
+ * that nothing raises leaves them where they were.
+ */
 async function presentRound(connection: Connection): Promise<{ round: Round; here?: string }> {
   const [round, here] = [await storedRound(connection), await usersPane(connection)];
-  if (round.last !== undefined && (here ?? round.last) === round.last) return { round, here };
+  const goesOn = round.last !== undefined && [undefined, round.last, round.from, round.origin].includes(here);
+  if (goesOn) return { round, here };
   return { round: { origin: here ?? await connection.namedPane(), visited: [] }, here };
 }
 
-async function show(connection: Connection, { id, session }: PaneInfo, round: Round): Promise<void> {
+async function show(connection: Connection, { id, session, tty }: PaneInfo, round: Round): Promise<void> {
   const commands = [["select-window", "-t", id], ["select-pane", "-t", id]];
   const client = await usersClient(connection);
   if (client && client.session !== session) commands.push(["switch-client", "-c", client.name, "-t", id]);
   await connection.runAll([...commands, ["set-option", "-s", ROUND_OPTION, JSON.stringify(round)]]);
+  // Only Lua can raise a desktop window. Our module does so for this variable.
+  if (connection.address.backend === "wezterm") await tryToWrite(tty, setVariable("visit", `${Date.now()}`));
 }
 
 /** An agent that has begun to wait for something new is worth another visit. */
@@ -82,12 +90,17 @@ export function nextInRound(records: AgentRecord[], round: Round, here: string |
   const visited = waiting.map(waitOf).filter((wait) => unvisited && round.visited.includes(wait));
   // The agent that the user set out from has been seen too.
   const left = unvisited ? waiting.filter(({ pane }) => pane === here).map(waitOf) : [];
-  return { origin: round.origin, last: next.pane, visited: [...new Set([...visited, ...left, waitOf(next)])] };
+  return {
+    origin: round.origin,
+    from: here,
+    last: next.pane,
+    visited: [...new Set([...visited, ...left, waitOf(next)])],
+  };
 }
 
 export async function jumpToPane(connection: Connection, pane: PaneInfo): Promise<void> {
-  const { round } = await presentRound(connection);
-  await show(connection, pane, { ...round, last: pane.id });
+  const { round, here } = await presentRound(connection);
+  await show(connection, pane, { ...round, from: here, last: pane.id });
 }
 
 /** Goes to the agent with a name, or else to the next that is waiting. */

@@ -38,7 +38,11 @@ function installStandIn(bin) {
 
 /** Installs the program under a folder, beside `wezterm` (the real one or the stand-in) and the real `tmux`. */
 export function prepareTools(folder) {
-  output(DENO, "run", "-A", `${ROOT}/install.ts`, "--prefix", folder, "--no-compile", "--no-tmux");
+  // The installer renews the Lua module in HOME, so it gets another HOME, with the user's settings for reaching npm.
+  Deno.mkdirSync(`${folder}/home`, { recursive: true });
+  Deno.symlinkSync(`${Deno.env.get("HOME")}/.npmrc`, `${folder}/home/.npmrc`);
+  const installer = [DENO, "run", "-A", `${ROOT}/install.ts`, "--prefix", folder, "--no-compile", "--no-tmux"];
+  output("env", `HOME=${folder}/home`, `DENO_DIR=${DENO_DIR}`, ...installer);
   if (HAS_REAL_WEZTERM) {
     for (const name of ["wezterm", "wezterm-mux-server"]) Deno.symlinkSync(findProgram(name), `${folder}/bin/${name}`);
   } else installStandIn(`${folder}/bin`);

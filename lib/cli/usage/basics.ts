@@ -72,7 +72,7 @@ export const CHECKUP = {
   summary: "says what is set up, what is wrong, and how to fix it",
   details:
     "It looks at WezTerm, the server, Claude Code and its settings, PATH, the state folder, config.toml, agents.toml,\n" +
-    "and the tmux calls that were not supported. The exit status is 1 if there is a problem; a note is none.",
+    "wezterm.lua, and the tmux calls that were not supported. The exit status is 1 for a problem, but not for a note.",
   flags: { json: { about: "print the findings as JSON" } },
 } as const satisfies Usage;
 

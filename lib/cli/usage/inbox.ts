@@ -9,3 +9,9 @@ export const INBOX = {
     "Arrows, j, k and digits choose an agent, Enter goes there, and q leaves. Into a pipe, it prints the list once.",
   flags: { json: { about: "print the list once, as JSON" }, registry: LIST.flags.registry },
 } as const satisfies Usage;
+
+export const LUA = {
+  command: "claude-wez lua",
+  summary: "prints the WezTerm module that adds keys, a count and notifications for the agents",
+  flags: { install: { about: "write it where WezTerm finds it, and print the line to add to wezterm.lua" } },
+} as const satisfies Usage;

@@ -1,19 +1,15 @@
 // User variables, desktop notifications and a pane's title. All are escape sequences, written to the agent's own tty.
 import type { Instance } from "../../mux/instance.ts";
-import { encode } from "../../os/bytes.ts";
-import { Descriptor } from "../../os/descriptor.ts";
 import { attempt } from "../../os/failure.ts";
 import { readText } from "../../os/paths.ts";
 import { writeAtomically } from "../../store/files.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
-import { setVariable } from "../../wezterm/user-variables.ts";
+import { setVariable, tryToWrite } from "../../wezterm/sequences.ts";
 import { type AgentRecord, sentenceOf, wantsLine } from "../record.ts";
 import { shown } from "../titles.ts";
 import type { MarkSettings } from "./settings.ts";
 import type { Mark } from "./attention.ts";
 
-/** How long the rest of a sequence that a tty took only some of may wait for room. */
-const REST_TIMEOUT = 200;
 /** About how many characters of a notification's heading macOS shows. */
 const HEADING_ROOM = 40;
 
@@ -36,6 +32,7 @@ function variablesOf(mark?: Mark): Record<string, string> {
     kind: record?.kind ?? "",
     pane: record?.pane ?? "",
     title: record?.title ?? "",
+    asker: record?.asker ?? "",
     wants: (record && wantsLine(record)) ?? "",
     since: String(record?.since ?? ""),
     status: record?.status ?? "",
@@ -92,17 +89,6 @@ function retitling({ record, row }: Mark): string {
   return `\x1b]2;${spinner}${record.title}\x1b\\`;
 }
 
-/** False if the tty takes nothing now, as when Ctrl-S has stopped it. That is never waited for. */
-async function tryToWrite({ tty_name }: WezPane, text: string): Promise<boolean> {
-  if (text === "") return true;
-  using tty = tty_name === null ? undefined : Descriptor.open(tty_name, "write");
-  // A pane that has no tty here will never take it.
-  if (!tty) return true;
-  const bytes = encode(text);
-  const count = tty.writeSome(bytes);
-  return count > 0 && await tty.write(bytes.subarray(count), REST_TIMEOUT);
-}
-
 export class PaneMarks {
   readonly #path: string;
   /** The variables last written to each pane that has any, by WezTerm's id. Those of an earlier server are unknown. */
@@ -136,12 +122,14 @@ export class PaneMarks {
     for (const row of rows.filter(({ pane_id }) => this.#written.has(pane_id))) {
       const mark = published.find((each) => each.row.pane_id === row.pane_id);
       const variables = variablesOf(mark);
-      if (!await tryToWrite(row, changesIn(variables, this.#written.get(row.pane_id)))) continue;
+      if (!await tryToWrite(row.tty_name, changesIn(variables, this.#written.get(row.pane_id)))) continue;
       if (mark) this.#written.set(row.pane_id, variables);
       else this.#written.delete(row.pane_id);
     }
     for (const mark of marks) {
-      if (await tryToWrite(mark.row, announcementOf(mark, settings) + retitling(mark))) mark.news.due = undefined;
+      if (await tryToWrite(mark.row.tty_name, announcementOf(mark, settings) + retitling(mark))) {
+        mark.news.due = undefined;
+      }
     }
   }
 

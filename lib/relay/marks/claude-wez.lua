@@ -1,0 +1,311 @@
+-- claude-wez's module for WezTerm. An upgrade replaces this file, so make your changes in wezterm.lua:
+--
+--   require('claude-wez').apply_to_config(config)
+--
+-- It reads only the user variables that claude-wez sets in each agent's pane. So it starts no program, and works when the
+-- agents are on another machine.
+local wezterm = require 'wezterm'
+
+local M = {}
+
+local RANKS = { asking = 1, failed = 2, finished = 3, working = 4, idle = 5 }
+local SYMBOLS = { asking = '🔔', failed = '❌', finished = '✅', working = '…' }
+local NEEDING_USER = { 'asking', 'failed', 'finished' }
+local KEYS = {
+  next = { key = 'j', mods = 'CTRL|SHIFT' },
+  back = { key = 'b', mods = 'CTRL|SHIFT' },
+  picker = { key = 'i', mods = 'CTRL|SHIFT' },
+}
+local MAX_NAMES = 2
+
+-- The agents
+
+-- Any program in a pane can set a variable, so a value may have control characters, or not be there.
+local function variable(variables, name)
+  return ((variables['claude_wez_' .. name] or ''):gsub('[\0-\31\127]', ' '))
+end
+
+local function add_agents(agents, tab)
+  for _, pane in ipairs(tab:panes()) do
+    local variables = pane:get_user_vars()
+    local status = variable(variables, 'status')
+    if RANKS[status] then
+      table.insert(agents, {
+        pane_id = pane:pane_id(),
+        status = status,
+        title = variable(variables, 'title'),
+        asker = variable(variables, 'asker'),
+        wants = variable(variables, 'wants'),
+        since = tonumber(variable(variables, 'since')) or 0,
+      })
+    end
+  end
+  return agents
+end
+
+local function most_urgent_first(agents)
+  table.sort(agents, function(a, b)
+    if a.status ~= b.status then return RANKS[a.status] < RANKS[b.status] end
+    if a.since ~= b.since then return a.since < b.since end
+    return a.pane_id < b.pane_id
+  end)
+  return agents
+end
+
+local function all_agents()
+  local agents = {}
+  for _, window in ipairs(wezterm.mux.all_windows()) do
+    for _, tab in ipairs(window:tabs()) do
+      add_agents(agents, tab)
+    end
+  end
+  return most_urgent_first(agents)
+end
+
+local function filter(list, is_kept)
+  local kept = {}
+  for _, each in ipairs(list) do
+    if is_kept(each) then table.insert(kept, each) end
+  end
+  return kept
+end
+
+local function with_status(agents, status)
+  return filter(agents, function(agent) return agent.status == status end)
+end
+
+-- For a format-tab-title handler: such as "🔔 shop/tester ", or "" if the tab has nothing to show.
+function M.mark(tab)
+  -- tab.panes would leave out the panes that a zoom hides.
+  local is_open, mux_tab = pcall(wezterm.mux.get_tab, tab.tab_id)
+  local agents = is_open and mux_tab and most_urgent_first(add_agents({}, mux_tab)) or {}
+  local status = agents[1] and agents[1].status
+  if not SYMBOLS[status] then return '' end
+  if status == 'working' then return SYMBOLS.working .. ' ' end
+  local names = {}
+  for _, agent in ipairs(with_status(agents, status)) do
+    table.insert(names, agent.asker ~= '' and agent.asker or agent.title)
+  end
+  local more = #names > MAX_NAMES and ' +' .. #names - MAX_NAMES or ''
+  return SYMBOLS[status] .. ' ' .. table.concat(names, ', ', 1, math.min(#names, MAX_NAMES)) .. more .. ' '
+end
+
+-- Such as "🔔2 ✅1", or "" if no agent needs the user.
+function M.count()
+  local agents, parts = all_agents(), {}
+  for _, status in ipairs(NEEDING_USER) do
+    local count = #with_status(agents, status)
+    if count > 0 then table.insert(parts, SYMBOLS[status] .. count) end
+  end
+  return table.concat(parts, ' ')
+end
+
+-- Going to an agent. Jumps in a row make a round, which visits each agent once, as those of `relay jump` do.
+
+local round = { visited = {} }
+
+local function go_to(pane_id)
+  local is_open, pane = pcall(wezterm.mux.get_pane, pane_id)
+  local window = is_open and pane and pane:window()
+  if not window then return end
+  local tab = pane:tab()
+  if tab:active_pane():pane_id() ~= pane_id then tab:set_zoomed(false) end
+  pane:activate()
+  if window:get_workspace() ~= wezterm.mux.get_active_workspace() then
+    wezterm.mux.set_active_workspace(window:get_workspace())
+  end
+  -- A window that is only now being opened takes the keyboard by itself.
+  pcall(function() window:gui_window():focus() end)
+end
+
+-- The pane that an action is given may be an overlay, such as the picker.
+local function pane_in_front(window)
+  return window:mux_window():active_pane():pane_id()
+end
+
+local function set_out_from(here)
+  if here ~= round.last then round = { origin = here, visited = {} } end
+end
+
+-- An agent that has begun to wait for something new is worth another visit.
+local function wait_of(agent)
+  return string.format('%d %s %s', agent.pane_id, agent.status, agent.since)
+end
+
+local function go_to_next(window)
+  local here, agents = pane_in_front(window), all_agents()
+  local waiting = filter(agents, function(agent) return RANKS[agent.status] <= RANKS.finished end)
+  if #waiting == 0 then waiting = with_status(agents, 'idle') end
+  local elsewhere = filter(waiting, function(agent) return agent.pane_id ~= here end)
+  if #elsewhere == 0 then return end
+
+  set_out_from(here)
+  for _, agent in ipairs(waiting) do
+    if agent.pane_id == here then round.visited[wait_of(agent)] = true end
+  end
+  local unvisited = filter(elsewhere, function(agent) return not round.visited[wait_of(agent)] end)
+  if #unvisited == 0 then round.visited = {} end
+  round.last = (unvisited[1] or elsewhere[1]).pane_id
+  go_to(round.last)
+end
+
+local function go_back(window)
+  local origin = round.origin
+  if not origin then return end
+  round = { origin = pane_in_front(window), visited = {} }
+  go_to(origin)
+end
+
+local function go_to_picked(window, _, id)
+  local pane_id = tonumber(id)
+  if not pane_id then return end
+  set_out_from(pane_in_front(window))
+  round.last = pane_id
+  go_to(pane_id)
+end
+
+local on_pick = wezterm.action_callback(go_to_picked)
+
+local function show_picker(window, pane)
+  local agents, choices, width = all_agents(), {}, 0
+  for _, agent in ipairs(agents) do
+    width = math.max(width, wezterm.column_width(agent.title))
+  end
+  for _, agent in ipairs(agents) do
+    local label = string.format('%s  %-8s  %s', wezterm.pad_right(agent.title, width), agent.status, agent.wants)
+    table.insert(choices, { id = tostring(agent.pane_id), label = label })
+  end
+  if #choices == 0 then choices = { { id = '', label = 'No pane is running an agent.' } } end
+  window:perform_action(wezterm.action.InputSelector { title = 'Agents', choices = choices, action = on_pick }, pane)
+end
+
+-- For key bindings of the user's own.
+M.actions = {
+  next = wezterm.action_callback(go_to_next),
+  back = wezterm.action_callback(go_back),
+  picker = wezterm.action_callback(show_picker),
+}
+
+-- The count. WezTerm has one text for each end of the tab bar, and no way to read either.
+
+local is_probing = false
+
+-- Runs the user's own status handlers on a stand-in for the window, to see which ends they write to.
+local function free_side(window, pane)
+  local taken = {}
+  local stand_in = setmetatable({
+    set_left_status = function() taken.left = true end,
+    set_right_status = function() taken.right = true end,
+  }, {
+    __index = function(_, name)
+      return function(_, ...) return window[name](window, ...) end
+    end,
+  })
+  is_probing = true
+  pcall(wezterm.emit, 'update-right-status', stand_in, pane)
+  local has_run = pcall(wezterm.emit, 'update-status', stand_in, pane)
+  is_probing = false
+  if not taken.right and has_run then return 'right' end
+  if not taken.left then return 'left' end
+end
+
+local function keep_count(wanted_side)
+  local is_ticking = false
+
+  local function set_status(window, side, text)
+    if side == 'left' then window:set_left_status(text) end
+    if side == 'right' then window:set_right_status(text) end
+  end
+
+  -- By window. A text outlives a reload of the configuration, so where it stands is kept in wezterm.GLOBAL.
+  local counts = {}
+  local function show_count(window, count)
+    local id = window:window_id()
+    if is_probing or counts[id] == count then return end
+    counts[id] = count
+    local key = 'claude_wez_count_' .. id
+    local side = count ~= '' and (wanted_side or free_side(window, window:active_pane())) or ''
+    if wezterm.GLOBAL[key] ~= side then set_status(window, wezterm.GLOBAL[key], '') end
+    wezterm.GLOBAL[key] = side
+    set_status(window, side, ' ' .. count .. ' ')
+  end
+
+  -- WezTerm tells a window nothing of the panes in other windows and workspaces.
+  local function tick()
+    wezterm.time.call_after(1, tick)
+    local count = M.count()
+    for _, window in ipairs(wezterm.gui.gui_windows()) do
+      show_count(window, count)
+    end
+  end
+
+  wezterm.on('update-status', function()
+    if is_ticking then return end
+    is_ticking = true
+    tick()
+  end)
+end
+
+-- Notifications. claude-wez sends its own, but for a pane that seems to be in sight: it can't tell that WezTerm is behind
+-- another application. That news comes here.
+
+local function announce(window, _, name, value)
+  if name ~= 'claude_wez_news' then return end
+  local id, heading, body = value:match '^(.-)\n(.-)\n(.*)$'
+  if not id or id == wezterm.GLOBAL.claude_wez_news then return end
+  wezterm.GLOBAL.claude_wez_news = id
+  if window:is_focused() or window:effective_config().notification_handling == 'NeverShow' then return end
+  window:toast_notification(heading, body)
+end
+
+-- The inbox and `relay jump` select a pane, but only Lua can raise its window.
+local function raise(window, _, name, value)
+  if name == 'claude_wez_visit' and value ~= '' then window:focus() end
+end
+
+-- The options
+
+local function check(is_right, message)
+  if not is_right then error('claude-wez: ' .. message, 0) end
+end
+
+local function check_options(options)
+  check(type(options) == 'table', 'the options must be a table')
+  for name in pairs(options) do
+    local is_known = name == 'keys' or name == 'count' or name == 'notifications'
+    check(is_known, 'unknown option ' .. tostring(name) .. '; the options are keys, count and notifications')
+  end
+  local count, keys = options.count, options.keys or {}
+  check(not count or count == true or count == 'left' or count == 'right', "count must be 'left', 'right' or false")
+  check(type(keys) == 'table', 'keys must be a table, or false')
+  for name, binding in pairs(keys) do
+    check(KEYS[name], 'unknown key ' .. tostring(name) .. '; the keys are next, back and picker')
+    local is_binding = binding == false or (type(binding) == 'table' and binding.key)
+    check(is_binding, 'keys.' .. name .. " must be false, or such as { key = 'j', mods = 'ALT' }")
+  end
+end
+
+-- Ours go first, since of two bindings for one key WezTerm takes the later.
+local function bind_keys(config, chosen)
+  local keys = {}
+  for name, standard in pairs(KEYS) do
+    local binding = chosen[name] == nil and standard or chosen[name]
+    if binding then table.insert(keys, { key = binding.key, mods = binding.mods, action = M.actions[name] }) end
+  end
+  for _, binding in ipairs(config.keys or {}) do
+    table.insert(keys, binding)
+  end
+  config.keys = keys
+end
+
+function M.apply_to_config(config, options)
+  options = options or {}
+  check(config, 'apply_to_config needs the configuration')
+  check_options(options)
+  if options.keys ~= false then bind_keys(config, options.keys or {}) end
+  if options.count ~= false then keep_count(options.count ~= true and options.count or nil) end
+  if options.notifications ~= false then wezterm.on('user-var-changed', announce) end
+  wezterm.on('user-var-changed', raise)
+end
+
+return M
