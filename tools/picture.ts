@@ -6,6 +6,7 @@ import { sleep } from "../lib/os/wait.ts";
 import { startWezTerm } from "../tests/support/terminal.ts";
 import { ROOT } from "../tests/support/tools.ts";
 import { CLAUDE_BIN, runTeam } from "./real-team.ts";
+import { looksOf, photograph } from "./screenshot.ts";
 
 /** Time for the last replies to be drawn. */
 const SETTLE = 6000;
@@ -21,15 +22,11 @@ const { values: { team, size, light, out } } = parseArgs({
 if (!CLAUDE_BIN) throw new Error("set CLAUDE_BIN to Claude Code's executable");
 
 const [cols, rows] = size.split("x").map(Number);
-const lua = `config.color_scheme = '${light ? "Catppuccin Latte" : "Catppuccin Mocha"}'
-  config.font = wezterm.font_with_fallback { 'JetBrains Mono', 'DejaVu Sans Mono', 'DejaVu Sans', 'Noto Sans Symbols2' }`;
-await using wez = await startWezTerm({ gui: true, cols, rows, lua, launch: false });
+await using wez = await startWezTerm({ gui: true, cols, rows, lua: looksOf(light), launch: false });
 await runTeam(wez, Number(team), {
   theme: light ? "light" : "dark",
   async whenReported() {
     await sleep(SETTLE);
-    const window = await wez.ok(["xdotool", "getactivewindow"]);
-    await wez.ok(["xdotool", "windowmove", "--sync", window, "0", "0"]);
-    await wez.ok(["import", "-window", window, "-strip", `PNG8:${out.startsWith("/") ? out : `${Deno.cwd()}/${out}`}`]);
+    await photograph(wez, out);
   },
 });

@@ -21,11 +21,9 @@ const MATES = [
 
 export class LostTeam extends Error {}
 
-/** Types the command that starts a lead into the terminal's first pane, and returns once every teammate has reported. */
-export async function runTeam(terminal, count, { theme = "dark", whenReported = () => {} } = {}) {
-  await using api = serveTeam(PROMPT, MATES.slice(0, count));
-  const project = terminal.write("checkout/README.md", "").replace(/\/README\.md$/, "");
-  terminal.write(".claude/settings.json", JSON.stringify({ permissions: { defaultMode: "default", allow: ["Bash"] } }));
+/** Lets Claude Code start with no question in some folders of HOME. Gives the variables to start it with. */
+export function setUpClaude(terminal, api, projects, { theme, allow }) {
+  terminal.write(".claude/settings.json", JSON.stringify({ permissions: { defaultMode: "default", allow } }));
   terminal.write(
     ".claude.json",
     JSON.stringify({
@@ -35,12 +33,14 @@ export async function runTeam(terminal, count, { theme = "dark", whenReported = 
       effortCalloutDismissed: true,
       hasSeenAutoDefaultNudge: true,
       customApiKeyResponses: { approved: [KEY.slice(-20)] },
-      projects: { [project]: { hasTrustDialogAccepted: true } },
+      projects: Object.fromEntries(
+        projects.map((name) => [`${terminal.home}/${name}`, { hasTrustDialogAccepted: true }]),
+      ),
     }),
   );
   Deno.mkdirSync(`${terminal.home}/agent`);
   Deno.symlinkSync(CLAUDE_BIN, `${terminal.home}/agent/claude`);
-  const variables = {
+  return {
     ANTHROPIC_API_KEY: KEY,
     ANTHROPIC_BASE_URL: api.url,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
@@ -50,6 +50,13 @@ export async function runTeam(terminal, count, { theme = "dark", whenReported = 
     TMPDIR: terminal.scratch,
     PATH: `${terminal.home}/agent:${terminal.plain.PATH}`,
   };
+}
+
+/** Types the command that starts a lead into the terminal's first pane, and returns once every teammate has reported. */
+export async function runTeam(terminal, count, { theme = "dark", whenReported = () => {} } = {}) {
+  await using api = serveTeam(PROMPT, MATES.slice(0, count));
+  terminal.write("checkout/README.md", "");
+  const variables = setUpClaude(terminal, api, ["checkout"], { theme, allow: ["Bash"] });
   const isTmux = terminal.kind === "tmux";
   // Real tmux gives teammates its own environment, not their lead's.
   if (isTmux) {

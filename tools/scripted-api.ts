@@ -1,7 +1,7 @@
 // Anthropic's Messages API, on loopback, with just enough of a script to take real Claude Code through a team.
 
-const say = (text) => ({ type: "text", text });
-const use = (name, input) => ({ type: "tool_use", id: `toolu_${crypto.randomUUID().slice(0, 8)}`, name, input });
+export const say = (text) => ({ type: "text", text });
+export const use = (name, input) => ({ type: "tool_use", id: `toolu_${crypto.randomUUID().slice(0, 8)}`, name, input });
 
 function events(model, content) {
   const usage = { input_tokens: 1, output_tokens: 1 };
@@ -24,6 +24,21 @@ function events(model, content) {
     { type: "message_delta", delta: { stop_reason }, usage },
     { type: "message_stop" },
   ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
+}
+
+/** `answer` takes a request's body, and gives the blocks of the reply, or a whole Response. */
+export function serve(answer) {
+  // Aborting also ends the requests that are never answered.
+  const ending = new AbortController();
+  const options = { hostname: "127.0.0.1", port: 0, signal: ending.signal, onListen() {} };
+  const server = Deno.serve(options, async (request) => {
+    if (new URL(request.url).pathname !== "/v1/messages") return Response.json({ input_tokens: 1 });
+    const body = await request.json();
+    const content = await answer(body);
+    if (content instanceof Response) return content;
+    return new Response(events(body.model, content), { headers: { "content-type": "text/event-stream" } });
+  });
+  return { url: `http://127.0.0.1:${server.addr.port}`, [Symbol.asyncDispose]: () => ending.abort() };
 }
 
 /** `mates` has each teammate's name, task, shell command and finding. `reported` resolves when the lead has heard from all. */
@@ -65,10 +80,5 @@ export function serveTeam(prompt, mates) {
     return [say(mate.finding)];
   }
 
-  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
-    if (new URL(request.url).pathname !== "/v1/messages") return Response.json({ input_tokens: 1 });
-    const body = await request.json();
-    return new Response(events(body.model, answer(body)), { headers: { "content-type": "text/event-stream" } });
-  });
-  return { url: `http://127.0.0.1:${server.addr.port}`, reported, [Symbol.asyncDispose]: () => server.shutdown() };
+  return { ...serve(answer), reported };
 }

@@ -145,7 +145,7 @@ testOnWezTerm("the desktop is told of an agent that lacks the focus, unless that
   let heard = "";
   const hearing = new WritableStream({ write: (text) => void (heard += text) });
   socket.readable.pipeThrough(new TextDecoderStream()).pipeTo(hearing).catch(() => {});
-  const notices = () => heard.match(/[a-z；]+ (needs you|has finished)/g) ?? [];
+  const notices = () => heard.match(/[a-z；]+ (asks: Do you want|has finished)/g) ?? [];
 
   const focused = await startAgent(wez, "claude", { pane: "%0" });
   const codex = await startAgent(wez, "codex");
@@ -157,5 +157,5 @@ testOnWezTerm("the desktop is told of an agent that lacks the focus, unless that
   await eventually(async () => (await wez.rows())[2].tab_title.startsWith("…"));
   await other.become("ready");
   await eventually(() => notices().length >= 2);
-  assert.deepEqual(notices(), ["a；b needs you", "a；b has finished"]);
+  assert.deepEqual(notices(), ["a；b asks: Do you want", "a；b has finished"]);
 }, { gui: true, cols: 80, rows: 24 });
