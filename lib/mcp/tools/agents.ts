@@ -62,7 +62,7 @@ export const startAgent: Tool = tool({
   effect: "types",
   doing: "starting agent",
   input: {
-    kind: z.string().describe("claude, codex, gemini, opencode, aider, or a name from agents.toml"),
+    kind: z.string().describe("claude, codex, gemini, opencode, aider, copilot, pi, or a name from agents.toml"),
     name: z.string().optional().describe("A nickname to call it by"),
     args: z.array(z.string()).optional().describe("Arguments for the agent's program"),
     cwd: z.string().optional().describe("Where it works. By default, where this server was started."),
