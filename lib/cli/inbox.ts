@@ -5,7 +5,7 @@ import { ancestralPane, findPane, listPanes } from "../connection/panes.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
-import { ownSize } from "../os/own-terminal.ts";
+import { DEFAULT_SIZE, ownSize } from "../os/own-terminal.ts";
 import { realHome } from "../os/users.ts";
 import { sleep } from "../os/wait.ts";
 import type { Agent } from "../relay/agent.ts";
@@ -83,11 +83,10 @@ class LiveInbox {
 
   draw(isForced: boolean = false): void {
     const colour = !this.roster.connection.client.env.NO_COLOR;
-    const view = { ...ownSize(), colour, chosen: this.#chosen, message: this.#message };
+    const view = { ...ownSize() ?? DEFAULT_SIZE, colour, chosen: this.#chosen, message: this.#message };
+    const lines = inboxLines(this.#entries, this.#empty, view);
     // Each row is cleared before it is written, since clearing after a full row would take its last cell.
-    const frame = inboxLines(this.#entries, this.#empty, view).map((line, y) => `\x1b[${y + 1}H\x1b[2K${line}`).join(
-      "",
-    );
+    const frame = lines.map((line, y) => `\x1b[${y + 1}H\x1b[2K${line}`).join("");
     if (isForced || frame !== this.#drawn) out(frame);
     this.#drawn = frame;
   }

@@ -12,6 +12,9 @@ const TERMIOS_WORDS = 32;
 /** A frame has an object for each cell, so a larger terminal is drawn only this far. */
 const MAX_SIDE = 1000;
 
+/** As in tmux, this is the size of a pty that has not been given one. */
+export const DEFAULT_SIZE = { width: 80, height: 24 };
+
 /** Undefined if the input is no terminal. */
 export function ownTty(): string | undefined {
   const name = libc("ttyname")(STDIN);

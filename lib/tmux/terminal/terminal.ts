@@ -4,7 +4,7 @@ import type { Size } from "../../layout/cell.ts";
 import { concat, decode, encode } from "../../os/bytes.ts";
 import { type Client, NO_STREAMS } from "../../os/client.ts";
 import { attempt, Failure, messageOf } from "../../os/failure.ts";
-import { ownSize, RawTerminal } from "../../os/own-terminal.ts";
+import { DEFAULT_SIZE, ownSize, RawTerminal } from "../../os/own-terminal.ts";
 import { clock, within } from "../../os/wait.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 import { unlessRefused, Unreachable } from "../../wezterm/errors.ts";
@@ -27,9 +27,6 @@ const INPUT_TIMEOUT = 300;
 const LEAVE_TIMEOUT = 1000;
 /** A server that was killed is replaced at the next request. */
 const VIEW_TRIES = 3;
-
-/** As in tmux, this is the size of a pty that has not been given one. */
-const DEFAULT_SIZE = { width: 80, height: 24 };
 
 /** tmux's words for each signal that ends a client. */
 const SIGNALS = { SIGHUP: "lost tty", SIGINT: "terminated", SIGTERM: "terminated" } as const;
