@@ -3,6 +3,8 @@ import { libc } from "./libc.ts";
 
 /** Deno's timers are no finer than this many milliseconds. */
 const SHORT = 2;
+/** The most that a timer can count, which is about 25 days. */
+const LONGEST = 2 ** 31 - 1;
 
 /** A time-out as it applies to one caller. Tests set CLAUDE_WEZ_TIME_SCALE, to make it run out early or late. */
 export function scaled(ms: number, env: Environment): number {
@@ -14,10 +16,15 @@ export function clock(): number {
   return performance.timeOrigin + performance.now();
 }
 
+/** `setTimeout`, which for a time that is past or too far off would print a warning and fire at once. */
+export function after(ms: number, action: () => void): ReturnType<typeof setTimeout> {
+  return setTimeout(action, Math.min(Math.max(0, Math.ceil(ms)), LONGEST));
+}
+
 /** A promise's result, or undefined if it takes longer than some milliseconds. */
 export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
   const { promise: late, resolve } = Promise.withResolvers<undefined>();
-  const timer = setTimeout(() => resolve(undefined), ms);
+  const timer = after(ms, () => resolve(undefined));
   return Promise.race([promise, late]).finally(() => clearTimeout(timer));
 }
 
@@ -30,10 +37,10 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
       clearTimeout(timer);
       reject(signal!.reason);
     };
-    const timer = setTimeout(() => {
+    const timer = after(ms, () => {
       signal?.removeEventListener("abort", abort);
       resolve();
-    }, ms);
+    });
     signal?.addEventListener("abort", abort, { once: true });
   });
 }

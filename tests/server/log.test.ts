@@ -22,6 +22,12 @@ Deno.test("the log stays small, keeps its newest lines, and holds no inherited v
   Deno.removeSync(instance.path, { recursive: true });
 });
 
+testOnWezTerm("a sound server logs no fault, though it has watched an agent", async (wez) => {
+  await startAgent(wez, "codex", { mode: "dialog" });
+  await eventually(async () => (await wez.rows())[1].tab_title.startsWith("🔔"));
+  assert.deepEqual(readLog({ path: wez.instance }).faults, []);
+});
+
 testOnWezTerm("calls work without a server that crashes as it starts, and checkup gives the reason", async (wez) => {
   // Imports run first, so only a module can fail before the program does anything.
   const crash = wez.write("crash.js", 'if (Deno.args[0] === "--server") throw new Error("no room for a server");');

@@ -1,5 +1,5 @@
-// Setting the time back stops nothing.
-import { ageOf, poll } from "../../lib/os/wait.ts";
+// Waits keep their length, whatever the time is set to and however long they are.
+import { ageOf, poll, sleep, within } from "../../lib/os/wait.ts";
 import { assert } from "../support/assert.ts";
 
 Deno.test("a wait still ends, and a stored time counts as old, when the time is set back an hour", async () => {
@@ -16,4 +16,9 @@ Deno.test("a wait still ends, and a stored time counts as old, when the time is 
   } finally {
     Date.now = now;
   }
+});
+
+Deno.test("a wait that is longer than a timer can count doesn't end at once", async () => {
+  const soon = sleep(30).then(() => "done");
+  assert.equal(await within(2 ** 40, soon), "done");
 });

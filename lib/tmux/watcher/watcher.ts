@@ -6,7 +6,7 @@ import { allPlaces, type State } from "../../mux/model/state.ts";
 import { stateDocument } from "../../mux/storage.ts";
 import type { Client } from "../../os/client.ts";
 import { stampOf } from "../../os/paths.ts";
-import { clock } from "../../os/wait.ts";
+import { after, clock } from "../../os/wait.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
 import { Call } from "../queue/call.ts";
 import { paint } from "../style/paint.ts";
@@ -98,7 +98,7 @@ export class Watcher {
       this.#wantsListing(this.#look?.state) ? this.#nextListing : Infinity,
       ...[...this.#wishes].map((wish) => this.#lastLook + (wish().interval ?? Infinity)),
     );
-    if (this.#wishes.size > 0 && due < Infinity) this.#timer = setTimeout(() => this.#turn(), Math.ceil(due - clock()));
+    if (this.#wishes.size > 0 && due < Infinity) this.#timer = after(due - clock(), () => this.#turn());
   }
 
   async #turn(): Promise<void> {
