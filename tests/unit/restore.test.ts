@@ -8,9 +8,10 @@ import { WorkspaceFolder } from "../../lib/restore/folder.ts";
 import { restoreOffer } from "../../lib/restore/offer.ts";
 import { plan } from "../../lib/restore/plan.ts";
 import { GRACE, Saver } from "../../lib/restore/saver.ts";
-import { agentsIn, panesIn } from "../../lib/restore/workspace.ts";
+import { agentsIn, layoutOf, panesIn } from "../../lib/restore/workspace.ts";
 import { assert } from "../support/assert.ts";
 import { Sandbox } from "../support/terminal.ts";
+import { ROOT } from "../support/tools.ts";
 
 const AGENTS = builtInAgents();
 const agentOf = (kind) => AGENTS.find(({ name }) => name === kind);
@@ -246,4 +247,22 @@ Deno.test("a teammate gets no pane, but the command for its own transcript", asy
   box.write(".claude/projects/-shop/id-2.jsonl", said("tester", "theirs"));
   const mate = (name) => ({ agent: { kind: "claude", teammate: { name, team: "ours" } } });
   assert.deepEqual(outcomesOf(box, [mate("tester"), mate("writer")]), ["teammate --resume id-1", "teammate"]);
+});
+
+// The program wrote that file, with real Claude Code and Codex. Only the path of the home folder was changed afterwards.
+Deno.test("a workspace that release 0.2.0 saved opens whole", () => {
+  const folder = new WorkspaceFolder(`${ROOT}/tests/released`);
+  const workspace = folder.read("0eb544c7-1798517754497");
+  const described = ({ directory, agent }) => [directory, agent?.title, agent?.sessionId?.slice(0, 13)];
+  assert.deepEqual(panesIn(workspace).map(described), [
+    ["/home/me/shop", "shop", "b6285129-8086"],
+    ["/home/me/shop", "shop/tester", undefined],
+    ["/home/me/shop/.claude/worktrees/fix", "fix", "7c368ad7-423d"],
+    ["/home/me/blog", "blog:4", "01a2c003-61f3"],
+    ["/home/me/blog", "blog:5", "01a2c003-f999"],
+    ["/home/me/shop", undefined, undefined],
+  ]);
+  const [lead, inWorktree] = agentsIn(workspace);
+  assert.deepEqual([lead.flags, inWorktree.startedIn], [[["--model", "opus"]], "/home/me/shop"]);
+  assert.deepEqual(layoutOf(workspace.windows[1].tabs[0]).children.map(({ width }) => width), [89, 60]);
 });
