@@ -18,8 +18,12 @@ function lineAt(text: string, at: number): string {
 }
 
 /** The typed lines that would be found themselves. A busy or starting shell may show them only after the wait began. */
-function misleadingLines(typed: string, search: (text: string) => number): string[] {
-  return typed.split(/[\r\n]/).map((each) => each.trim()).filter((line) => line !== "" && search(line) >= 0);
+async function misleadingLines(typed: string, search: (text: string) => Promise<number>): Promise<string[]> {
+  const misleading = [];
+  for (const line of typed.split(/[\r\n]/).map((each) => each.trim())) {
+    if (line !== "" && await search(line) >= 0) misleading.push(line);
+  }
+  return misleading;
 }
 
 export const waitForText: Tool = tool({
@@ -44,10 +48,11 @@ export const waitForText: Tool = tool({
     const connection = await call.connection();
     const { id } = await findPane(connection, paneId);
     const read = (): Promise<string> => readLines(connection, id, DEFAULT_HISTORY);
-    const search = (within: string): number => regex ? firstMatch(text, within) : within.indexOf(text);
+    const search = (within: string): Promise<number> =>
+      regex ? firstMatch(text, within) : Promise.resolve(within.indexOf(text));
 
     const newLines = newOnly ? new NewLines(await read()) : undefined;
-    const typed = newOnly ? misleadingLines(call.typed.lastIn(id), search) : [];
+    const typed = newOnly ? await misleadingLines(call.typed.lastIn(id), search) : [];
     const isOutput = (line: string): boolean => !typed.some((each) => line.includes(each));
     if (newOnly) call.progress(`waiting for new output in ${id}`);
 
@@ -55,7 +60,7 @@ export const waitForText: Tool = tool({
     const found = await poll(async () => {
       shown = await read();
       const searched = newLines ? newLines.in(shown).filter(isOutput).map((line) => `${line}\n`).join("") : shown;
-      const at = search(searched);
+      const at = await search(searched);
       return at >= 0 && searched !== "" && { line: lineAt(searched, at) };
     }, { timeout: timeout * 1000, interval: INTERVAL, signal: call.signal });
     if (found) return { text: `Found: ${found.line}`, data: { found: true, line: found.line } };
