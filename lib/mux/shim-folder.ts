@@ -28,8 +28,10 @@ function script(instance: Instance, env: Environment): string {
   const sendWithout = `printf '%s\\0' "$@" ''`;
   return [
     // On macOS the shell itself passes the caller's variables on, and a /bin/sh that is dash would drop some.
-    interpreterLine(worksAsMac() ? "/bin/bash --posix" : "/bin/sh"),
+    interpreterLine(worksAsMac() ? "/bin/bash" : "/bin/sh"),
     `# ${MARK}`,
+    // Started with --posix instead, bash 3.2 complains of an exported SHELLOPTS.
+    ...worksAsMac() ? ["set -o posix"] : [],
     ENTER_FOLDER,
     `cw_server=${quote(serverFolder(instance))}`,
     `cw_cat=${tool("cat", env)}`,
