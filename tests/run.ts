@@ -1,6 +1,7 @@
 // deno task test [PATH...]        every feature once
 // deno task test:all [PATH...]    also the twins, the kill tests, the soaks and the GUI
 // Runs the formatter, the linter, the type checker and the tests, and ends with one count of the tests.
+import { resolve } from "node:path";
 import { readText } from "../lib/os/paths.ts";
 import { BWRAP, missing, SKIP_MARK, TEST_ALL } from "./support/needs.ts";
 import { DENO, findProgram, HAS_REAL_WEZTERM, prepareTools, ROOT, scratchFolder } from "./support/tools.ts";
@@ -27,6 +28,8 @@ const AS_MACOS = [
   "tests/tmux/transcripts-i-to-o.test.ts",
   "tests/tmux/transcripts-p-to-z.test.ts",
 ];
+/** On a busy machine a key can overtake another (docs/teams.md), so test:all runs this file with nothing beside it. */
+const ALONE = "tests/reconciler/typing-gui.test.ts";
 const ENTITIES = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&" };
 
 /** `prefix` is a command that runs the rest of the line. */
@@ -89,7 +92,8 @@ function summarize(results, failedChecks) {
 const isAll = Deno.args.includes("--all");
 const named = Deno.args.filter((word) => word !== "--all");
 const paths = named.length > 0 ? named : ["tests"];
-const macFiles = AS_MACOS.filter((file) => paths.some((path) => file.startsWith(path)));
+const isChosen = (file) => paths.some((path) => resolve(ROOT, file).startsWith(resolve(ROOT, path)));
+const macFiles = AS_MACOS.filter(isChosen);
 if (isAll) Deno.env.set("CLAUDE_WEZ_TEST_ALL", "1");
 
 const failedChecks = [];
@@ -101,7 +105,8 @@ const tools = scratchFolder();
 const results = [];
 try {
   prepareTools(tools);
-  results.push(...await runTests(paths, tools));
+  results.push(...await runTests([...isAll ? [`--ignore=${ALONE}`, "--permit-no-files"] : [], ...paths], tools));
+  if (isAll && isChosen(ALONE)) results.push(...await runTests([ALONE], tools, { label: ", one test at a time" }));
   if (isAll && macFiles.length > 0 && Deno.build.os !== "darwin") {
     results.push(...await runTests(macFiles, tools, asMacOS()));
   }

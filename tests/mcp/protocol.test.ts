@@ -41,7 +41,8 @@ testOnWezTerm("in revision 2026-07-28 a call reports progress, and can be cancel
   await using mcp = await startModernServer(terminal);
   const cancel = new AbortController();
   const options = { signal: cancel.signal, onprogress: () => terminal.read("began") && cancel.abort() };
-  const command = "echo yes >began; sleep 100; touch finished";
+  // After Ctrl-C, bash 3.2 abandons a loop, but goes on with a plain list.
+  const command = "echo yes >began; for once in 1; do sleep 100; touch finished; done";
   await assert.rejects(mcp.call("run-command", { paneId: "%0", command }, options), /abort/i);
   assert.equal((await mcp.run("%0", "test -e finished")).exitCode, 1);
 }, { needs: TEST_ALL });

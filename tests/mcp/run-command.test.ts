@@ -131,7 +131,8 @@ testOnBoth("run-command reports progress, runs on past its time-out, and stops w
 
   const cancel = new AbortController();
   const options = { signal: cancel.signal, onprogress: () => terminal.read("began") && cancel.abort() };
-  const command = "echo yes >began; sleep 100; touch finished";
+  // After Ctrl-C, bash 3.2 abandons a loop, but goes on with a plain list.
+  const command = "echo yes >began; for once in 1; do sleep 100; touch finished; done";
   await assert.rejects(mcp.call("run-command", { paneId: "%0", command }, options), /abort/i);
   assert.equal((await mcp.run("%0", "test -e finished")).exitCode, 1);
 });

@@ -54,7 +54,7 @@ testOnWezTerm("unknown names and bad messages are refused, with where to look", 
   const cases = [
     [
       ["send", "--to", "nobody", "x"],
-      /unknown agent "nobody"; the known ones are aider, claude, codex, gemini, opencode/,
+      /unknown agent "nobody"; the known ones are aider, claude, codex, copilot, gemini, opencode, pi/,
     ],
     [["send", "--to", "gemini", "x"], /no other pane is running gemini/],
     [["send", "--to", "%99", "x"], /can't find pane: %99/],
