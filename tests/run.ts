@@ -62,8 +62,9 @@ function resultsIn(report) {
 async function runTests(files, tools, { label = "", env = {}, prefix } = {}) {
   console.log(`Testing on ${HAS_REAL_WEZTERM ? "real WezTerm" : "the stand-in for WezTerm"}${label}.`);
   const report = `${Deno.makeTempDirSync({ dir: tools })}/report.xml`;
-  // The tests mostly wait, so more of them than there are processors can run at once.
-  const all = { ...env, CLAUDE_WEZ_TEST_TOOLS: tools, DENO_JOBS: `${2 * navigator.hardwareConcurrency + 1}` };
+  // The tests mostly wait, so more of them than there are processors can run at once. Real GUIs wait less.
+  const jobs = (isAll ? 2 : 3) * navigator.hardwareConcurrency + 1;
+  const all = { ...env, CLAUDE_WEZ_TEST_TOOLS: tools, DENO_JOBS: `${jobs}` };
   const isGreen = await deno(
     ["test", "-A", "--no-check", "--parallel", `--junit-path=${report}`, ...files],
     all,

@@ -109,4 +109,4 @@ testOnWezTerm("after an upgrade the old server gives way", async (wez) => {
     await change();
     await eventually(async () => await serverOf(wez) !== old && !findProcess(old));
   }
-});
+}, { needs: TEST_ALL });

@@ -1,7 +1,7 @@
 // The state's file and folder: damaged, unwritable, another user's, or from a newer release.
 import { Transaction } from "../../lib/mux/transaction.ts";
 import { assert } from "../support/assert.ts";
-import { need, test, WEZTERM } from "../support/needs.ts";
+import { need, test, TEST_ALL, WEZTERM } from "../support/needs.ts";
 import { overwriteState } from "../support/sabotage.ts";
 import { geometry, openPanes } from "../support/team.ts";
 import { startWezTerm, testOnWezTerm } from "../support/terminal.ts";
@@ -45,7 +45,7 @@ testOnWezTerm("when the state can't be written, a change is refused whole, and r
   }
   assert.equal((await wez.sh("trap '' XFSZ; ulimit -f 0; tmux list-panes -F '#D'")).stdout, "%0\n%2\n%1\n");
   assert.deepEqual(await geometry(wez), before);
-});
+}, { needs: TEST_ALL });
 
 test("a read-only state folder is named", { needs: [WEZTERM, isRoot ? "setpriv" : []] }, async () => {
   await using wez = await startWezTerm();
