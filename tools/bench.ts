@@ -118,10 +118,10 @@ async function calls(...terminals) {
     await race(terminals, (each, n) => call(each, ["set-option", "-p", "-t", "%1", "@n", `${n}`])),
     2,
   );
-  report("`list-panes -F '#{pane_id}'`", await race(terminals, (each) => call(each, LIST_PANES)), 5.5);
   for (const args of [["if-shell", "-F", "1", "set -g @n 1"], ["load-buffer", "-"], ["run-shell", "true"]]) {
     report(`\`${args.slice(0, 2).join(" ")}\``, await race(terminals, (each) => call(each, args)), 3);
   }
+  report("`list-panes -F '#{pane_id}'`", await race(terminals, (each) => call(each, LIST_PANES)), 5.5);
   for (const count of [10, 100]) {
     for (const terminal of terminals) await crowd(terminal, count);
     report(
