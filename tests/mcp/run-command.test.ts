@@ -46,7 +46,7 @@ for (const shell of ["bash", "zsh", "fish", "dash"]) {
     }
     await mcp.run(pane, "echo seen by $((0)) the user || true");
     await terminal.shows(pane, "echo seen by $((0)) the user");
-  }, { needs: [shell, twinUnless(shell === "bash" || shell === "fish")] });
+  }, { needs: [shell, twinUnless(shell === "bash")] });
 
   testOnBoth(`${shell} ends every awkward command with a true result`, async (terminal) => {
     await using mcp = await startServer(terminal);

@@ -123,7 +123,7 @@ testOnWezTerm("nothing polls while nobody is listening", async (terminal) => {
   await clock.client.subscribeResource({ uri });
   await eventually(() => terminal.read("clock").split("get-text").length > 4);
   assert.equal(terminal.read("quiet"), before);
-});
+}, { needs: TEST_ALL });
 
 testOnBoth("the relay's tools list agents, ask one and answer one", async (terminal) => {
   await using mcp = await startServer(terminal);

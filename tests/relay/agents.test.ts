@@ -250,4 +250,4 @@ testOnBoth("the MCP server starts, names, asks, awaits, shows and stops an agent
 
   await mcp.fails("stop-agent", { agents: ["gemini"] }, /was not opened by/);
   assert.deepEqual((await mcp.ok("stop-agent", { agents: ["reviewer"] })).data, { panes: [pane] });
-});
+}, { needs: TEST_ALL });

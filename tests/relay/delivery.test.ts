@@ -116,4 +116,4 @@ testOnBoth("a message reaches its own pane alone, even among synchronized ones",
   await terminal.ok(["claude-wez", "relay", "send", "hello"]);
   await eventually(() => codex.prompts().length === 1);
   assert.equal((await terminal.screen("%0")).trim(), "$");
-});
+}, { needs: TEST_ALL });

@@ -78,7 +78,7 @@ testOnWezTerm("a change of config.toml takes effect at once, and a bad agents.to
   wez.write(CONFIG, '[marks]\nworking = "no"\n');
   await tabShows(wez, 1, "…|work");
   assert.match((await wez.run(["claude-wez", "checkup"])).stdout, /marks.working = "no" is ignored; it must be true/);
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("a server that is killed leaves no stale mark", async (wez) => {
   const agent = await startAgent(wez, "codex", { mode: "dialog" });

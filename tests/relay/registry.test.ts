@@ -47,7 +47,7 @@ testOnWezTerm("a user's own aider is ready when it is in front, and its reply ne
   assert.equal((await aider.relay(["send", "--registry", registry, "question"])).code, 0);
   await eventually(() => aider.prompts().length > 0);
   assert.deepEqual([codex, aider].map((agent) => agent.prompts().map(bodyIn)), [["question"], ["the answer"]]);
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("unknown names and bad messages are refused, with where to look", async (terminal) => {
   await startAgent(terminal, "codex");

@@ -63,7 +63,7 @@ testOnWezTerm("what is too deep or too large is refused", async (wez) => {
   assert.deepEqual([deep.code, deep.stdout], [1, `${wez.home}/deep:1: commands are nested more than 100 deep\n`]);
   await assertFails(wez, ["load-buffer", "/dev/zero"], /limit is 64 MB/);
   await assertFails(wez, ["send-keys", "-N", "4000000000", "x"], /limit is 64 MB/);
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("what WezTerm can't do fails with the reason, and checkup remembers it", async (wez) => {
   await assertFails(wez, ["choose-tree", "-Z"], /^choose-tree is not supported on WezTerm: /);
