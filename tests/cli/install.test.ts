@@ -48,7 +48,7 @@ testOnWezTerm("a program installed from a git clone outlives the clone, and need
   const env = { DENO_DIR: `${wez.home}/empty`, PATH: "/none" };
   assert.equal(await wez.ok([`${prefix}/bin/tmux`, "-V"], { env }), "tmux 3.5a (wezterm-shim)");
   assert.equal((await wez.run([`${prefix}/bin/claude-wez`, "serve-mcp"], { env })).stderr, "");
-}, { needs: "git" });
+}, { needs: ["git", TEST_ALL] });
 
 testOnWezTerm("the installer works from a URL", async (wez) => {
   {

@@ -3,16 +3,21 @@ import assert from "node:assert/strict";
 
 export { assert };
 
+const MAX_PAUSE = 400;
+
 /** Polls until `check` gives something truthy, and returns it. A check that throws has not passed yet. */
 export async function eventually(check, what = String(check), timeout = 20_000) {
   const deadline = Date.now() + timeout;
-  for (let last;; await new Promise((resolve) => setTimeout(resolve, 25))) {
+  // Many checks start a program, so a long wait asks less often, and leaves the processors to the other tests.
+  let last;
+  for (let pause = 25;; pause = Math.min(pause * 1.5, MAX_PAUSE)) {
     try {
       if ((last = await check())) return last;
     } catch (error) {
       last = error.message;
     }
     if (Date.now() > deadline) assert.fail(`never: ${what}\nlast: ${last}`);
+    await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }
 
