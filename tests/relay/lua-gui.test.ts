@@ -78,8 +78,8 @@ for (const [kind, domain] of [["the GUI", undefined], ["a GUI on a mux server", 
     await wez.ok(["claude-wez", "relay", "jump", "shop"]);
     await isIn(wez, "in shop");
     await wez.press("ctrl+shift+i");
-    // That is the title of any overlay.
-    await isIn(wez, "wezterm");
+    // Until WezTerm next renews the window's title, the picker has that of any overlay.
+    await isIn(wez, "(Agents|wezterm)");
     await wez.press("2");
     await isIn(wez, "in blog");
 
