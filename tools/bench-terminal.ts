@@ -1,13 +1,12 @@
 // The benchmark's part for an attached terminal: how soon a key is echoed, and what a terminal costs while idle.
-import { readText } from "../lib/os/paths.ts";
 import { sleep } from "../lib/os/wait.ts";
 import { Embedded } from "../tests/support/pty.ts";
+import { loadsOf } from "./cpu-load.ts";
 
 const KEYS = 100;
 /** A fast typist's gap between keys, and one that is long enough for the terminal to fall idle. */
 const GAPS = { typing: 80, pause: 1000 };
 const KEYS_AFTER_PAUSES = 15;
-const SETTLE = 5000;
 
 async function attach(terminal) {
   await terminal.tmux("new-session", "-d", "-s", "shown", "seq 35; echo ready; cat");
@@ -38,20 +37,6 @@ async function echoRounds(terminals, count, gap) {
     rounds.push(times);
   }
   return rounds;
-}
-
-/** A process's CPU time so far, with that of the children that have ended, in hundredths of a second. */
-function ticksOf(pid) {
-  const fields = readText(`/proc/${pid}/stat`).split(") ")[1].split(" ");
-  return fields.slice(11, 15).reduce((sum, each) => sum + Number(each), 0);
-}
-
-/** Each process's share of a core, in percent. */
-async function loadsOf(pids, seconds) {
-  await sleep(SETTLE);
-  const before = pids.map(ticksOf);
-  await sleep(seconds * 1000);
-  return pids.map((pid, at) => (ticksOf(pid) - before[at]) / seconds);
 }
 
 /** `server` is the pid of ours. `idle` has the terminal's own load, and what it adds to the server's and to WezTerm's. */

@@ -9,6 +9,7 @@ import { leadCalls, TEAMS } from "../tests/support/team.ts";
 import { startTmux, startWezTerm } from "../tests/support/terminal.ts";
 import { HAS_REAL_WEZTERM, REAL_TMUX } from "../tests/support/tools.ts";
 import { measureTerminal } from "./bench-terminal.ts";
+import { loadsOf } from "./cpu-load.ts";
 import { CLAUDE_BIN, LostTeam, runTeam } from "./real-team.ts";
 
 const ROUNDS = 200;
@@ -162,14 +163,8 @@ function childrenOf(pid) {
 async function idleLoad(wez) {
   const pid = await serverOf(wez);
   // A process's own figures take in only the children that have ended.
-  const ticks = () =>
-    [pid, ...childrenOf(pid)]
-      .flatMap((each) => readText(`/proc/${each}/stat`)?.split(") ")[1].split(" ").slice(11, 15) ?? [])
-      .reduce((sum, each) => sum + Number(each), 0);
-  await sleep(5000);
-  const before = ticks();
-  await sleep(WATCH_SECONDS * 1000);
-  return `${((ticks() - before) / WATCH_SECONDS).toFixed(1)}%`;
+  const [load] = await loadsOf([pid], WATCH_SECONDS, childrenOf);
+  return `${load.toFixed(1)}%`;
 }
 
 /** Puts an agent in a mode, and has its pane print ten times a second, as a spinner does. */

@@ -1,4 +1,5 @@
 // What the README's pictures share.
+import { resolve } from "node:path";
 
 /** Lua that sets the colours and the font. */
 export function looksOf(isLight) {
@@ -10,11 +11,5 @@ export function looksOf(isLight) {
 export async function photograph(wez, path) {
   const window = await wez.ok(["xdotool", "getactivewindow"]);
   await wez.ok(["xdotool", "windowmove", "--sync", window, "0", "0"]);
-  await wez.ok([
-    "import",
-    "-window",
-    window,
-    "-strip",
-    `PNG8:${path.startsWith("/") ? path : `${Deno.cwd()}/${path}`}`,
-  ]);
+  await wez.ok(["import", "-window", window, "-strip", `PNG8:${resolve(path)}`]);
 }
