@@ -82,9 +82,8 @@ export interface Flags {
 /** Picks the flags that are safe to store and to give again. No other argument is kept, since it may be a prompt. */
 export function flagsOf(entry: ResumeEntry, args: readonly string[]): Flags {
   const rest = beforeOperands(args);
-  const ignored = [entry.resume, entry.resume_picker, entry.resume_ignores].flatMap((words) => words ?? []).map((
-    word,
-  ) => word.split("=")[0]);
+  const ignoredWords = [entry.resume, entry.resume_picker, entry.resume_ignores].flatMap((words) => words ?? []);
+  const ignored = ignoredWords.map((word) => word.split("=")[0]);
   const flags: Flags = { kept: [], dropped: [] };
   while (rest.length > 0) {
     const [, name, attached] = rest.shift()!.match(/^([^=]*)(?:=(.*))?$/s)!;

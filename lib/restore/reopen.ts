@@ -28,7 +28,8 @@ export type Result =
   | { pane?: undefined; failure: string };
 
 function jobOf(env: Environment, step: Step): Job {
-  const [{ outcome }, directory] = [step, folderOf(step)];
+  const { outcome } = step;
+  const directory = folderOf(step);
   const shell = [env.SHELL ?? "", loginShell()].find(isExecutable) ?? "/bin/sh";
   const cwd = isFolder(directory) ? directory : home(env);
   if (!startsAgent(outcome)) return { argv: [shell, "-l"], cwd, variables: { SHELL: shell } };
