@@ -1,20 +1,33 @@
 // Under $TMUX, Claude Code gives up synchronized frames and its title's spinner. It decides where teammates go before it
 // reads its settings, and how to draw afterwards. So a setting that empties $TMUX gives us both, and a shell prefix puts
 // the variable back for the programs that it runs. None of this is documented.
+//
+// The prefix is given in the environment, where any settings file outranks it.
 import { instanceAt, privatePath, stateRoot } from "../mux/instance.ts";
 import { shortHash } from "../os/bytes.ts";
 import type { Client, Environment } from "../os/client.ts";
+import { run } from "../os/exec.ts";
 import { attempt } from "../os/failure.ts";
-import { dirname, isExecutable, readText } from "../os/paths.ts";
-import { quote } from "../os/quote.ts";
+import { dirname, isExecutable, readText, stampOf, stat } from "../os/paths.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
 import { isLaunchersFile } from "../store/settings.ts";
-import { claudeFolder, claudeSettings, flagAt, type Settings, versionOf } from "./claude.ts";
+import { flagAt, givenSettings, possibleSettingsFiles, type Settings, versionOf } from "./claude.ts";
 import script from "./shell-prefix.sh" with { type: "text" };
 
 const PREFIX = "CLAUDE_CODE_SHELL_PREFIX";
 /** Before this version, a shell prefix lost the quoting of an MCP server's arguments. */
 const FIRST_VERSION = "2.1.128";
+/** shell-prefix.sh knows a command of the Bash tool by these words. */
+const COMMAND_SIGN = "pwd -P >|";
+const SEARCH_TIMEOUT = 10_000;
+/** Another prefix takes the place of ours, and a hook that has `args` is run without any. */
+const BYPASSES_PREFIX = new RegExp(`${PREFIX}|"hooks"[^]*"args"\\s*:|<key>hooks<`);
+
+export interface Hiding {
+  args: string[];
+  /** Changes to Claude Code's environment. */
+  variables: Environment;
+}
 
 /** A file is named for its contents, so it is written once. macOS scans each new program at its first run. */
 function store(folder: string, kind: "settings" | "prefix", text: string): string {
@@ -23,9 +36,24 @@ function store(folder: string, kind: "settings" | "prefix", text: string): strin
   return path;
 }
 
-/** A hook that has `args` is run without a shell, and so without the prefix. */
-function hasHookWithoutShell({ values }: Settings): boolean {
-  return JSON.stringify(values.hooks ?? {}).includes('"args":[');
+/**
+ * Whether a program is a Claude Code whose commands the prefix understands. A wrapper is not, and may have settings of
+ * its own. The file is hundreds of megabytes, so the answer is kept in `folder`.
+ */
+async function suitsPrefix(folder: string, claude: string): Promise<boolean> {
+  if ((versionOf(claude) ?? FIRST_VERSION).localeCompare(FIRST_VERSION, "en", { numeric: true }) < 0) return false;
+  const note = `${privateFolder(folder)}/claude-${shortHash(stampOf(claude))}`;
+  if (!stat(note)) {
+    const options = { env: { PATH: "/usr/bin:/bin:/run/current-system/sw/bin", LC_ALL: "C" }, timeout: SEARCH_TIMEOUT };
+    const { code, timedOut } = await run("grep", ["-qF", "--", COMMAND_SIGN, claude], options);
+    if (!timedOut) writeAtomically(note, `${code === 0}`);
+  }
+  return readText(note) === "true";
+}
+
+/** A file that can't be read may say anything. */
+function mayBypassPrefix(path: string): boolean {
+  return BYPASSES_PREFIX.test(readText(path) ?? PREFIX);
 }
 
 /** Some paths in a settings file start from that file's folder, so a copy would mean something else. */
@@ -35,50 +63,37 @@ function hasRelativePaths({ values }: Settings): boolean {
     paths.some((path) => typeof path === "string" && !/^~?\//.test(path));
 }
 
-/** The user's own prefix, or "" for none. Undefined if it is a project's or an administrator's, which is not ours to run. */
-function usersPrefix(env: Environment, all: Settings[]): string | undefined {
-  const setter = all.find(({ values }) => values.env?.[PREFIX] !== undefined);
-  if (setter && !setter.isGiven && setter.source !== `${claudeFolder(env)}/settings.json`) return undefined;
-  return String(setter?.values.env?.[PREFIX] ?? env[PREFIX] ?? "");
-}
-
-function prefixScript(env: Environment, own: string): string {
-  // A launcher inside a lead may find the outer one's script in place.
-  if (isLaunchersFile(own) && isExecutable(own)) return own;
-  // With -p, bash reads no start-up file that the environment names, and passes exported functions on as they are.
-  const interpreter = isExecutable("/bin/bash") ? "/bin/bash -p" : "/bin/sh";
-  const text = `#!${interpreter}\ncw_prefix=${quote(isLaunchersFile(own) ? "" : own)}\n${script}`;
-  return store(`${stateRoot(env)}/lead`, "prefix", text);
-}
-
-/**
- * Claude Code's arguments with the settings that hide `$TMUX`, which the caller must copy to `$CLAUDE_WEZ_TMUX`.
- * Undefined where that would change what the user's own settings do.
- */
-export function argumentsHidingTmux(client: Client, claude: string, args: string[]): string[] | undefined {
+/** Undefined unless `$TMUX` is sure to come back, and the user's own settings to mean what they did. */
+export async function hideTmux(client: Client, claude: string, args: string[]): Promise<Hiding | undefined> {
   const { env } = client;
-  const isTooOld = (versionOf(claude) ?? FIRST_VERSION).localeCompare(FIRST_VERSION, "en", { numeric: true }) < 0;
-  const all = claudeSettings(client, args);
-  const given = all.find(({ isGiven }) => isGiven);
+  const folder = `${stateRoot(env)}/lead`;
   const flag = flagAt(args, "--settings");
-  const own = usersPrefix(env, all);
-  if (isTooOld || own === undefined || all.some(hasHookWithoutShell)) return undefined;
-  if (flag && (!given || hasRelativePaths(given))) return undefined;
+  const given = givenSettings(args);
+  if (flag && (!given || hasRelativePaths(given) || BYPASSES_PREFIX.test(JSON.stringify(given.values)))) return;
+  // The hooks of a plugin that is yet to be fetched or unpacked can't be seen.
+  if (args.some((arg) => /^--(plugin-url|managed-settings)\b|\.zip$/.test(arg))) return;
+  if (possibleSettingsFiles(client, args).some(mayBypassPrefix) || !await suitsPrefix(folder, claude)) return;
 
-  const prefix = prefixScript(env, own);
-  if (prefix.includes(" -")) return undefined;
+  // With -p, bash reads no start-up file that the environment names, and passes exported functions on as they are.
+  const prefix = store(folder, "prefix", `#!${isExecutable("/bin/bash") ? "/bin/bash -p" : "/bin/sh"}\n${script}`);
+  if (prefix.includes(" -")) return;
   const { sandbox, ...values } = given?.values ?? {};
   // The script runs inside the sandbox, which may be denied the home folder. Hooks run it outside, so it must not change.
   const allowRead = [sandbox?.filesystem?.allowRead ?? [], prefix].flat();
   const denyWrite = [sandbox?.filesystem?.denyWrite ?? [], dirname(prefix)].flat();
   const settings = {
     ...values,
-    env: { ...values.env, TMUX: "", [PREFIX]: prefix },
+    env: { ...values.env, TMUX: "" },
     sandbox: { ...sandbox, filesystem: { ...sandbox?.filesystem, allowRead, denyWrite } },
   };
   // The user's settings may hold keys. Without them the file can outlast WezTerm, as a session in the background may.
   const instance = given && attempt(() => instanceAt(env.CLAUDE_WEZ_INSTANCE!, env));
-  const path = store(instance ? privatePath(instance) : dirname(prefix), "settings", JSON.stringify(settings));
-  // Only the last --settings counts. The user's stays in front of it, where a saved workspace finds it.
-  return args.toSpliced(flag?.end ?? 0, 0, "--settings", path);
+  const path = store(instance ? privatePath(instance) : folder, "settings", JSON.stringify(settings));
+  // A launcher inside a lead may find the outer one's prefix in place.
+  const usersPrefix = isLaunchersFile(env[PREFIX] ?? "") ? env.CLAUDE_WEZ_PREFIX : env[PREFIX];
+  return {
+    // Only the last --settings counts. The user's stays in front of it, where a saved workspace finds it.
+    args: args.toSpliced(flag?.end ?? 0, 0, "--settings", path),
+    variables: { [PREFIX]: prefix, CLAUDE_WEZ_PREFIX: usersPrefix, CLAUDE_WEZ_TMUX: env.TMUX },
+  };
 }

@@ -3,17 +3,12 @@ import type { Client, Environment } from "../os/client.ts";
 import { exec } from "../os/exec.ts";
 import { attempt, Failure } from "../os/failure.ts";
 import { stat } from "../os/paths.ts";
-import { chosenTeammateMode, findClaude, HOW_TO_GET_CLAUDE } from "./claude.ts";
+import { CLAUDE_SUBCOMMANDS } from "../relay/claude-code.ts";
+import { chosenTeammateMode, findClaude, HOW_TO_GET_CLAUDE, noteOfTry } from "./claude.ts";
 import { readConfig } from "./config.ts";
 import { isInsideRealTmux } from "./environment.ts";
 import { prepare } from "./exec.ts";
-import { argumentsHidingTmux } from "./hide-tmux.ts";
-
-/** Claude Code's subcommands start no team, and some refuse a flag in front of them. */
-const CLAUDE_SUBCOMMANDS =
-  ("accept-program agents attach auth auto-mode config doctor gateway import install kill logs mcp " +
-    "migrate-installer plugin plugins purge remote-control respawn rm setup-token stop ultrareview update upgrade")
-    .split(" ");
+import { hideTmux } from "./hide-tmux.ts";
 
 function drawsOnWezTerm(env: Environment, args: string[]): boolean {
   return !isInsideRealTmux(env) && Deno.stdout.isTerminal() && !args.some((arg) => arg === "-p" || arg === "--print");
@@ -37,22 +32,24 @@ async function offerRestoreOnce({ env, streams }: Client): Promise<void> {
 export async function launch(
   client: Client,
   args: string[],
-  claude: string | undefined = findClaude(client.env),
+  claude: string | undefined = findClaude(client),
 ): Promise<number> {
   if (!claude) throw new Failure(`can't find claude on PATH; ${HOW_TO_GET_CLAUDE}`, 127);
   const { config, faults } = readConfig(client.env);
   for (const fault of faults) client.streams.err(`claude-wez: ${fault}\n`);
-  const { env, hasPanes } = await prepare(client, "claude", config.team);
+  const { env: prepared, hasPanes } = await prepare(client, "claude", config.team);
+  const env = { ...prepared, ...noteOfTry(client, claude) };
   if (!hasPanes) return exec(claude, ["claude", ...args], env);
 
   const leadsEnv = { CLAUDE_CODE_RESUME_HINT_COMMAND: "claude-wez", ...env, CLAUDE_WEZ_LEAD: `${client.pid}` };
+  // A subcommand starts no team, and some refuse a flag in front of them.
   if (CLAUDE_SUBCOMMANDS.includes(args[0])) return exec(claude, ["claude", ...args], leadsEnv);
 
   if (config.restore.enabled && drawsOnWezTerm(env, args)) await offerRestoreOnce({ ...client, env });
   const mode = chosenTeammateMode(client, args) ? [] : ["--teammate-mode", "tmux"];
   const hides = config.lead.hideTmux && drawsOnWezTerm(env, args);
-  const hiding = hides ? attempt(() => argumentsHidingTmux({ ...client, env }, claude, args)) : undefined;
-  return exec(claude, ["claude", ...mode, ...hiding ?? args], { ...leadsEnv, CLAUDE_WEZ_TMUX: hiding && env.TMUX });
+  const hiding = hides ? await hideTmux({ ...client, env }, claude, args).catch(() => undefined) : undefined;
+  return exec(claude, ["claude", ...mode, ...hiding?.args ?? args], { ...leadsEnv, ...hiding?.variables });
 }
 
 /** `claude-wez --lead PROGRAM [ARGS…]`, for a Claude Code that agents.toml names by its path. */

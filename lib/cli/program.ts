@@ -17,6 +17,7 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["serve-mcp", async () => (await import("./serve-mcp.ts")).serveMcp],
   ["checkup", async () => (await import("./checkup.ts")).checkup],
   ["--lead", async () => (await import("./launch.ts")).launchProgram],
+  ["--resume-ticket", async () => (await import("../restore/ticket.ts")).useTicket],
   ["--server", async () => (await import("./server.ts")).runServer],
   ["completions", async () => (await import("./completions.ts")).completions],
   ["--complete", async () => (await import("./completions.ts")).complete],

@@ -1,13 +1,14 @@
 // What `claude-wez restore` prints.
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { basename, searchPath, which } from "../os/paths.ts";
+import { isAlive } from "../os/processes.ts";
 import { quote } from "../os/quote.ts";
 import { harmlessLine } from "../relay/envelope.ts";
 import type { Listed } from "../restore/folder.ts";
-import { type Command, folderOf, isFolder, startsAgent, type Step, type TabPlan } from "../restore/plan.ts";
+import { folderOf, isFolder, startsAgent, type Step, type TabPlan } from "../restore/plan.ts";
 import type { Result } from "../restore/reopen.ts";
-import { agentsIn } from "../restore/workspace.ts";
+import { ABOUT_WRAPPERS, commandLineOf, type Ticket } from "../restore/ticket.ts";
+import { agentsIn, panesIn } from "../restore/workspace.ts";
 import { table } from "./table.ts";
 
 const STARTS = {
@@ -32,31 +33,42 @@ function rowsAsText(rows: string[][]): string {
   return rows.length === 0 ? "" : table(rows.map((row) => row.map(harmlessLine)));
 }
 
-/** Only those whose WezTerm has ended have a number. */
-export function listText(all: Listed[]): string {
+function runRows(all: Listed[]): string[][] {
   const ended = all.filter(({ isRunning }) => !isRunning);
-  const rows = all.map((listed) => {
-    const { saved, contents, isRunning } = listed;
+  return all.map((listed) => {
+    const { contents, isRunning } = listed;
     const agents = contents instanceof Failure ? contents.message : agentsIn(contents).map((a) => a.title).join(", ");
-    return [isRunning ? "-" : `${ended.indexOf(listed) + 1}`, isRunning ? "still running" : timeOf(saved), agents];
+    return isRunning ? ["-", "still running", agents] : [`${ended.indexOf(listed) + 1}`, timeOf(listed.ended), agents];
   });
-  return rowsAsText([["N", "SAVED", "AGENTS"], ...rows]);
+}
+
+/** An agent that has been brought back is left out while it runs. */
+function agentRows(all: Listed[]): string[][] {
+  return all.flatMap(({ contents, ended }) => {
+    const panes = contents instanceof Failure ? [] : panesIn(contents);
+    return panes.filter(({ restored }) => !restored?.pid || !isAlive(restored.pid))
+      .map(({ agent, directory }) => [agent!.title, timeOf(ended), agent!.kind, directory]);
+  });
+}
+
+/** A workspace has a number once its WezTerm has ended. The text is empty if nothing is saved. */
+export function listText(runs: Listed[], endedAgents: Listed[]): string {
+  const tables = [
+    [["N", "SAVED", "AGENTS"], ...runRows(runs)],
+    [["TITLE", "ENDED", "KIND", "DIRECTORY"], ...agentRows(endedAgents)],
+  ];
+  return tables.filter((rows) => rows.length > 1).map(rowsAsText).join("\n");
 }
 
 /** A command as the user could paste it. */
-function commandLine({ env }: Client, directory: string, { argv: [program, ...args], variables }: Command): string {
-  const name = which(basename(program), searchPath(env)) === program ? basename(program) : program;
-  const settings = Object.entries(variables).map(([variable, value]) =>
-    value ? `${variable}=${quote(value)} ` : env[variable] ? `env -u ${variable} ` : ""
-  );
-  return `cd ${quote(directory)} && ${settings.join("")}${quote(name, ...args)}`;
+function commandLine({ env }: Client, directory: string, ticket: Ticket): string {
+  return `cd ${quote(directory)} && ${commandLineOf(env, ticket)}`;
 }
 
 /** What the user should know of an agent that starts. */
 function remarksOn({ saved: { agent } }: Step, { window }: TabPlan, isAtWork: boolean = false): string[] {
   return [
     ...agent!.isInTurn && !agent!.isEmpty && !isAtWork ? ["its turn was cut off"] : [],
-    ...agent!.droppedFlags.length > 0 ? [`without ${agent!.droppedFlags.join(", ")}`] : [],
     ...window.workspace === "default" ? [] : [`in the workspace ${window.workspace}`],
   ];
 }
@@ -66,8 +78,8 @@ function otherNews(client: Client, { saved: { directory }, outcome, opens }: Ste
   if (outcome.is === "lost") return `not resumed: ${outcome.reason}`;
   if (outcome.is === "open") return `already open in ${outcome.where}`;
   if (outcome.is === "teammate") {
-    if (!outcome.command) return "a teammate, which is lost; no transcript was found";
-    return `a teammate, which is lost; for its transcript: ${commandLine(client, directory, outcome.command)}`;
+    if (!outcome.ticket) return "a teammate, which is lost; no transcript was found";
+    return `a teammate, which is lost; for its transcript: ${commandLine(client, directory, outcome.ticket)}`;
   }
   const hasLostFolder = outcome.is === "shell" && opens && directory !== "" && !isFolder(directory);
   return hasLostFolder ? `in your home folder, since its own has gone: ${directory}` : undefined;
@@ -90,26 +102,39 @@ export function dryRunText(client: Client, tabs: TabPlan[]): string {
         const news = otherNews(client, step) ?? (opens ? `cd ${quote(directory)}` : undefined);
         return news ? [[title, news]] : [];
       }
-      const remarks = remarksOn(step, tab).join("; ");
-      return [[title, commandLine(client, folderOf(step), outcome.command) + (remarks && `  # ${remarks}`)]];
+      const { hold } = outcome.ticket;
+      const remarks = [...hold ? [`held: ${hold}`] : [], ...remarksOn(step, tab)].join("; ");
+      return [[title, commandLine(client, folderOf(step), outcome.ticket) + (remarks && `  # ${remarks}`)]];
     }),
   );
 }
 
-function newsOf(client: Client, step: Step, tab: TabPlan, result: Result | undefined): string | undefined {
-  if (result && result.pane === undefined) return `not opened: ${result.failure}`;
-  if (!result || !startsAgent(step.outcome)) return otherNews(client, step);
-  if (result.state === "ended") return "ended as it started; its pane shows why";
-  const remarks = remarksOn(step, tab, result.state === "working");
-  return [STARTS[step.outcome.is], ...remarks, ...STATES[result.state]].join("; ");
+/** Why an agent is held, if it is. One that was held by an earlier `restore` has no result. */
+function holdOf({ outcome }: Step, { answer }: Result = {}): string | undefined {
+  if (answer) return "hold" in answer ? answer.hold : undefined;
+  return startsAgent(outcome) ? outcome.ticket.hold : undefined;
+}
+
+function newsOf(client: Client, step: Step, tab: TabPlan, result: Result = {}): string | undefined {
+  const { pane, answer, state } = result;
+  const hold = holdOf(step, result);
+  if (hold !== undefined) return `held: ${hold}`;
+  if (answer && "failure" in answer) return `${pane ? "not resumed" : "not opened"}: ${answer.failure}`;
+  if (!startsAgent(step.outcome)) return otherNews(client, step);
+  if (state === "ended") return "ended as it started; its pane shows why";
+  const remarks = remarksOn(step, tab, state === "working");
+  return [STARTS[step.outcome.is], ...remarks, ...STATES[state ?? "starting"]].join("; ");
 }
 
 export function resultsText(client: Client, tabs: TabPlan[], results: Map<Step, Result>): string {
-  return rowsAsText(
-    worthTelling(tabs).flatMap(([step, tab]) => {
-      const result = results.get(step);
-      const news = newsOf(client, step, tab, result);
-      return news ? [[step.saved.agent?.title ?? "a shell", result?.pane ?? "-", news]] : [];
-    }),
-  );
+  const told = worthTelling(tabs);
+  const rows = told.flatMap(([step, tab]) => {
+    const result = results.get(step);
+    const news = newsOf(client, step, tab, result);
+    const pane = result ? result.pane : holdOf(step) && step.saved.restored?.pane;
+    return news ? [[step.saved.agent?.title ?? "a shell", pane ?? "-", news]] : [];
+  });
+  const isAnyHeld = told.some(([step]) => holdOf(step, results.get(step)) !== undefined);
+  const advice = `\nA held agent's pane has its command typed, for you to complete and run.\n${ABOUT_WRAPPERS}\n`;
+  return rowsAsText(rows) + (isAnyHeld ? advice : "");
 }

@@ -1,7 +1,9 @@
 # Claude Code runs each command, hook and MCP server through this script, as one argument. It gives them back the $TMUX
-# that was hidden from Claude Code, and then does what Claude Code would have done.
+# that was hidden from Claude Code, and then does what Claude Code would have done. $CLAUDE_WEZ_PREFIX is the
+# prefix that the user had in the environment.
 export TMUX="${TMUX:-$CLAUDE_WEZ_TMUX}"
-unset CLAUDE_WEZ_TMUX CLAUDE_CODE_SHELL_PREFIX
+cw_prefix=$CLAUDE_WEZ_PREFIX
+unset CLAUDE_WEZ_TMUX CLAUDE_WEZ_PREFIX CLAUDE_CODE_SHELL_PREFIX
 
 if [ -n "$cw_prefix" ]; then
   export CLAUDE_CODE_SHELL_PREFIX="$cw_prefix"

@@ -68,6 +68,16 @@ export function scriptOf(argv: readonly string[]): string | undefined {
   return script === undefined || argv.slice(0, argv.indexOf(script, 1)).some(isInline) ? undefined : script;
 }
 
+export function isInterpreter(name: string): boolean {
+  return INTERPRETERS.test(name);
+}
+
+/** What follows the program, or the script that it runs. */
+export function argumentsIn(argv: readonly string[]): string[] {
+  const script = scriptOf(argv);
+  return argv.slice(script === undefined ? 1 : argv.indexOf(script, 1) + 1);
+}
+
 /** Whether the keyboard may belong to a child of this process, and not to the process itself. */
 export function isWrapper(argv: readonly string[]): boolean {
   const name = nameOf(argv);

@@ -25,6 +25,7 @@ const SYMBOLS = {
   regcomp: { parameters: ["buffer", "buffer", "i32"], result: "i32" },
   regexec: { parameters: ["buffer", "buffer", "usize", "buffer", "i32"], result: "i32" },
   regfree: { parameters: ["buffer"], result: "void" },
+  sandbox_check: { parameters: ["i32", "pointer", "i32"], result: "i32" },
   select: { parameters: ["i32", "buffer", "pointer", "pointer", "buffer"], result: "i32" },
   setlocale: { parameters: ["i32", "buffer"], result: "pointer" },
   shmat: { parameters: ["i32", "pointer", "i32"], result: "pointer" },

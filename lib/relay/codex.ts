@@ -19,7 +19,7 @@ interface Thread {
 
 const indexes = new Map<string, { stamp: string; threads: Thread[] }>();
 
-function tailOf(path: string): string {
+export function tailOf(path: string): string {
   return attempt(() => {
     using file = Deno.openSync(path);
     const { size } = file.statSync();

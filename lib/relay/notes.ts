@@ -39,10 +39,13 @@ export function notesIn(options: Readonly<Record<string, unknown>>): Notes {
   };
 }
 
+/** In place of a pid, this leaves a note for whichever agent is next seen in the pane. */
+export const NEXT_AGENT = 0;
+
 /** Empty if the note is about another process. */
 function wordsOf(note: string, pid: number): string[] {
   const [owner, ...words] = note.split(" ");
-  return owner === String(pid) ? words : [];
+  return owner === String(pid) || owner === String(NEXT_AGENT) ? words : [];
 }
 
 function setNote(pane: string, note: keyof Notes, pid: number, ...words: string[]): string[] {
@@ -65,6 +68,12 @@ export function wasOpenedByUs(pane: Notes, pid: number): boolean {
 
 export async function noteOpened(connection: Connection, pane: string, pid: number, nickname: string): Promise<void> {
   await connection.runAll([setNote(pane, "openedNote", pid, "yes"), setNote(pane, "nicknameNote", pid, nickname)]);
+}
+
+/** Makes the notes that were left for the next agent in a pane this one's. */
+export function claimNotes(connection: Connection, pane: NotedPane, pid: number): Promise<void> {
+  const left = (["nicknameNote", "openedNote"] as const).filter((note) => pane[note].startsWith(`${NEXT_AGENT} `));
+  return writeNotes(connection, left.map((note) => setNote(pane.id, note, pid, ...wordsOf(pane[note], pid))));
 }
 
 /** Since when, by `Date.now()`, the agent has been in a state. Undefined if it was last seen in another. */

@@ -1,8 +1,9 @@
 // The one record that describes an agent to the user, and the one order that the records are shown in.
 import type { Agent } from "./agent.ts";
-import type { Teammate } from "./claude-code.ts";
+import { modeIn, type Teammate } from "./claude-code.ts";
 import { notedStatus } from "./notes.ts";
 import type { AgentStatus } from "./roster.ts";
+import { footerOf } from "./screen.ts";
 import { askerOn, wantsOf } from "./wants.ts";
 
 /** The most urgent first. */
@@ -29,6 +30,9 @@ export interface AgentRecord {
   /** Empty if it can't be seen. */
   directory: string;
   sessionId?: string;
+  job?: string;
+  /** Claude Code's permission mode, while its screen shows that. */
+  mode?: string;
   status: Status;
   /** One line that says what it is asking, or why it failed. */
   wants?: string;
@@ -50,7 +54,21 @@ export function recordOf(seen: AgentStatus, all: AgentStatus[], status: Status, 
   const wants = status === "asking" || status === "failed" ? wantsOf(agent, status, seen.screen) : undefined;
   const askerName = status === "asking" ? askerOn(agent, seen.screen) : undefined;
   const asker = all.find((other) => other.lead === pane.id && other.nickname === askerName)?.title;
-  return { ...identity, teammate, lead, project, directory, sessionId, status, wants, asker, since };
+  const mode = agent.entry.publishes === "claude-code" ? modeIn(footerOf(seen.screen)) : undefined;
+  return {
+    ...identity,
+    teammate,
+    lead,
+    project,
+    directory,
+    sessionId,
+    job: seen.job,
+    mode,
+    status,
+    wants,
+    asker,
+    since,
+  };
 }
 
 /**

@@ -7,17 +7,19 @@ export const ID = "{id}";
 /** A session's id goes on a command line and in a path, so it can be neither a flag nor a pattern. */
 export const SESSION_ID = /^\w[\w.:-]{0,199}$/;
 /** Settings that are given inline may hold keys, and a descriptor's file won't be there again. */
-const UNFIT_VALUE = /^\s*\{|\n|^\/(dev|proc)\//;
-const FLAG_NAME = /^--?[A-Za-z][\w-]{0,40}$/;
+const UNFIT_VALUE = /^\s*\{|\p{Cc}|^\/(dev|proc)\//u;
+const FLAG_NAME = /^--[\w-]{1,60}|^-\w/;
 
 /** docs/restore.md describes each. An empty list or string turns a field off. */
 export interface ResumeEntry {
   quit_keys?: string[];
   resume?: string[];
+  resume_spellings?: string[];
   resume_picker?: string[];
   resume_flags?: string[];
   resume_ignores?: string[];
   resume_unless?: string[];
+  account_variables?: string[];
   home?: string;
   home_variable?: string;
   transcript?: string;
@@ -38,6 +40,7 @@ export const RESUME_FIELDS: { [Field in keyof ResumeEntry]-?: z.ZodOptional<z.Zo
   resume: words(`["--resume", "${ID}"]`)
     .refine((list) => list.length === 0 || list.join().includes(ID), `must have ${ID} where the session's id goes`)
     .optional(),
+  resume_spellings: words('["-r"]').optional(),
   resume_picker: words('["--resume"]').optional(),
   resume_flags: words('["--verbose", "--model VALUE"]').refine(
     (list) => list.every((form) => /^-\S+( VALUE(\.\.\.)?| \S+=)?$/.test(form)),
@@ -45,6 +48,7 @@ export const RESUME_FIELDS: { [Field in keyof ResumeEntry]-?: z.ZodOptional<z.Zo
   ).optional(),
   resume_ignores: words('["--continue"]').optional(),
   resume_unless: words('["--print"]').optional(),
+  account_variables: words('["HELPER_*"]').optional(),
   home: textMatching(/^$|^~?\//, "must be a path that starts with / or ~/"),
   home_variable: textMatching(/^$|^[A-Za-z_]\w*$/, "must be the name of an environment variable"),
   transcript: textMatching(/^$|\{id\}/, `must be a path with ${ID} in it`),
@@ -56,18 +60,61 @@ export function homeOf(entry: ResumeEntry, env: Environment): string | undefined
   return env[entry.home_variable ?? ""] || entry.home?.replace(/^~/, () => home(env)) || undefined;
 }
 
-/** What follows `--` is no flag. */
-function beforeOperands(args: readonly string[]): string[] {
-  return args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
+/** A flag with its values, or an operand, which has no name. */
+interface Argument {
+  name?: string;
+  values: string[];
+}
+
+/** Every flag that an entry names, with the form of its value: "", "VALUE", "VALUE...", or a key such as "model=". */
+function formsOf(entry: ResumeEntry, name: string): string[] {
+  const idFlags = [entry.resume?.[0]?.split("=")[0], ...entry.resume_spellings ?? []];
+  if (idFlags.includes(name)) return ["VALUE"];
+  const listed = [...entry.resume_flags ?? [], ...entry.resume_ignores ?? []].map((form) => form.split(" "));
+  return listed.filter(([flag]) => flag === name).map(([, form = ""]) => form);
+}
+
+/** Splits `--flag=VALUE`, and `-fVALUE` where the entry knows that `-f` takes a value. */
+function splitFlag(entry: ResumeEntry, word: string): [name: string, attached?: string] {
+  const isWhole = formsOf(entry, word.split("=")[0]).length > 0;
+  if (!isWhole && formsOf(entry, word.slice(0, 2))[0]) return [word.slice(0, 2), word.slice(2)];
+  const [, name, attached] = word.match(/^([^=]*)(?:=(.*))?$/s)!;
+  return [name, attached];
+}
+
+/** What follows `--` is left out, since it is a prompt. A flag that the entry doesn't know is taken to have a value. */
+function parse(entry: ResumeEntry, args: readonly string[]): Argument[] {
+  const rest = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
+  const all: Argument[] = [];
+  while (rest.length > 0) {
+    const word = rest.shift()!;
+    if (!/^--?\w/.test(word)) {
+      all.push({ values: [word] });
+      continue;
+    }
+    const [name, attached] = splitFlag(entry, word);
+    const [form = "VALUE"] = formsOf(entry, name);
+    const values = attached === undefined ? [] : [attached];
+    const most = form === "" || attached !== undefined ? 0 : form === "VALUE..." ? Infinity : 1;
+    while (values.length < most && rest.length > 0 && !rest[0].startsWith("-")) values.push(rest.shift()!);
+    all.push({ name, values });
+  }
+  return all;
+}
+
+/** The operands, the first of which may be a subcommand. */
+export function operandsOf(entry: ResumeEntry, args: readonly string[]): string[] {
+  return parse(entry, args).flatMap(({ name, values }) => name === undefined ? values : []);
 }
 
 /** The id that an agent was told to resume. One that is to be forked is not its own. */
-export function resumedId({ resume = [] }: ResumeEntry, args: readonly string[]): string | undefined {
-  const split = (word: string): string[] => word.match(/^(-[^=]+)=(.*)$/s)?.slice(1) ?? [word];
-  const [form, given] = [resume.flatMap(split), beforeOperands(args).flatMap(split)];
-  if (!form.includes(ID) || given.some((word) => word.startsWith("--fork"))) return undefined;
-  const start = given.findIndex((_, at) => form.every((word, i) => word === ID || word === given[at + i]));
-  const id = start < 0 ? "" : given[start + form.indexOf(ID)] ?? "";
+export function resumedId(entry: ResumeEntry, args: readonly string[]): string | undefined {
+  const all = parse(entry, args);
+  if (!entry.resume?.length || all.some(({ name }) => name?.startsWith("--fork"))) return undefined;
+  const names = [entry.resume[0].split("=")[0], ...entry.resume_spellings ?? []];
+  const [subcommand, ...operands] = operandsOf(entry, args);
+  const flag = all.findLast(({ name }) => names.includes(name!));
+  const id = (names.includes(subcommand) ? operands[entry.resume.indexOf(ID) - 1] : flag?.values[0]) ?? "";
   // A word with no digit is a name or a keyword, such as "latest", and a short number is a place in a list.
   return SESSION_ID.test(id) && /\d/.test(id) && id.length >= 8 ? id : undefined;
 }
@@ -79,36 +126,32 @@ export interface Flags {
   dropped: string[];
 }
 
+function fits(form: string, values: string[]): boolean {
+  if (form === "") return values.length === 0;
+  return values.length > 0 && values[0].startsWith(form.replace(/^VALUE.*/, ""));
+}
+
 /** Picks the flags that are safe to store and to give again. No other argument is kept, since it may be a prompt. */
 export function flagsOf(entry: ResumeEntry, args: readonly string[]): Flags {
-  const rest = beforeOperands(args);
-  const ignoredWords = [entry.resume, entry.resume_picker, entry.resume_ignores].flatMap((words) => words ?? []);
-  const ignored = ignoredWords.map((word) => word.split("=")[0]);
-  const flags: Flags = { kept: [], dropped: [] };
-  while (rest.length > 0) {
-    const [, name, attached] = rest.shift()!.match(/^([^=]*)(?:=(.*))?$/s)!;
-    if (!FLAG_NAME.test(name) || ignored.includes(name)) continue;
-    const forms = (entry.resume_flags ?? []).map((form) => form.split(" ")).filter(([flag]) => flag === name);
-    const shape: string | undefined = forms[0]?.[1];
-    const values = attached === undefined ? [] : [attached];
-    const takesAnother = (): boolean => attached === undefined && (shape === "VALUE..." || values.length === 0);
-    while (shape && takesAnother() && rest.length > 0 && !rest[0].startsWith("-")) values.push(rest.shift()!);
-
-    const fits = ([, form]: string[]): boolean =>
-      form === undefined
-        ? values.length === 0
-        : values.length > 0 && values[0].startsWith(form.replace(/^VALUE.*/, ""));
-    if (forms.some(fits) && !values.some((value) => UNFIT_VALUE.test(value))) flags.kept.push([name, ...values]);
-    else if (!flags.dropped.includes(name)) flags.dropped.push(name);
+  const { resume, resume_spellings, resume_picker, resume_ignores } = entry;
+  const ignored = [resume, resume_spellings, resume_picker, resume_ignores].flatMap((forms) => forms ?? [])
+    .map((form) => form.split(/[= ]/)[0]);
+  const kept: string[][] = [];
+  const dropped = new Set<string>();
+  for (const { name, values } of parse(entry, args)) {
+    if (name === undefined || ignored.includes(name)) continue;
+    const isFit = formsOf(entry, name).some((form) => fits(form, values)) &&
+      !values.some((value) => UNFIT_VALUE.test(value));
+    // A value that starts with a dash would be read as a flag, were it a word of its own.
+    if (isFit) kept.push(values[0]?.startsWith("-") ? [`${name}=${values[0]}`] : [name, ...values]);
+    // An unknown short flag may have a key joined to it.
+    else dropped.add(name.match(FLAG_NAME)![0]);
   }
-  return flags;
+  return { kept, dropped: [...dropped] };
 }
 
 /** False for a run that is no conversation at the terminal, such as `claude --print` or `codex exec`. */
 export function isConversation(entry: ResumeEntry, args: readonly string[]): boolean {
-  const values = flagsOf(entry, args).kept.flatMap((flag) => flag.slice(1));
-  const isValue = (arg: string, at: number): boolean =>
-    !arg.startsWith("-") && (values.includes(arg) || /^-[^=]*$/.test(args[at - 1] ?? ""));
-  const own = beforeOperands(args).filter((arg, at) => !isValue(arg, at));
-  return !own.some((arg) => entry.resume_unless?.includes(arg.split("=")[0]));
+  const words = [...parse(entry, args).map(({ name }) => name), operandsOf(entry, args)[0]];
+  return !entry.resume_unless?.some((word) => words.includes(word));
 }

@@ -8,7 +8,15 @@ import type { Agent } from "./agent.ts";
 import { findCaller } from "./caller.ts";
 import type { Published } from "./claude-code.ts";
 import type { State, Verdict } from "./judge.ts";
-import { listNotedPanes, type NotedPane, notedSince, noteStates, type StateChange, wasOpenedByUs } from "./notes.ts";
+import {
+  claimNotes,
+  listNotedPanes,
+  type NotedPane,
+  notedSince,
+  noteStates,
+  type StateChange,
+  wasOpenedByUs,
+} from "./notes.ts";
 import { evidenceOf, publishedBy, verdictOn } from "./observe.ts";
 import { parseScreen, type Screen } from "./screen.ts";
 import { findAgents, type Found, identify, type Identity, isOrphan } from "./survey.ts";
@@ -145,6 +153,7 @@ export class Roster {
     const changes = statuses.flatMap(changeOf);
     if (changes.length > 0) this.#listing = undefined;
     await noteStates(this.connection, changes);
+    for (const { pane, process } of statuses) await claimNotes(this.connection, pane, process.pid);
     return statuses;
   }
 

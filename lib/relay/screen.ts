@@ -45,3 +45,8 @@ export function faintText({ text, bright }: ScreenRow): string {
 export function endOf({ rows }: Screen, count: number = 15): string {
   return rows.map((row) => row.text).filter((text) => text !== "").slice(-count).join("\n");
 }
+
+/** The rows below the cursor. */
+export function footerOf({ rows, cursorY }: Screen): string {
+  return rows.slice(cursorY + 1).map(({ text }) => text).join("\n");
+}

@@ -1,13 +1,14 @@
 // An agent's conversation: its id, its name, and the folder that it works in.
+import { argumentsIn } from "../os/argv.ts";
 import type { Environment } from "../os/client.ts";
 import { invocationOf } from "../os/invocation.ts";
-import { glob } from "../os/paths.ts";
+import { glob, withoutDeletedMark } from "../os/paths.ts";
 import { isAlive, ProcessTable } from "../os/processes.ts";
 import { clock } from "../os/wait.ts";
 import { directoryIn, nameInTitle, threadOf, worktreeIn } from "./codex.ts";
 import { publishedBy } from "./observe.ts";
 import { homeOf, ID, resumedId, type ResumeEntry, SESSION_ID } from "./resume.ts";
-import type { Screen } from "./screen.ts";
+import { footerOf, type Screen } from "./screen.ts";
 import type { Found } from "./survey.ts";
 
 /** How often a folder of sessions is searched for one agent. */
@@ -19,6 +20,8 @@ export interface Session {
   sessionId?: string;
   /** Only a name that the user chose. */
   sessionName?: string;
+  /** The short id of a session that Claude Code's daemon holds. */
+  job?: string;
 }
 
 /** What has been learnt of one agent's process. */
@@ -44,7 +47,11 @@ function knownOf(env: Environment, { agent: { entry }, process: { pid } }: Found
   if (known.has(pid)) return known.get(pid)!;
   for (const other of known.keys()) if (!isAlive(other)) known.delete(other);
   const { argv = [], env: own = {} } = invocationOf(pid) ?? {};
-  const learnt = { home: homeOf(entry, own.HOME ? own : env), sessionId: resumedId(entry, argv), searched: 0 };
+  const learnt = {
+    home: homeOf(entry, own.HOME ? own : env),
+    sessionId: resumedId(entry, argumentsIn(argv)),
+    searched: 0,
+  };
   known.set(pid, learnt);
   return learnt;
 }
@@ -67,7 +74,7 @@ function followCodex(own: Known, home: string, { agent, pane, screen }: Found & 
   }
   if (own.directory !== undefined || !isTimeToSearch(own)) return;
   const transcript = own.sessionId && findTranscript(agent.entry, home, own.sessionId);
-  const footer = screen?.rows.slice(screen.cursorY + 1).map(({ text }) => text).join("\n") ?? "";
+  const footer = screen ? footerOf(screen) : "";
   own.directory = transcript && directoryIn(transcript) || worktreeIn(home, footer);
 }
 
@@ -92,5 +99,10 @@ export function sessionOf(env: Environment, found: Found & { screen?: Screen }, 
     own.sessionId = markedSession(marker, own.home, found.process) ?? own.sessionId;
   }
   const sessionId = SESSION_ID.test(own.sessionId ?? "") ? own.sessionId : undefined;
-  return { directory: own.directory ?? directory, sessionId, sessionName: published?.name };
+  return {
+    directory: own.directory ?? withoutDeletedMark(directory),
+    sessionId,
+    sessionName: published?.name,
+    job: published?.job,
+  };
 }

@@ -39,7 +39,7 @@ export interface Start {
 }
 
 /** The command that runs an agent. Claude Code is run by the launcher, so that it can lead a team. */
-export function commandOf({ env, cwd }: Client, agent: Agent, args: string[]): string[] {
+function commandOf({ env, cwd }: Client, agent: Agent, args: string[]): string[] {
   const [name, ...own] = agent.command;
   const program = name.includes("/") ? absolute(name, cwd) : which(name, searchPath(env));
   if (program === undefined || !isExecutable(program)) {
@@ -48,10 +48,7 @@ export function commandOf({ env, cwd }: Client, agent: Agent, args: string[]): s
     );
   }
   const all = [...own, ...args];
-  if (basename(name) !== "claude") return [program, ...all];
-  if (name !== "claude") return [...ownCommand(), "--lead", program, ...all];
-  // Any other first argument could be taken for one of the launcher's own.
-  return [...ownCommand(), ...all[0] === "--resume" ? [] : ["--"], ...all];
+  return basename(name) === "claude" ? [...ownCommand(), "--lead", program, ...all] : [program, ...all];
 }
 
 /** Opens a pane with `split-window`'s flags and arguments. A caller with no room beside it, or no pane, gets a tab. */
@@ -85,7 +82,18 @@ async function openPane(
   try {
     await connection.runAll([
       ["set-option", "-p", "-t", id, "remain-on-exit", "on"],
-      ["respawn-pane", "-k", "-t", id, ...inDirectory, "--", `exec ${quote(...command)}`],
+      // The wrapper that the caller is resumed with is not this agent's.
+      [
+        "respawn-pane",
+        "-k",
+        "-t",
+        id,
+        "-e",
+        "CLAUDE_WEZ_RESUME_WITH=",
+        ...inDirectory,
+        "--",
+        `exec ${quote(...command)}`,
+      ],
     ]);
   } catch (error) {
     await connection.run("kill-pane", "-t", id).catch(() => {});

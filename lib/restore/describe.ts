@@ -1,24 +1,23 @@
 // What is saved of one agent, from its record and from how its process was started.
-import { scriptOf } from "../os/argv.ts";
+import { isInstancePath } from "../mux/instance.ts";
+import { argumentsIn, isInterpreter, isShell, nameOf, readsTerminal, scriptOf } from "../os/argv.ts";
 import type { Environment } from "../os/client.ts";
+import { confinementOf } from "../os/confinement.ts";
 import { attempt } from "../os/failure.ts";
 import { type Invocation, invocationOf } from "../os/invocation.ts";
-import { absolute } from "../os/paths.ts";
+import { absolute, basename, dirname, searchPath, which } from "../os/paths.ts";
+import { type Process, ProcessTable } from "../os/processes.ts";
 import { clock } from "../os/wait.ts";
+import { CLAUDE_SUBCOMMANDS } from "../relay/claude-code.ts";
 import type { AgentRecord } from "../relay/record.ts";
-import { flagsOf, homeOf, isConversation } from "../relay/resume.ts";
+import { flagsOf, homeOf, isConversation, operandsOf } from "../relay/resume.ts";
 import { findTranscript } from "../relay/session.ts";
 import { isLaunchersFile } from "../store/settings.ts";
-import type { SavedAgent } from "./workspace.ts";
+import { accountsOf } from "./accounts.ts";
+import type { Origin, SavedAgent } from "./workspace.ts";
 
 /** How often a session that has no transcript is looked at again. */
 const SEARCH_INTERVAL = 2500;
-
-/** What follows the program, or the script that it runs. */
-function argumentsIn(argv: readonly string[]): string[] {
-  const script = scriptOf(argv);
-  return argv.slice(script === undefined ? 1 : argv.indexOf(script, 1) + 1);
-}
 
 /** An agent's arguments, less those that the launcher and `command` in agents.toml will give it again. */
 export function usersArguments({ argv, env }: Invocation, pid: number, command: string[]): string[] {
@@ -31,6 +30,12 @@ export function usersArguments({ argv, env }: Invocation, pid: number, command: 
   return standing.every((word, at) => word === args[at]) ? args.slice(standing.length) : args;
 }
 
+/** An agent's environment as it was before the launcher put its own shell prefix there. */
+export function usersEnvironment(env: Environment): Environment {
+  const hasOurPrefix = isLaunchersFile(env.CLAUDE_CODE_SHELL_PREFIX ?? "");
+  return hasOurPrefix ? { ...env, CLAUDE_CODE_SHELL_PREFIX: env.CLAUDE_WEZ_PREFIX } : env;
+}
+
 /**
  * Claude Code moves into its worktree, at the start and on resuming, but the paths among its flags are from the folder that
  * it was started in. Only `$PWD` still has that, and a program that is no shell may have left it stale.
@@ -41,24 +46,91 @@ export function folderBeforeWorktree(directory: string, pwd: string | undefined)
   return `${pwd}/`.startsWith(`${repository}/`) ? pwd : repository;
 }
 
+/** A program that sets its title writes over its arguments, and macOS hides the environment of some. */
+function readableInvocation(pid: number, table: ProcessTable): Invocation | undefined {
+  const invocation = invocationOf(pid);
+  if (!invocation || Object.keys(invocation.env).length === 0) return undefined;
+  const isRetitled = isInterpreter(basename(table.executable(pid) ?? "")) && !isInterpreter(nameOf(invocation.argv));
+  return isRetitled ? undefined : invocation;
+}
+
+/** Whether a process only ran a command: a shell that has no script of its own, or a keeper. */
+function isPlainShell(argv: string[]): boolean {
+  const script = scriptOf(argv);
+  return isShell(nameOf(argv)) && (script === undefined || isInstancePath(dirname(script)));
+}
+
+/** The shell that the agent was typed in, as a command that starts another like it. `above` is nearest first. */
+function shellOf(above: Process[], table: ProcessTable): string[] | undefined {
+  const shells = above.map(({ pid }) => ({ pid, argv: table.arguments(pid) }))
+    .filter(({ argv }) => isShell(nameOf(argv)) && readsTerminal(argv));
+  const program = shells.length > 0 ? table.executable(shells[0].pid) : undefined;
+  const isLogin = shells.some(({ argv }) => argv[0].startsWith("-") || argv.includes("-l") || argv.includes("--login"));
+  return program === undefined ? undefined : [program, ...isLogin ? ["-l"] : []];
+}
+
+async function originOf(record: AgentRecord, invocation: Invocation | undefined, table: ProcessTable): Promise<Origin> {
+  const { pid, agent: { entry }, directory } = record;
+  const [own, ...ancestors] = table.ancestry(pid);
+  const above = ancestors.filter(({ terminal }) => terminal === own.terminal);
+  const seen = Date.now();
+  const shell = shellOf(above, table);
+  const wezterm = [own, ...above].at(-1)?.parent;
+  const confinement = confinementOf(pid);
+  if (!invocation || wezterm === undefined || confinement === undefined) return { seen, shell, isUnreadable: true };
+
+  const { argv, env } = invocation;
+  const folder = env.PWD ?? directory;
+  const script = scriptOf(argv);
+  const wrapper = above.map((each) => table.arguments(each.pid)).findLast((each) => !isPlainShell(each));
+  const named = env.CLAUDE_WEZ_RESUME_WITH;
+  return {
+    seen,
+    shell,
+    program: script === undefined ? table.executable(pid) : absolute(script, folder),
+    isShellScript: script !== undefined && isShell(nameOf(argv)),
+    hasLauncher: env.CLAUDE_WEZ_LEAD === `${pid}`,
+    // A shell of the user's may itself be in a sandbox, which a new pane's shell is not.
+    isConfined: confinement !== confinementOf(wezterm),
+    wrapper: wrapper && basename(scriptOf(wrapper) ?? nameOf(wrapper)),
+    resumeWith: named
+      ? (named.includes("/") ? absolute(named, folder) : which(named, searchPath(env)) ?? named)
+      : undefined,
+    accounts: await accountsOf(usersEnvironment(env), entry.account_variables ?? []),
+  };
+}
+
+type Start = Pick<SavedAgent, "flags" | "droppedFlags" | "home" | "origin">;
+
 /** Follows one process. */
 export class Describer {
   /** False for a run that no user is talking to, such as `claude --print`. */
   readonly isConversation: boolean;
-  readonly #started: Pick<SavedAgent, "flags" | "droppedFlags" | "home">;
+  /** A wrapper that has the agent's name may yet become the agent, which changes this. */
+  readonly argv: string | undefined;
+  readonly #start: Promise<Start>;
   readonly #home?: string;
   readonly #pwd?: string;
+  #mode?: string;
   #search?: { sessionId: string; time: number; isFound: boolean };
 
-  /** `env` stands in for the agent's own, if that can't be read. */
-  constructor({ pid, agent: { entry, command }, directory }: AgentRecord, env: Environment) {
-    const invocation = invocationOf(pid) ?? { argv: [], env };
+  /** `env` stands in for the agent's own, if that can't be read. `former` is what an earlier server saved of it. */
+  constructor(record: AgentRecord, env: Environment, table: ProcessTable, former?: SavedAgent) {
+    const { pid, agent: { entry, command }, directory } = record;
+    const readable = readableInvocation(pid, table);
+    const invocation = readable ?? { argv: [], env };
     const args = usersArguments(invocation, pid, command);
     const { kept, dropped } = flagsOf(entry, args);
     const variable = invocation.env[entry.home_variable ?? ""];
     const home = variable ? absolute(variable, directory) : undefined;
-    this.isConversation = isConversation(entry, args);
-    this.#started = { flags: kept, droppedFlags: dropped, home };
+    const [first] = operandsOf(entry, args);
+    const subcommand = entry.publishes === "claude-code" && CLAUDE_SUBCOMMANDS.includes(first) ? first : undefined;
+    // A pane that ran `claude attach` shows a session that was started in some other way.
+    const origin = Promise.resolve(former?.origin ?? originOf(record, subcommand ? undefined : readable, table));
+    this.#mode = former?.mode;
+    this.argv = invocationOf(pid)?.argv.join();
+    this.isConversation = isConversation(entry, args) && (subcommand ?? "attach") === "attach";
+    this.#start = origin.then((origin) => ({ flags: kept, droppedFlags: dropped, home, origin }));
     this.#home = home ?? homeOf(entry, invocation.env);
     this.#pwd = attempt(() => Deno.realPathSync(invocation.env.PWD!));
   }
@@ -71,18 +143,23 @@ export class Describer {
     return !this.#search.isFound;
   }
 
-  describe(record: AgentRecord, isOpened: boolean): SavedAgent {
-    const { agent, kind, title, nickname, sessionId, directory, status } = record;
+  async describe(record: AgentRecord, isOpened: boolean): Promise<SavedAgent> {
+    const { agent, kind, title, nickname, sessionId, job, directory, status, pid } = record;
+    const start = await this.#start;
     if (record.teammate) {
       const { name, team } = record.teammate;
-      return { kind, title, teammate: { name, team }, flags: [], droppedFlags: [], home: this.#started.home };
+      return { kind, title, teammate: { name, team }, flags: [], droppedFlags: [], home: start.home };
     }
+    // A dialog hides the mode for a while.
+    this.#mode = record.mode ?? this.#mode;
     const session = {
       sessionId,
+      job,
+      mode: this.#mode,
       isEmpty: this.#isEmpty(record),
       isInTurn: status === "working" || status === "asking",
     };
     const startedIn = agent.entry.publishes === "claude-code" ? folderBeforeWorktree(directory, this.#pwd) : undefined;
-    return { kind, title, nickname, isOpened, ...session, startedIn, ...this.#started };
+    return { kind, title, nickname, isOpened, pid, ...session, startedIn, ...start };
   }
 }

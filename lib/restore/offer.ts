@@ -7,7 +7,7 @@ import { agentsIn, panesIn } from "./workspace.ts";
 
 /** Undefined unless the last WezTerm to end left agents, and they have not been restored. */
 export async function restoreOffer(env: Environment): Promise<string | undefined> {
-  const last = (await new WorkspaceFolder(stateRoot(env)).list()).find(({ isRunning }) => !isRunning)?.contents;
+  const last = (await new WorkspaceFolder(stateRoot(env)).runs()).find(({ isRunning }) => !isRunning)?.contents;
   if (!last || last instanceof Failure || panesIn(last).some(({ restored }) => restored)) return undefined;
   const count = agentsIn(last).filter(({ isQuit }) => !isQuit).length;
   if (count === 0) return undefined;

@@ -1,33 +1,31 @@
 // Decides what becomes of each pane of a saved workspace. It opens nothing.
-import type { Client, Environment } from "../os/client.ts";
+import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { stat } from "../os/paths.ts";
+import { absolute, basename, stat } from "../os/paths.ts";
+import { isAlive } from "../os/processes.ts";
 import type { Agent } from "../relay/agent.ts";
+import { isJobRunning } from "../relay/claude-code.ts";
 import { flagsOf, homeOf, ID } from "../relay/resume.ts";
 import { findTranscript } from "../relay/session.ts";
-import { commandOf } from "../relay/start.ts";
+import { withLastChoices } from "./choices.ts";
 import { startOf } from "./folder.ts";
 import type { Present } from "./present.ts";
 import { teammatesSession } from "./teammates.ts";
+import type { Ticket } from "./ticket.ts";
 import type { SavedAgent, SavedPane, SavedTab, SavedWindow, Workspace } from "./workspace.ts";
 
-export interface Command {
-  argv: string[];
-  /** Changes to the caller's environment. */
-  variables: Environment;
-}
-
 export type Outcome =
-  /** Its agent starts: with its conversation, with its own list of conversations, or afresh since it had none. */
-  | { is: "resumed" | "picker" | "fresh"; command: Command }
+  /** Its agent starts, unless it is held: with its conversation, with its own list of them, or afresh as it had none. */
+  | { is: "resumed" | "picker" | "fresh"; ticket: Ticket }
   /** A pane that had no agent. */
   | { is: "shell" }
   /** Its agent can't come back. `isFault` if it could have, were something not missing. */
   | { is: "lost"; reason: string; isFault: boolean }
-  /** `command` opens its transcript. */
-  | { is: "teammate"; command?: Command }
+  /** `ticket` opens its transcript. */
+  | { is: "teammate"; ticket?: Ticket }
   | { is: "open"; where: string }
-  | { is: "quit" };
+  /** The user has quit it since, or has asked for another. */
+  | { is: "unwanted" };
 
 export interface Step {
   saved: SavedPane;
@@ -43,17 +41,17 @@ export interface TabPlan {
   steps: Step[];
 }
 
-export interface Circumstances {
+export interface Restoring {
   client: Client;
   agents: Agent[];
   present: Present;
-  /** The run that saved the workspace. */
-  run: string;
-  /** The user asked for this very workspace, so agents that they have quit since come back too. */
-  isChosen: boolean;
+  /** The name of the workspace. */
+  name: string;
+  /** What the user asked for by name or number. Agents that they have quit since then come back too. */
+  chosen?: SavedPane | "all";
 }
 
-export function startsAgent(outcome: Outcome): outcome is Extract<Outcome, { command: Command }> {
+export function startsAgent(outcome: Outcome): outcome is Extract<Outcome, { ticket: Ticket }> {
   return outcome.is === "resumed" || outcome.is === "picker" || outcome.is === "fresh";
 }
 
@@ -71,8 +69,8 @@ export function formerPane({ restored }: SavedPane, { run, panes }: Present): st
   return restored && restored.run === run && panes.includes(restored.pane) ? restored.pane : undefined;
 }
 
-/** An agent gets the folder of sessions that it had, whichever the caller has. */
-function variablesOf({ entry: { home_variable: name } }: Agent, { home }: SavedAgent): Environment {
+/** An agent gets the folder of sessions that it had, whichever its shell has. */
+function variablesOf({ entry: { home_variable: name } }: Agent, { home = "" }: SavedAgent): Record<string, string> {
   return name ? { [name]: home } : {};
 }
 
@@ -80,49 +78,100 @@ function homeFor({ env }: Client, agent: Agent, saved: SavedAgent): string | und
   return homeOf(agent.entry, { ...env, ...variablesOf(agent, saved) });
 }
 
-function commandFor(client: Client, agent: Agent, saved: SavedAgent, form: string[], id: string = ""): Command {
-  // The flags are picked again, so that no file can make a prompt of one.
-  const flags = flagsOf(agent.entry, saved.flags.flat()).kept.flat();
-  const args = [...form.map((word) => word.replaceAll(ID, id)), ...flags];
-  return { argv: commandOf(client, agent, args), variables: variablesOf(agent, saved) };
+/** Why an agent can't be started as it was, whatever its new shell's environment is. */
+function holdOf({ origin, droppedFlags }: SavedAgent): string | undefined {
+  if (!origin) return "the claude-wez that saved it didn't note its limits or its account";
+  if (origin.isUnreadable) return "the arguments or the environment that it was started with couldn't be read";
+  if (droppedFlags.length > 0) return `it was started with ${droppedFlags.join(", ")}, which can't be saved`;
+  if (origin.resumeWith !== undefined) return undefined;
+  if (origin.wrapper !== undefined) {
+    return `it ran under ${origin.wrapper}, which may have set its limits or its account`;
+  }
+  return origin.isConfined ? "it was confined, as by a sandbox, and a new pane is not" : undefined;
 }
 
-function teammateOutcome({ client, run }: Circumstances, agent: Agent, saved: SavedAgent): Outcome {
-  const { entry } = agent;
-  const id = teammatesSession(entry, homeFor(client, agent, saved), saved.teammate!, startOf(run));
+/** The name is tried before the path, which may be of a version that has since been replaced. */
+function programsOf({ cwd }: Client, { command: [name], entry }: Agent, { origin }: SavedAgent): string[] {
+  const named = name.includes("/") ? absolute(name, cwd) : name;
+  if (entry.command || origin?.program === undefined) return [named];
+  // A shell script may be a wrapper that has the agent's name.
+  return origin.isShellScript ? [origin.program, named] : [named, origin.program];
+}
+
+/** `form` is the arguments that say which conversation to open. */
+function ticketFor(client: Client, agent: Agent, saved: SavedAgent, form: string[], transcript?: string): Ticket {
+  const { entry, command: [name, ...standing] } = agent;
+  const { title, origin } = saved;
+  // The flags are picked again, so that no file can make a prompt of one.
+  const flags = withLastChoices(entry, saved, flagsOf(entry, saved.flags.flat()).kept, transcript);
+  const args = [...form, ...flags.flat()];
+  const common = { title, variables: variablesOf(agent, saved), hold: holdOf(saved) };
+  if (origin?.resumeWith !== undefined) return { ...common, programs: [origin.resumeWith], args, hasLauncher: false };
   return {
-    is: "teammate",
-    command: id && entry.resume ? commandFor(client, agent, saved, entry.resume, id) : undefined,
+    ...common,
+    programs: programsOf(client, agent, saved),
+    args: [...standing, ...args],
+    hasLauncher: origin?.hasLauncher ?? basename(name) === "claude",
+    accounts: origin?.accounts && { ...origin.accounts, patterns: entry.account_variables ?? [] },
   };
 }
 
+function withId(form: string[], id: string): string[] {
+  return form.map((word) => word.replaceAll(ID, id));
+}
+
+function teammateOutcome({ client, name }: Restoring, agent: Agent, saved: SavedAgent): Outcome {
+  const { entry } = agent;
+  const id = teammatesSession(entry, homeFor(client, agent, saved), saved.teammate!, startOf(name));
+  const ticket = id && entry.resume ? ticketFor(client, agent, saved, withId(entry.resume, id)) : undefined;
+  return { is: "teammate", ticket };
+}
+
 function conversationOutcome(client: Client, agent: Agent, saved: SavedAgent): Outcome {
-  const { resume, resume_picker: picker, transcript } = agent.entry;
-  const { sessionId } = saved;
+  const { resume, resume_picker: picker } = agent.entry;
+  const { sessionId, job } = saved;
   if (!resume?.length) return { is: "lost", reason: `${agent.label} can't resume by id`, isFault: false };
   if (sessionId === undefined) {
-    if (picker?.length) return { is: "picker", command: commandFor(client, agent, saved, picker) };
+    if (picker?.length) return { is: "picker", ticket: ticketFor(client, agent, saved, picker) };
     return { is: "lost", reason: `its session is unknown, and ${agent.label} has no picker to open`, isFault: false };
   }
   const home = homeFor(client, agent, saved);
-  if (!transcript || !home || findTranscript(agent.entry, home, sessionId)) {
-    return { is: "resumed", command: commandFor(client, agent, saved, resume, sessionId) };
+  // A session that Claude Code's daemon is still running has the limits and the account that it had.
+  if (job !== undefined && isJobRunning({ CLAUDE_CONFIG_DIR: home }, job)) {
+    const ticket = ticketFor(client, agent, saved, []);
+    return { is: "resumed", ticket: { ...ticket, args: ["attach", job], accounts: undefined, hold: undefined } };
   }
-  if (saved.isEmpty) return { is: "fresh", command: commandFor(client, agent, saved, []) };
+  const transcript = findTranscript(agent.entry, home, sessionId);
+  if (transcript || !agent.entry.transcript || !home) {
+    return { is: "resumed", ticket: ticketFor(client, agent, saved, withId(resume, sessionId), transcript) };
+  }
+  if (saved.isEmpty) return { is: "fresh", ticket: ticketFor(client, agent, saved, []) };
   throw new Failure(`the transcript of ${sessionId} has gone from ${home}`);
 }
 
-function outcomeOf(circumstances: Circumstances, pane: SavedPane): Outcome {
-  const { client, agents, present, isChosen } = circumstances;
-  const { agent: saved, directory, restored } = pane;
+/** Where an agent is open: by its conversation, or else by what an earlier `restore` started for it. */
+function placeOf(pane: SavedPane, present: Present): string | undefined {
+  const { agent, restored } = pane;
+  const bySession = present.sessions.get(agent?.sessionId ?? "");
+  if (bySession || !restored?.hasAgent) return bySession;
+  const former = formerPane(pane, present);
+  const isStillThere = restored.pid !== undefined && present.runs.includes(restored.run) && isAlive(restored.pid);
+  if (isStillThere) return former ?? `process ${restored.pid}`;
+  return present.agentPanes.find((id) => id === former && restored.pid === undefined);
+}
+
+function outcomeOf(restoring: Restoring, pane: SavedPane): Outcome {
+  const { client, agents, present, chosen } = restoring;
+  const { agent: saved, directory } = pane;
+  if (typeof chosen === "object" && chosen !== pane) return { is: "unwanted" };
   if (!saved) return { is: "shell" };
-  const where = present.sessions.get(saved.sessionId ?? "") ?? (restored?.hasAgent && formerPane(pane, present));
-  if (saved.isQuit && !isChosen) return { is: "quit" };
+  if (saved.isQuit && !chosen) return { is: "unwanted" };
+  const where = placeOf(pane, present);
   if (where) return { is: "open", where };
   try {
     const agent = agents.find(({ name }) => name === saved.kind);
     if (!agent) throw new Failure(`agents.toml no longer has ${saved.kind}`);
-    if (saved.teammate) return teammateOutcome(circumstances, agent, saved);
+    if (saved.teammate) return teammateOutcome(restoring, agent, saved);
     if (!isFolder(directory)) {
       throw new Failure(directory ? `its folder has gone: ${directory}` : "its folder is unknown");
     }
@@ -133,10 +182,10 @@ function outcomeOf(circumstances: Circumstances, pane: SavedPane): Outcome {
   }
 }
 
-function planTab(circumstances: Circumstances, { panes }: SavedTab): Step[] {
-  const { present } = circumstances;
+function planTab(restoring: Restoring, { panes }: SavedTab): Step[] {
+  const { present } = restoring;
   const outcomes = panes.map((pane) => {
-    const outcome = outcomeOf(circumstances, pane);
+    const outcome = outcomeOf(restoring, pane);
     // Two panes may have had one conversation.
     if (outcome.is === "resumed") present.sessions.set(pane.agent!.sessionId!, "another tab or pane");
     return outcome;
@@ -145,14 +194,17 @@ function planTab(circumstances: Circumstances, { panes }: SavedTab): Step[] {
   const isWanted = outcomes.some((outcome) => startsAgent(outcome) || outcome.is === "lost");
   return panes.map((saved, at) => {
     const outcome = outcomes[at];
+    const isThere = formerPane(saved, present) !== undefined;
+    // Trying again could only hold it again.
+    if (startsAgent(outcome)) return { saved, outcome, opens: !isThere || outcome.ticket.hold === undefined };
     const canBeShell = outcome.is === "shell" || (outcome.is === "lost" && isFolder(saved.directory));
-    return { saved, outcome, opens: startsAgent(outcome) || (isWanted && canBeShell && !formerPane(saved, present)) };
+    return { saved, outcome, opens: isWanted && canBeShell && !isThere };
   });
 }
 
-export function plan(workspace: Workspace, circumstances: Circumstances): TabPlan[] {
-  const present = { ...circumstances.present, sessions: new Map(circumstances.present.sessions) };
+export function plan(workspace: Workspace, restoring: Restoring): TabPlan[] {
+  const present = { ...restoring.present, sessions: new Map(restoring.present.sessions) };
   return workspace.windows.flatMap((window) =>
-    window.tabs.map((tab) => ({ window, tab, steps: planTab({ ...circumstances, present }, tab) }))
+    window.tabs.map((tab) => ({ window, tab, steps: planTab({ ...restoring, present }, tab) }))
   );
 }

@@ -1,47 +1,68 @@
-// Opens the tabs of a plan, and sees their agents start.
+// Opens the tabs of a plan, each pane with a fresh shell, and sees their agents start.
+import { reconnect } from "../connection/connect.ts";
 import type { Connection } from "../connection/connection.ts";
+import { listPanes, readLines } from "../connection/panes.ts";
 import { mapPanes } from "../layout/cell.ts";
 import { removePane } from "../layout/split.ts";
 import type { Job } from "../mux/keeper/jobs.ts";
-import { isShell, nameOf, readsTerminal } from "../os/argv.ts";
+import { shortHash } from "../os/bytes.ts";
 import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
+import { invocationOf } from "../os/invocation.ts";
 import { isExecutable } from "../os/paths.ts";
-import { ProcessTable } from "../os/processes.ts";
+import { isAlive, ProcessTable } from "../os/processes.ts";
 import { home, loginShell } from "../os/users.ts";
-import { poll } from "../os/wait.ts";
-import { listNotedPanes, noteNickname, noteOpened } from "../relay/notes.ts";
-import { type AgentStatus, Roster } from "../relay/roster.ts";
+import { poll, sleep } from "../os/wait.ts";
+import { NEXT_AGENT, noteNickname, noteOpened } from "../relay/notes.ts";
+import { Roster } from "../relay/roster.ts";
 import type { UsersTab } from "../tmux/programs/users-tab.ts";
-import type { WorkspaceFolder } from "./folder.ts";
-import { type Circumstances, folderOf, formerPane, isFolder, startsAgent, type Step, type TabPlan } from "./plan.ts";
-import { layoutOf, panesIn, type SavedWindow } from "./workspace.ts";
+import { sameVariables } from "./accounts.ts";
+import { folderOf, formerPane, isFolder, type Restoring, startsAgent, type Step, type TabPlan } from "./plan.ts";
+import { startInPane } from "./start.ts";
+import type { Answer } from "./ticket.ts";
+import { layoutOf, type SavedPane, type SavedWindow } from "./workspace.ts";
 
 /** How long the agents get to start. */
 const START_TIMEOUT = 20_000;
-/** Runs an agent, and then becomes a login shell, as WezTerm's own panes are. */
-const THEN_SHELL = 'trap : INT QUIT; "$@"; exec "$SHELL" -l';
+/** How long a shell gets to finish drawing its prompt. */
+const DRAW_DELAY = 300;
+/** WezTerm sets these for each pane, so they are not in its own environment. */
+const TERMINALS_VARIABLE = /^(TERM|COLORTERM|TERM_PROGRAM(_VERSION)?|WEZTERM_(?!PANE).*)$/;
 
-/** What came of a step that was to get a pane. */
-export type Result =
-  | { pane: string; state: "starting" | "ready" | "asking" | "working" | "ended" }
-  | { pane?: undefined; failure: string };
+/** What came of a step that was to get a pane. `state` is that of an agent that has started. */
+export interface Result {
+  pane?: string;
+  answer?: Answer;
+  state?: "ready" | "asking" | "working" | "ended";
+}
 
-function jobOf(env: Environment, step: Step): Job {
-  const { outcome } = step;
+/** Records where a saved pane has been opened. */
+export type NoteRestored = (step: Step, restored: SavedPane["restored"]) => void;
+
+/** What a tab that the user opens would start with: WezTerm's own environment, and none of the caller's project. */
+async function freshEnvironment(connection: Connection): Promise<Environment> {
+  const { env } = connection.client;
+  const table = new ProcessTable();
+  const wezterm = (await listPanes(connection)).map(({ tty }) => table.first(tty)?.parent).find(Boolean);
+  const terminals = Object.entries(env).filter(([name]) => TERMINALS_VARIABLE.test(name));
+  const own = wezterm === undefined ? undefined : invocationOf(wezterm)?.env;
+  return { HOME: home(env), LANG: env.LANG, ...own, ...Object.fromEntries(terminals) };
+}
+
+/** `env` is the caller's. Of that, a pane gets only what chose its agent's account, which no file may hold. */
+async function jobOf(env: Environment, step: Step): Promise<Job> {
+  const { shell, accounts } = step.saved.agent?.origin ?? {};
+  const usual = [env.SHELL ?? "", loginShell()].find(isExecutable) ?? "/bin/sh";
   const directory = folderOf(step);
-  const shell = [env.SHELL ?? "", loginShell()].find(isExecutable) ?? "/bin/sh";
-  const cwd = isFolder(directory) ? directory : home(env);
-  if (!startsAgent(outcome)) return { argv: [shell, "-l"], cwd, variables: { SHELL: shell } };
-  const { argv, variables } = outcome.command;
-  // JSON would lose a variable that is to be removed, so `env` does that.
-  const removals = Object.keys(variables).filter((name) => !variables[name]).flatMap((name) => ["-u", name]);
-  const script = ["/usr/bin/env", ...removals, "/bin/sh", "-c", THEN_SHELL, "sh"];
-  return { argv: [...script, ...argv], cwd, variables: { ...variables, SHELL: shell } };
+  return {
+    argv: shell && isExecutable(shell[0]) ? shell : [usual, "-l"],
+    cwd: isFolder(directory) ? directory : home(env),
+    variables: { SHELL: usual, ...accounts && await sameVariables(accounts, env) },
+  };
 }
 
 /** The room of a pane that doesn't come back goes to the one before it, as a teammate's does to its lead. */
-function requestFor(env: Environment, { window, tab, steps }: TabPlan, beside: string | undefined): UsersTab {
+async function requestFor(env: Environment, { window, tab, steps }: TabPlan, beside?: string): Promise<UsersTab> {
   const opening = steps.filter(({ opens }) => opens);
   const layout = steps.reduceRight((rest, { opens }, at) => opens ? rest : removePane(rest, at), layoutOf(tab)!);
   const active = opening.indexOf(steps[tab.active]);
@@ -53,103 +74,119 @@ function requestFor(env: Environment, { window, tab, steps }: TabPlan, beside: s
     layout: mapPanes(layout, (at) => opening.indexOf(steps[at])),
     active: Math.max(0, active),
     isZoomed: tab.isZoomed && active >= 0,
-    jobs: opening.map((step) => jobOf(env, step)),
+    jobs: await Promise.all(opening.map((step) => jobOf(env, step))),
   };
 }
 
 /** For each saved window that an earlier `restore` has opened, one of its panes. */
-function formerWindows({ present }: Circumstances, tabs: TabPlan[]): Map<SavedWindow, string> {
+function formerWindows({ present }: Restoring, tabs: TabPlan[]): Map<SavedWindow, string> {
   return new Map(tabs.flatMap(({ window, tab }) => {
     const former = tab.panes.map((pane) => formerPane(pane, present)).find(Boolean);
     return former ? [[window, former]] : [];
   }));
 }
 
-function isAtPrompt(table: ProcessTable, tty: string): boolean {
-  const argv = table.foreground(tty).slice(0, 1).flatMap(({ pid }) => table.arguments(pid));
-  return isShell(nameOf(argv)) && readsTerminal(argv);
+async function hashOfScreen(connection: Connection, pane: string): Promise<string | undefined> {
+  const text = await readLines(connection, pane, Infinity).catch(() => undefined);
+  return text && shortHash(text.replace(/\s/g, ""));
 }
 
-/** A nickname that another agent has taken meanwhile stays that agent's. */
-async function giveNotes(
-  connection: Connection,
-  { saved }: Step,
-  seen: AgentStatus,
-  all: AgentStatus[],
-): Promise<void> {
+/** Closes the pane of an earlier try, unless the user has done anything there. */
+async function closeFormer(connection: Connection, { present }: Restoring, { saved }: Step): Promise<void> {
+  const former = formerPane(saved, present);
+  const left = saved.restored?.screen;
+  if (former && left && left === await hashOfScreen(connection, former)) {
+    await connection.run("kill-pane", "-t", former);
+  }
+}
+
+/** The notes wait in the pane, so they reach an agent that starts after `restore` has ended. */
+async function leaveNotes(connection: Connection, { saved }: Step, pane: string, taken: string[]): Promise<void> {
   const { nickname = "", isOpened } = saved.agent!;
-  const isTaken = all.some((other) => other !== seen && other.nickname?.toLowerCase() === nickname.toLowerCase());
-  const note = isOpened ? noteOpened : noteNickname;
-  if (isOpened || nickname) await note(connection, seen.pane.id, seen.process.pid, isTaken ? "" : nickname);
+  const free = taken.includes(nickname.toLowerCase()) ? "" : nickname;
+  if (isOpened || free) await (isOpened ? noteOpened : noteNickname)(connection, pane, NEXT_AGENT, free);
+}
+
+function pidOf({ answer }: Result): number | undefined {
+  return answer && "pid" in answer ? answer.pid : undefined;
 }
 
 /** Waits until each agent is ready, asks something, is still at work or has ended. A picker need only have started. */
-async function seeStarted(
-  connection: Connection,
-  { agents }: Circumstances,
-  results: Map<Step, Result>,
-): Promise<void> {
-  const roster = new Roster(connection, agents);
-  const noted = new Set<number>();
+async function seeStarted(roster: Roster, results: Map<Step, Result>): Promise<void> {
+  const starting = (): [Step, Result][] => [...results].filter(([, result]) => pidOf(result) && !result.state);
   await poll(async () => {
-    const panes = await listNotedPanes(connection);
-    const all = await roster.look(panes);
-    const table = new ProcessTable();
-    for (const [step, result] of results) {
-      if (result.pane === undefined || result.state !== "starting") continue;
+    const all = await roster.look();
+    for (const [step, result] of starting()) {
       const seen = all.find(({ pane }) => pane.id === result.pane);
-      const pane = panes.find(({ id }) => id === result.pane);
-      if (!seen) {
-        if (!pane || isAtPrompt(table, pane.tty)) result.state = "ended";
-        continue;
-      }
-      if (!noted.has(seen.process.pid)) await giveNotes(connection, step, seen, all);
-      noted.add(seen.process.pid);
-      if (step.outcome.is === "picker") result.state = "ready";
+      if (!isAlive(pidOf(result)!)) result.state = "ended";
+      else if (!seen) continue;
+      else if (step.outcome.is === "picker") result.state = "ready";
       else if (seen.state !== "busy") result.state = seen.state;
-      // Codex's daemon goes on with a turn after WezTerm has ended.
+      // A daemon goes on with a turn after WezTerm has ended.
       else if (seen.working && step.saved.agent!.isInTurn) result.state = "working";
     }
-    return [...results.values()].every((result) => result.pane === undefined || result.state !== "starting");
+    return starting().length === 0;
   }, { timeout: START_TIMEOUT, interval: 400 });
 }
 
-/** Each pane is noted in the saved workspace as soon as it is open, so that a second `restore` leaves it alone. */
+/** Each pane is noted in the saved workspace as soon as it is open, so that a second `restore` knows of it. */
 export async function reopen(
   connection: Connection,
-  folder: WorkspaceFolder,
-  circumstances: Circumstances,
+  restoring: Restoring,
   tabs: TabPlan[],
+  note: NoteRestored,
 ): Promise<Map<Step, Result>> {
-  const { client: { env }, present, run } = circumstances;
-  const steps = tabs.flatMap((tab) => tab.steps);
-  const windows = formerWindows(circumstances, tabs);
+  const { client, present, agents } = restoring;
+  const run = present.run!;
+  const opener = await reconnect({ ...client, env: await freshEnvironment(connection) }, connection.address);
+  const roster = new Roster(connection, agents);
+  // A nickname that another agent has taken meanwhile stays that agent's.
+  const taken = (await roster.look()).flatMap(({ nickname }) => nickname?.toLowerCase() ?? []);
+  const windows = formerWindows(restoring, tabs);
   const own = await connection.namedPane();
   const results = new Map<Step, Result>();
+  const starts: Promise<void>[] = [];
+
+  const start = async (step: Step, pane: string): Promise<void> => {
+    const { outcome } = step;
+    const result: Result = { pane };
+    results.set(step, result);
+    note(step, { run, pane, hasAgent: startsAgent(outcome) });
+    if (!startsAgent(outcome)) return;
+    await leaveNotes(connection, step, pane, taken);
+    result.answer = await startInPane(connection, pane, outcome.ticket);
+    note(step, { run, pane, hasAgent: true, pid: pidOf(result) });
+  };
+  const open = async (tab: TabPlan, opening: Step[]): Promise<void> => {
+    // The caller's window stands for the first that was in its workspace.
+    const isFirst = tabs.find(({ window }) => window.workspace === tab.window.workspace)!.window === tab.window;
+    const request = await requestFor(client.env, tab, windows.get(tab.window) ?? (isFirst ? own : undefined));
+    const ids = (await opener.run("--open-tab", JSON.stringify(request))).trim().split(" ").map((id) => `%${id}`);
+    windows.set(tab.window, ids[0]);
+    starts.push(...opening.map((step, at) => start(step, ids[at])));
+    for (const step of opening) await closeFormer(connection, restoring, step);
+  };
+
   for (const tab of tabs) {
     const opening = tab.steps.filter(({ opens }) => opens);
     if (opening.length === 0) continue;
-    try {
-      // The caller's window stands for the first that was in its workspace.
-      const isFirst = tabs.find(({ window }) => window.workspace === tab.window.workspace)!.window === tab.window;
-      const request = requestFor(env, tab, windows.get(tab.window) ?? (isFirst ? own : undefined));
-      const ids = (await connection.run("--open-tab", JSON.stringify(request))).trim().split(" ").map((id) => `%${id}`);
-      windows.set(tab.window, ids[0]);
-      opening.forEach((step, at) => {
-        results.set(step, { pane: ids[at], state: startsAgent(step.outcome) ? "starting" : "ready" });
-      });
-      folder.edit(run, (workspace) => {
-        opening.forEach((step, at) => {
-          const pane = panesIn(workspace)[steps.indexOf(step)];
-          pane.restored = { run: present.run!, pane: ids[at], hasAgent: startsAgent(step.outcome) };
-          delete pane.agent?.isQuit;
-        });
-      });
-    } catch (error) {
+    await open(tab, opening).catch((error) => {
       if (!(error instanceof Failure)) throw error;
-      for (const step of opening) if (!results.has(step)) results.set(step, { failure: error.message });
-    }
+      for (const step of opening) if (!results.has(step)) results.set(step, { answer: { failure: error.message } });
+    });
   }
-  await seeStarted(connection, circumstances, results);
+  await Promise.all(starts);
+  await seeStarted(roster, results);
+
+  const unstarted = [...results].filter(([, result]) => result.pane && hasFailed(result));
+  if (unstarted.length > 0) await sleep(DRAW_DELAY);
+  for (const [step, { pane }] of unstarted) {
+    note(step, { run, pane: pane!, hasAgent: true, screen: await hashOfScreen(connection, pane!) });
+  }
   return results;
+}
+
+/** Whether an agent was to start, and is not running. */
+export function hasFailed(result: Result): boolean {
+  return result.answer !== undefined && (pidOf(result) === undefined || result.state === "ended");
 }

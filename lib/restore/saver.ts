@@ -8,8 +8,9 @@ import type { Instance } from "../mux/instance.ts";
 import { allPlaces, type Session, type Window } from "../mux/model/state.ts";
 import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { dirname } from "../os/paths.ts";
-import { isAlive } from "../os/processes.ts";
+import { invocationOf } from "../os/invocation.ts";
+import { dirname, withoutDeletedMark } from "../os/paths.ts";
+import { isAlive, isOnTty, ProcessTable } from "../os/processes.ts";
 import { clock } from "../os/wait.ts";
 import type { AgentConsumer } from "../relay/marks/marker.ts";
 import { notesIn, wasOpenedByUs } from "../relay/notes.ts";
@@ -19,7 +20,14 @@ import type { Look } from "../tmux/watcher/watcher.ts";
 import { pathOfUrl } from "../wezterm/listing.ts";
 import { Describer } from "./describe.ts";
 import { runOf, WorkspaceFolder } from "./folder.ts";
-import { panesIn, type SavedAgent, type SavedTab, type SavedWindow, WORKSPACE_VERSION } from "./workspace.ts";
+import {
+  panesIn,
+  type SavedAgent,
+  type SavedPane,
+  type SavedTab,
+  type SavedWindow,
+  WORKSPACE_VERSION,
+} from "./workspace.ts";
 
 /** With a look on either side of it, an agent that the user quits is dropped within ten seconds. */
 export const GRACE = 7000;
@@ -44,14 +52,21 @@ interface Snapshot {
   agents: Followed[];
 }
 
+/** The folder of the program that is in front on a tty. */
+async function directoryOn(tty: string | null, table: ProcessTable): Promise<string | undefined> {
+  const [leader] = tty ? (await table.load()).foreground(tty) : [];
+  const path = leader && (await table.load(leader.pid)).directory(leader.pid);
+  return path && withoutDeletedMark(path);
+}
+
 export class Saver implements AgentConsumer {
   readonly #folder: WorkspaceFolder;
   readonly #run: string;
   /** These two are by pid. */
   #describers = new Map<number, Describer>();
   #agents = new Map<number, Followed>();
-  /** By pane. */
-  #directories = new Map<number, string>();
+  /** By pane: its folder, and what WezTerm said of that when it was read. */
+  #directories = new Map<number, { url: string; path: string }>();
   #tabs: Snapshot[] = [];
   /** Tabs as they were before each recent loss, oldest first. */
   #held: { snapshot: Snapshot; until: number }[] = [];
@@ -72,8 +87,10 @@ export class Saver implements AgentConsumer {
   }
 
   async update(records: AgentRecord[], look: Look): Promise<void> {
-    this.#followDirectories(look);
-    this.#followAgents(records, look);
+    const table = new ProcessTable();
+    if (this.#written === undefined) this.#takeOver(look, await table.load());
+    await this.#followDirectories(look, table);
+    await this.#followAgents(records, look, table);
     const hasLost = ({ paneIds, agents }: Snapshot): boolean =>
       paneIds.some((id) => !look.rows.has(id)) || agents.some(({ pid }) => !this.#agents.has(pid));
     const now = this.now();
@@ -87,33 +104,53 @@ export class Saver implements AgentConsumer {
     const all = [...this.#held.map(({ snapshot }) => snapshot), ...this.#tabs];
     await this.#write(all.filter((snapshot) => all.find(({ id }) => id === snapshot.id) === snapshot));
     const isStillSaved = ({ pid }: Followed): boolean => all.some(({ agents }) => agents.some((a) => a.pid === pid));
-    this.#noteQuit(expired.flatMap(({ snapshot }) => snapshot.agents).filter((agent) => !isStillSaved(agent)));
+    const ended = expired.flatMap(({ snapshot }) => snapshot.agents).filter((agent) => !isStillSaved(agent));
+    for (const agent of ended.filter(({ saved }) => !saved.teammate)) await this.#noteEnded(agent);
   }
 
-  /** WezTerm gives no folder for a pane whose program is ending. */
-  #followDirectories({ rows }: Look): void {
+  /** Goes on from what an earlier server saved. An agent that Ctrl-Z has stopped is known in no other way. */
+  #takeOver({ rows }: Look, table: ProcessTable): void {
+    const former = this.#folder.read(this.#run);
+    for (const { agent: saved, directory } of former && !(former instanceof Failure) ? panesIn(former) : []) {
+      const process = table.find(saved?.pid ?? 0);
+      const [pane] = [...rows].find(([, row]) => process && isOnTty(process, row.tty_name ?? "")) ?? [];
+      if (pane !== undefined) this.#agents.set(process!.pid, { pid: process!.pid, pane, directory, saved: saved! });
+    }
+  }
+
+  /** WezTerm's URL says when a folder has changed, but garbles a name with % or \ in it. The process has it exactly. */
+  async #followDirectories({ rows }: Look, table: ProcessTable): Promise<void> {
     const former = this.#directories;
-    this.#directories = new Map([...rows].map(([id, row]) => [id, pathOfUrl(row.cwd ?? "") ?? former.get(id) ?? ""]));
+    this.#directories = new Map();
+    for (const [id, { cwd: url, tty_name: tty }] of rows) {
+      const known = former.get(id);
+      // WezTerm gives no folder for a pane whose program is ending.
+      const isSame = known && (!url || url === known.url);
+      this.#directories.set(id, isSame ? known : { url, path: await directoryOn(tty, table) ?? pathOfUrl(url) ?? "" });
+    }
   }
 
-  #followAgents(records: AgentRecord[], { state, rows }: Look): void {
+  async #followAgents(records: AgentRecord[], { state, rows }: Look, table: ProcessTable): Promise<void> {
     // One that Ctrl-Z has stopped has no record, since it is not in front.
     this.#agents = new Map([...this.#agents].filter(([pid, { pane }]) => rows.has(pane) && isAlive(pid)));
-    const describers = new Map<number, Describer>();
+    for (const pid of this.#describers.keys()) if (!isAlive(pid)) this.#describers.delete(pid);
     // An agent behind ssh could come back only by running another program again.
     for (const record of records.filter(({ pid, isHinted }) => !isHinted && isAlive(pid))) {
       const { pid } = record;
-      const describer = this.#describers.get(pid) ?? new Describer(record, this.env);
-      describers.set(pid, describer);
+      const former = this.#agents.get(pid);
+      let describer = this.#describers.get(pid);
+      if (!describer || describer.argv !== (invocationOf(pid)?.argv.join() ?? describer.argv)) {
+        describer = new Describer(record, this.env, await table.load(pid), describer ? undefined : former?.saved);
+        this.#describers.set(pid, describer);
+      }
       const pane = allPlaces(state).find((place) => `%${place.pane.id}` === record.pane)?.pane;
       if (!pane || !describer.isConversation) continue;
-      const directory = record.directory || this.#agents.get(pid)?.directory || this.#directories.get(pane.id) || "";
-      const saved = describer.describe(record, wasOpenedByUs(notesIn(pane.options), pid));
+      const directory = record.directory || former?.directory || this.#directories.get(pane.id)!.path;
+      const saved = await describer.describe(record, wasOpenedByUs(notesIn(pane.options), pid));
       // The agent in front goes last, where it wins over a stopped one in the same pane.
       this.#agents.delete(pid);
       this.#agents.set(pid, { pid, pane: pane.id, directory, saved });
     }
-    this.#describers = describers;
   }
 
   #snapshotOf(session: Session, window: Window): Snapshot | undefined {
@@ -122,7 +159,7 @@ export class Saver implements AgentConsumer {
     if (agents.length === 0) return undefined;
     const panes = paneIds.map((id) => {
       const agent = agents.findLast(({ pane }) => pane === id);
-      return { directory: agent?.directory ?? this.#directories.get(id) ?? "", agent: agent?.saved };
+      return { directory: agent?.directory ?? this.#directories.get(id)?.path ?? "", agent: agent?.saved };
     });
     const layout = formatLayout(mapPanes(window.layout, (id) => paneIds.indexOf(id)));
     const sessionName = STOCK_SESSION_NAME.test(session.name) ? undefined : session.name;
@@ -142,7 +179,7 @@ export class Saver implements AgentConsumer {
     const windows = [...Map.groupBy(inOrder, ({ session }) => session).values()]
       .map((tabs) => ({ ...tabs[0].window, tabs: tabs.map(({ tab }) => tab) }));
     const text = JSON.stringify(windows);
-    if (text === this.#written) return;
+    if (text === this.#written) return this.#folder.touch(this.#run);
     const former = this.#folder.read(this.#run);
     // A newer release has served this WezTerm before.
     if (former instanceof Failure && !(former instanceof Damaged)) throw former;
@@ -151,17 +188,19 @@ export class Saver implements AgentConsumer {
     if (!former) await this.#folder.prune();
   }
 
-  /** Without this, quitting every agent that came back would leave the workspace that they came from as the newest. */
-  #noteQuit(agents: Followed[]): void {
-    if (agents.length === 0) return;
-    for (const run of this.#folder.runs().filter((each) => each !== this.#run)) {
-      this.#folder.edit(run, (workspace) => {
-        for (const { agent, restored } of panesIn(workspace)) {
-          const isIt = ({ pane, saved }: Followed): boolean =>
-            (restored?.run === this.#run && restored.pane === `%${pane}` && restored.hasAgent) ||
-            (saved.sessionId !== undefined && saved.sessionId === agent?.sessionId);
-          if (agent && agents.some(isIt)) agent.isQuit = true;
-        }
+  /**
+   * Keeps an agent for `restore TITLE`, and marks it in the workspace that it came from. Without that, quitting every agent
+   * that came back would leave that workspace to be offered again.
+   */
+  async #noteEnded({ pid, directory, saved }: Followed): Promise<void> {
+    await this.#folder.keepEnded({ directory, agent: saved }, Date.now() - GRACE);
+    const isIt = ({ agent, restored }: SavedPane): boolean =>
+      (restored?.run === this.#run && restored.pid === pid) ||
+      (saved.sessionId !== undefined && saved.sessionId === agent?.sessionId);
+    for (const { name, isRunning, contents } of await this.#folder.runs()) {
+      if (isRunning || name === this.#run || contents instanceof Failure || !panesIn(contents).some(isIt)) continue;
+      this.#folder.edit(name, (workspace) => {
+        for (const { agent } of panesIn(workspace).filter(isIt)) agent!.isQuit = true;
       });
     }
   }

@@ -2,109 +2,119 @@
 // An optional field can be added to this format version. Any other change is a new version.
 import { z } from "npm:zod@4.6.7";
 import type { Cell } from "../layout/cell.ts";
-import { parseLayout } from "../layout/notation.ts";
+import { formatLayout, parseLayout } from "../layout/notation.ts";
 import { SESSION_ID } from "../relay/resume.ts";
 
 export const WORKSPACE_VERSION = 1;
 
-export interface SavedAgent {
-  kind: string;
-  title: string;
-  nickname?: string;
-  /** `relay start` opened it, so `relay stop` may close it. */
-  isOpened?: boolean;
-  sessionId?: string;
-  /** Its session had no transcript yet. */
-  isEmpty?: boolean;
-  /** Where it was started, if it has moved into a worktree and goes back there by itself. */
-  startedIn?: string;
-  /** Each is a flag with its values. */
-  flags: string[][];
-  /** The names of its other flags. */
-  droppedFlags: string[];
-  /** The value that it had for its `home_variable`. */
-  home?: string;
-  /** It was working, or asking something. */
-  isInTurn?: boolean;
-  teammate?: { name: string; team?: string };
-  /** It came back in a later run of WezTerm, and the user quit it there. */
-  isQuit?: boolean;
-}
-
-export interface SavedPane {
-  directory: string;
-  agent?: SavedAgent;
-  /** Where `restore` last opened it, and whether with its agent. */
-  restored?: { run: string; pane: string; hasAgent: boolean };
-}
-
-export interface SavedTab {
-  /** Empty unless the user gave it one. */
-  title: string;
-  /** A tmux layout string, whose cells are `panes` in order. */
-  layout: string;
-  panes: SavedPane[];
-  /** An index into `panes`. */
-  active: number;
-  isZoomed: boolean;
-}
-
-export interface SavedWindow {
-  /** WezTerm's own kind of workspace, such as "default". */
-  workspace: string;
-  /** Its name as a tmux session, if a command gave it one. */
-  sessionName?: string;
-  tabs: SavedTab[];
-}
-
-export interface Workspace {
-  version: number;
-  /** When it last changed, by `Date.now()`. */
-  saved: number;
-  windows: SavedWindow[];
-}
-
 const text = z.string().regex(/^[^\0]*$/);
 const flag = z.boolean().optional();
+/** By `Date.now()`. */
+const time = z.number();
 
-const AGENT: z.ZodType<SavedAgent> = z.object({
+/** How an agent was started, apart from its flags. */
+const ORIGIN = z.object({
+  /** When it was first seen. */
+  seen: time,
+  /** The command that starts a shell like the one that it was typed in. */
+  shell: z.array(text).min(1).optional(),
+  /** With this, none of the rest is known. */
+  isUnreadable: flag,
+  /** The path of its executable, or of its script. */
+  program: text.optional(),
+  isShellScript: flag,
+  hasLauncher: flag,
+  isConfined: flag,
+  /** The name of a program that it ran under. */
+  wrapper: text.optional(),
+  /** The program that its `CLAUDE_WEZ_RESUME_WITH` named. */
+  resumeWith: text.optional(),
+  accounts: z.object({ salt: text, hashes: z.record(text, text) }).optional(),
+});
+
+const AGENT = z.object({
   kind: text,
   title: text,
   nickname: text.optional(),
+  /** `relay start` opened it, so `relay stop` may close it. */
   isOpened: flag,
+  pid: z.int().optional(),
   sessionId: z.string().regex(SESSION_ID).optional(),
+  /** The short id of its session, if Claude Code's daemon held that. */
+  job: z.string().regex(SESSION_ID).optional(),
+  /** Claude Code's permission mode, as its screen last showed it. */
+  mode: z.string().regex(/^\w+$/).optional(),
+  /** Its session had no transcript yet. */
   isEmpty: flag,
+  /** Where it was started, if it has moved into a worktree and goes back there by itself. */
   startedIn: text.optional(),
+  /** Each is a flag with its values. */
   flags: z.array(z.array(text)),
+  /** The names of its other flags. */
   droppedFlags: z.array(text),
+  /** The value that it had for its `home_variable`. */
   home: text.optional(),
+  /** Release 0.2.0 saved none. */
+  origin: ORIGIN.optional(),
+  /** It was working, or asking something. */
   isInTurn: flag,
   teammate: z.object({ name: text, team: text.optional() }).optional(),
+  /** It came back in a later run of WezTerm, and the user quit it there. */
   isQuit: flag,
 });
 
-const PANE: z.ZodType<SavedPane> = z.object({
+const PANE = z.object({
   directory: text,
   agent: AGENT.optional(),
-  restored: z.object({ run: text, pane: text, hasAgent: z.boolean() }).optional(),
+  /** Where `restore` last opened it. */
+  restored: z.object({
+    run: text,
+    pane: text,
+    /** Whether its agent was to start there, and the process that it then became. */
+    hasAgent: z.boolean(),
+    pid: z.int().optional(),
+    /** A hash of the screen that it was left with, if its agent is not running. */
+    screen: text.optional(),
+  }).optional(),
 });
 
-const TAB: z.ZodType<SavedTab> = z.object({
+const TAB = z.object({
+  /** Empty unless the user gave it one. */
   title: text,
+  /** A tmux layout string, whose cells are `panes` in order. */
   layout: text,
   panes: z.array(PANE).min(1),
+  /** An index into `panes`. */
   active: z.int(),
   isZoomed: z.boolean(),
-}).refine((tab) => layoutOf(tab) !== undefined);
-
-const WORKSPACE: z.ZodType<Workspace> = z.object({
-  version: z.number(),
-  saved: z.number(),
-  windows: z.array(z.object({ workspace: text.min(1), sessionName: text.min(1).optional(), tabs: z.array(TAB) })),
 });
 
+const WINDOW = z.object({
+  /** WezTerm's own kind of workspace, such as "default". */
+  workspace: text.min(1),
+  /** Its name as a tmux session, if a command gave it one. */
+  sessionName: text.min(1).optional(),
+  tabs: z.array(TAB),
+});
+
+const WORKSPACE = z.object({
+  version: z.number(),
+  /** When it last changed. */
+  saved: time,
+  /** When its WezTerm was last seen running. Without this, that is the time of the file. */
+  ended: time.optional(),
+  windows: z.array(WINDOW),
+});
+
+export type Origin = z.infer<typeof ORIGIN>;
+export type SavedAgent = z.infer<typeof AGENT>;
+export type SavedPane = z.infer<typeof PANE>;
+export type SavedTab = z.infer<typeof TAB>;
+export type SavedWindow = z.infer<typeof WINDOW>;
+export type Workspace = z.infer<typeof WORKSPACE>;
+
 export function isValidWorkspace(workspace: Workspace): boolean {
-  return WORKSPACE.safeParse(workspace).success;
+  return WORKSPACE.safeParse(workspace).success && workspace.windows.every(({ tabs }) => tabs.every(layoutOf));
 }
 
 /** Its panes are indexes into the tab's. */
@@ -120,4 +130,11 @@ export function panesIn({ windows }: Workspace): SavedPane[] {
 /** All but the teammates, which can't come back. */
 export function agentsIn(workspace: Workspace): SavedAgent[] {
   return panesIn(workspace).flatMap(({ agent }) => agent && !agent.teammate ? [agent] : []);
+}
+
+/** A workspace with one tab, which has just this pane. */
+export function workspaceOf(pane: SavedPane, saved: number): Workspace {
+  const layout = formatLayout({ width: 80, height: 24, pane: 0 });
+  const tab = { title: "", layout, panes: [pane], active: 0, isZoomed: false };
+  return { version: WORKSPACE_VERSION, saved, windows: [{ workspace: "default", tabs: [tab] }] };
 }

@@ -19,6 +19,7 @@ testOnWezTerm("teams, pane mode and true colour are on, unless the user chose ot
   assert.equal(await seen(["-p", "a b", "", "c\r"]), "[--teammate-mode][tmux][-p][a b][][c\r] 1/1/%0");
   assert.equal(await seen(["--", "--help"]), "[--teammate-mode][tmux][--help] 1/1/%0");
   assert.equal(await seen(["mcp", "list"]), "[mcp][list] 1/1/%0");
+  assert.equal(await seen(["daemon", "status"]), "[daemon][status] 1/1/%0");
   assert.equal(await seen(["--teammate-mode=in-process"]), "[--teammate-mode=in-process] 1/1/%0");
   wez.write(".claude/settings.json", '{"teammateMode": "in-process"}');
   assert.equal(
@@ -48,6 +49,16 @@ Deno.test("outside WezTerm, or with no socket, it warns in one line and runs pla
     const { stdout, stderr } = await launch(box, ["x"], { env });
     assert.equal(stdout, "[x] //\n");
     assert.match(stderr, /^claude-wez: .*, so running plain claude\n$/);
+  }
+});
+
+Deno.test("a script named claude that calls the launcher gets the next claude on PATH", async () => {
+  await using box = new Sandbox();
+  box.write("real/claude", '#!/bin/sh\necho "real $KEY $*"\n', 0o755);
+  box.write("other", '#!/bin/sh\nclaude-wez "$@"\n', 0o755);
+  const PATH = `${box.home}/bin:${box.home}/real:${box.plain.PATH}`;
+  for (const script of ['KEY=work exec claude-wez "$@"', 'KEY=work "$HOME/other" "$@"']) {
+    assert.equal((await launch(box, ["x"], { script, env: { PATH } })).stdout, "real work x\n");
   }
 });
 
@@ -96,7 +107,7 @@ testOnWezTerm(
   "on a terminal the lead's $TMUX is hidden unless that is turned off, and its hint names us",
   async (wez) => {
     const script = 'echo "$CLAUDE_CODE_RESUME_HINT_COMMAND $3 ${CLAUDE_WEZ_TMUX:+kept}" >>"$HOME/seen"';
-    const claude = wez.write("bin/claude", `#!/bin/sh\n${script}\n`, 0o755);
+    const claude = wez.write("bin/claude", `#!/bin/sh\n# pwd -P >|\n${script}\n`, 0o755);
     wez.write("off/claude-wez/config.toml", "[lead]\nhide_tmux = false\n");
     await wez.open(`claude-wez --lead ${claude}; XDG_CONFIG_HOME="$HOME/off" claude-wez --lead ${claude}`);
     await eventually(() => wez.read("seen").split("\n").length > 2);

@@ -1,8 +1,9 @@
 // What is saved of a workspace, when it is dropped, and what restoring it would do.
 import { Failure } from "../../lib/os/failure.ts";
-import { ownCommand } from "../../lib/os/self.ts";
 import { builtInAgents } from "../../lib/relay/registry.ts";
 import { flagsOf, isConversation, resumedId } from "../../lib/relay/resume.ts";
+import { accountsOf, changedVariables, sameVariables } from "../../lib/restore/accounts.ts";
+import { withLastChoices } from "../../lib/restore/choices.ts";
 import { folderBeforeWorktree, usersArguments } from "../../lib/restore/describe.ts";
 import { WorkspaceFolder } from "../../lib/restore/folder.ts";
 import { restoreOffer } from "../../lib/restore/offer.ts";
@@ -33,17 +34,29 @@ Deno.test("only the flags that agents.toml lists are kept, and never a prompt or
     kept: [["-c", "model=o3"]],
     dropped: ["-c"],
   });
+  assert.deepEqual(flags("codex", "-sread-only", "--config", "model=o3", "-cmodel_providers.a.key=k", "-zsecret"), {
+    kept: [["-s", "read-only"], ["--config", "model=o3"]],
+    dropped: ["-c", "-z"],
+  });
+  assert.deepEqual(flags("copilot", "--deny-url", "a", "b", "-r", ID).kept, [["--deny-url", "a", "b"]]);
+  assert.deepEqual(flags("pi", "-nt", "-t", "read").kept, [["-nt"], ["-t", "read"]]);
 });
 
 Deno.test("a run that is no conversation isn't saved, and an id is taken only from a plain resume", () => {
   const [claude, codex] = [agentOf("claude").entry, agentOf("codex").entry];
-  assert.deepEqual([["-p", "x"], ["mcp", "list"], ["--agent", "doctor"], []].map((a) => isConversation(claude, a)), [
-    false,
-    false,
-    true,
-    true,
-  ]);
-  assert.deepEqual([["exec", "x"], ["-p", "review"]].map((args) => isConversation(codex, args)), [false, true]);
+  assert.deepEqual(
+    [["-p", "x"], ["--verbose", "--bg"], ["--agent", "doctor"], []].map((a) => isConversation(claude, a)),
+    [
+      false,
+      false,
+      true,
+      true,
+    ],
+  );
+  assert.deepEqual([["--search", "exec"], ["-p", "review"]].map((args) => isConversation(codex, args)), [false, true]);
+  assert.equal(resumedId(agentOf("opencode").entry, ["-s", "ses_12345678"]), "ses_12345678");
+  assert.equal(resumedId(agentOf("gemini").entry, ["-y", "-r", ID]), ID);
+  assert.equal(resumedId(codex, ["-m", "o3", "resume", "--search", ID]), ID);
   assert.equal(resumedId(claude, [`--resume=${ID}`]), ID);
   assert.equal(resumedId(claude, ["--resume", ID, "--fork-session"]), undefined);
   assert.equal(resumedId(codex, ["resume", "--last"]), undefined);
@@ -62,6 +75,47 @@ Deno.test("a Claude Code in its own worktree is started again where it was start
   const starts = ["/src/shop/web", tree, "/src/shopping", undefined].map((pwd) => folderBeforeWorktree(tree, pwd));
   assert.deepEqual(starts, ["/src/shop/web", tree, "/src/shop", "/src/shop"]);
   assert.equal(folderBeforeWorktree("/src/shop", "/src"), undefined);
+});
+
+Deno.test("an account's variables are compared by their hashes, and a new one counts too", async () => {
+  const saved = await accountsOf({ A_KEY: "work-key", A_URL: "gateway", OTHER: "1" }, ["A_*"]);
+  assert.doesNotMatch(JSON.stringify(saved), /work-key|gateway|OTHER/);
+  assert.notDeepEqual(saved.hashes, (await accountsOf({ A_KEY: "work-key", A_URL: "gateway" }, ["A_*"])).hashes);
+  const now = { A_KEY: "own-key", A_URL: "gateway", A_TOKEN: "t", A_EMPTY: "", OTHER: "2" };
+  assert.deepEqual(await changedVariables(saved, now, ["A_*"]), ["A_KEY", "A_TOKEN"]);
+  assert.deepEqual(await changedVariables(saved, {}, []), ["A_KEY", "A_URL"]);
+  assert.deepEqual(await sameVariables(saved, now), { A_URL: "gateway" });
+});
+
+Deno.test("the mode and the model are the last that the user chose in this run of the agent", async () => {
+  await using box = new Sandbox();
+  const chosen = (kind, saved, flags, ...lines) => {
+    const text = lines.map((line) => JSON.stringify({ timestamp: "2026-01-16T09:35:00Z", ...line })).join("\n");
+    const agent = { origin: { seen: 1000 }, ...saved };
+    return withLastChoices(agentOf(kind).entry, agent, flags, box.write("transcript", text)).flat().join(" ");
+  };
+  const started = [["--dangerously-skip-permissions"], ["--model", "opus"]];
+  const answer = { type: "assistant", message: { model: "claude-haiku" } };
+  const command = { message: { content: "<command-name>/model</command-name>\n<command-args>sonnet</command-args>" } };
+  assert.equal(chosen("claude", { mode: "bypassPermissions" }, started), "--dangerously-skip-permissions --model opus");
+  assert.equal(
+    chosen("claude", { mode: "plan" }, started, answer),
+    "--allow-dangerously-skip-permissions --permission-mode plan",
+  );
+  assert.equal(
+    chosen("claude", {}, [["--permission-mode", "auto"]], { permissionMode: "default" }, answer, command),
+    "--permission-mode default --model sonnet",
+  );
+  const turn = (type) => ({
+    type: "turn_context",
+    payload: { model: "o4", approval_policy: "on-request", sandbox_policy: { type } },
+  });
+  assert.equal(
+    chosen("codex", {}, [["--yolo"], ["-m", "o3"]], turn("read-only")),
+    "-c approval_policy=on-request -c sandbox_mode=read-only -m o4",
+  );
+  const earlier = { ...turn("danger-full-access"), timestamp: "1970-01-01T00:00:00Z" };
+  assert.equal(chosen("codex", {}, [["-s", "read-only"]], earlier), "-s read-only");
 });
 
 /** A saver on a clock of the test's. Tab 0 has panes 0 and 1 side by side, and tab 1 has pane 2. */
@@ -118,7 +172,7 @@ Deno.test("a stopped agent stays saved, and one behind ssh never is", async () =
   assert.equal(await lookAt(60_000, [0, 2], []), "shop");
 });
 
-Deno.test("the last five are kept, a damaged one stays, and a run without agents takes no place", async () => {
+Deno.test("the last five to end are kept, a damaged one stays, and a run without agents takes no place", async () => {
   await using box = new Sandbox();
   const folder = new WorkspaceFolder(rootOf(box));
   const damaged = ".local/state/wezterm-tmux-shim/workspaces/00000000-1.json";
@@ -126,12 +180,13 @@ Deno.test("the last five are kept, a damaged one stays, and a run without agents
   for (let run = 2; run <= 8; run++) {
     const { agent, lookAt } = startSaver(box, `00000000-${run}`);
     await lookAt(0, [0], run === 8 ? [] : [agent(0, `run${run}`)]);
-    folder.edit(`00000000-${run}`, (workspace) => workspace.saved = run);
+    folder.edit(`00000000-${run}`, (workspace) => workspace.ended = 10 - run);
   }
-  const names = (await folder.list()).map(({ contents }) =>
+  await folder.prune();
+  const names = (await folder.runs()).map(({ contents }) =>
     contents instanceof Failure ? "damaged" : agentsIn(contents)[0].title
   );
-  assert.deepEqual(names, ["damaged", "run7", "run6", "run5", "run4", "run3"]);
+  assert.deepEqual(names, ["damaged", "run2", "run3", "run4", "run5", "run7"]);
   folder.edit("00000000-1", () => assert.fail("a damaged file was edited"));
   assert.equal(box.read(damaged), '{"version":1,');
   assert.equal(Deno.statSync(`${folder.path}/00000000-7.json`).mode & 0o777, 0o600);
@@ -150,28 +205,65 @@ Deno.test("an agent that is resumed in a later run, and quit there, is no longer
   await lookAt(1000, [0], []);
   await lookAt(1000 + GRACE, [0], []);
   assert.equal(await restoreOffer(box.plain), "claude-wez restore brings back the agent of your last WezTerm.");
+  const ended = await new WorkspaceFolder(rootOf(box)).endedAgents();
+  assert.deepEqual(ended.map(({ contents }) => agentsIn(contents)[0].title), ["shop"]);
+});
+
+Deno.test("the last twenty agents to end are kept, each conversation once", async () => {
+  await using box = new Sandbox();
+  const folder = new WorkspaceFolder(rootOf(box));
+  const ids = [...Array(22).keys(), 21];
+  for (const [time, id] of ids.entries()) {
+    const agent = { kind: "codex", title: `${id}`, sessionId: `id-${id}`, flags: [], droppedFlags: [] };
+    await folder.keepEnded({ directory: "/", agent }, time);
+  }
+  const titles = (await folder.endedAgents()).map(({ contents }) => Number(agentsIn(contents)[0].title));
+  assert.deepEqual(titles, ids.slice(2, 22).reverse());
 });
 
 /** What would become of the panes of one tab. A pane that opens has a star. */
-function outcomesOf(box, panes, { present = {}, isChosen = false } = {}) {
-  const fill = (agent) => agent && { kind: "codex", title: "shop", flags: [], droppedFlags: [], ...agent };
+function outcomesOf(box, panes, { present = {}, chosen } = {}) {
+  const fill = (agent) => agent && { kind: "codex", title: "shop", flags: [], droppedFlags: [], origin: {}, ...agent };
   const tab = { panes: panes.map((pane) => ({ directory: box.home, ...pane, agent: fill(pane.agent) })) };
-  const client = { env: { HOME: box.home, PATH: `${box.home}/bin` }, cwd: box.home };
-  const circumstances = { client, agents: AGENTS, run: "00000000-1000", isChosen };
   const [{ steps }] = plan({ windows: [{ tabs: [tab] }] }, {
-    ...circumstances,
-    present: { run: "now", panes: ["%4"], sessions: new Map(), ...present },
+    client: { env: { HOME: box.home }, cwd: box.home },
+    agents: AGENTS,
+    name: "00000000-1000",
+    chosen,
+    present: { run: "now", runs: ["now"], panes: ["%4"], agentPanes: [], sessions: new Map(), ...present },
   });
-  return steps.map(({ outcome: { is, command, reason, where }, opens }) => {
-    const args = command?.argv.slice(command.argv[0].endsWith("/codex") ? 1 : ownCommand().length);
-    return [is + (opens ? "*" : ""), args ?? reason ?? where ?? []].flat().join(" ").replaceAll(box.home, "~");
+  return steps.map(({ outcome: { is, ticket, reason, where }, opens }) => {
+    const detail = (is !== "teammate" && ticket?.hold) || (ticket?.args ?? reason ?? where ?? []);
+    return [is + (opens ? "*" : ""), detail].flat().join(" ").replaceAll(box.home, "~");
   });
 }
 
 function installAgents(box) {
-  for (const name of ["claude", "codex", "gemini", "aider"]) box.write(`bin/${name}`, "#!/bin/sh\n", 0o755);
   box.write(`.codex/sessions/2026/01/16/rollout-2026-01-16T09-35-00-${ID}.jsonl`, "");
 }
+
+Deno.test("an agent that can't be repeated is held, unless its wrapper has named itself", async () => {
+  await using box = new Sandbox();
+  const outcomes = outcomesOf(box, [
+    { agent: { origin: undefined } },
+    { agent: { origin: { isUnreadable: true } } },
+    { agent: { origin: { isConfined: true } } },
+    { agent: { origin: { wrapper: "npx" } } },
+    { agent: { origin: { resumeWith: "/jail" }, droppedFlags: ["-c"] } },
+    { agent: { origin: { resumeWith: "/jail", wrapper: "jail", isConfined: true } } },
+  ]);
+  const reasons = [/didn't note its limits/, /couldn't be read/, /was confined/, /under npx/, /with -c,/, /\* resume$/];
+  reasons.forEach((reason, at) => assert.match(outcomes[at], reason));
+});
+
+Deno.test("a session that Claude Code's daemon is running is attached to, and one that it has dropped is resumed", async () => {
+  await using box = new Sandbox();
+  box.write(`.claude/projects/-shop/${ID}.jsonl`, "");
+  const panes = [{ agent: { kind: "claude", sessionId: ID, job: "0b1f6c1e" } }];
+  assert.deepEqual(outcomesOf(box, panes), [`resumed* --resume ${ID}`]);
+  box.write(`.claude/sessions/${Deno.pid}.json`, JSON.stringify({ status: "idle", sessionId: ID, jobId: "0b1f6c1e" }));
+  assert.deepEqual(outcomesOf(box, panes), ["resumed* attach 0b1f6c1e"]);
+});
 
 Deno.test("a conversation is resumed by its id, and an unknown id is never guessed", async () => {
   await using box = new Sandbox();
@@ -193,7 +285,7 @@ Deno.test("a conversation is resumed by its id, and an unknown id is never guess
       "open another tab or pane",
       "picker* resume",
       "resumed* --resume other-id-1",
-      "fresh* --",
+      "fresh*",
       "lost* its session is unknown, and Gemini CLI has no picker to open",
       "lost* Aider can't resume by id",
       "shell*",
@@ -207,14 +299,12 @@ Deno.test("what has gone is named, and the rest comes back", async () => {
   const outcomes = outcomesOf(box, [
     { directory: `${box.home}/gone`, agent: { sessionId: ID } },
     { agent: { kind: "claude", sessionId: ID } },
-    { agent: { kind: "opencode", sessionId: ID } },
     { agent: { kind: "helper" } },
     { agent: { sessionId: ID } },
   ]);
   assert.deepEqual(outcomes.map((text) => text.split(";")[0]), [
     "lost its folder has gone: ~/gone",
     `lost* the transcript of ${ID} has gone from ~/.claude`,
-    "lost* can't find the program opencode",
     "lost* agents.toml no longer has helper",
     `resumed* resume ${ID}`,
   ]);
@@ -227,7 +317,16 @@ Deno.test("nothing is opened twice, and an agent that was quit comes back only w
   const known = { agent: { sessionId: ID } };
   const present = { sessions: new Map([[ID, "%9"]]) };
   assert.deepEqual(outcomesOf(box, [known, {}], { present }), ["open %9", "shell"]);
-  assert.deepEqual(outcomesOf(box, [{ agent: {}, restored: restored(true) }]), ["open %4"]);
+  assert.deepEqual(outcomesOf(box, [{ agent: {}, restored: restored(true) }], { present: { agentPanes: ["%4"] } }), [
+    "open %4",
+  ]);
+  assert.deepEqual(
+    outcomesOf(box, [{ agent: {}, restored: restored(true) }]),
+    ["picker* resume"],
+    "it has only a shell",
+  );
+  const elsewhere = { agent: {}, restored: { ...restored(true, "other"), pid: Deno.pid } };
+  assert.deepEqual(outcomesOf(box, [elsewhere], { present: { runs: ["other"] } }), [`open process ${Deno.pid}`]);
   assert.deepEqual(outcomesOf(box, [{ agent: {}, restored: restored(true, "earlier") }]), ["picker* resume"]);
   // Its program was missing at the first try.
   assert.deepEqual(outcomesOf(box, [{ ...known, restored: restored(false) }, { restored: restored(false) }]), [
@@ -235,8 +334,8 @@ Deno.test("nothing is opened twice, and an agent that was quit comes back only w
     "shell",
   ]);
   const quit = [{ agent: { isQuit: true } }, {}];
-  assert.deepEqual(outcomesOf(box, quit), ["quit", "shell"]);
-  assert.deepEqual(outcomesOf(box, quit, { isChosen: true }), ["picker* resume", "shell*"]);
+  assert.deepEqual(outcomesOf(box, quit), ["unwanted", "shell"]);
+  assert.deepEqual(outcomesOf(box, quit, { chosen: "all" }), ["picker* resume", "shell*"]);
 });
 
 Deno.test("a teammate gets no pane, but the command for its own transcript", async () => {
@@ -264,5 +363,6 @@ Deno.test("a workspace that release 0.2.0 saved opens whole", () => {
   ]);
   const [lead, inWorktree] = agentsIn(workspace);
   assert.deepEqual([lead.flags, inWorktree.startedIn], [[["--model", "opus"]], "/home/me/shop"]);
+  assert.equal(lead.origin, undefined, "so its agents are held");
   assert.deepEqual(layoutOf(workspace.windows[1].tabs[0]).children.map(({ width }) => width), [89, 60]);
 });

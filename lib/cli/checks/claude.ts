@@ -7,8 +7,9 @@ import { type Finding, ok, problem } from "./finding.ts";
 const TEAMS = "CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS";
 const VERSION_TIMEOUT = 10_000;
 
-export async function checkClaude({ env }: Client): Promise<Finding[]> {
-  const claude = findClaude(env);
+export async function checkClaude(client: Client): Promise<Finding[]> {
+  const { env } = client;
+  const claude = findClaude(client);
   if (!claude) return [problem("can't find claude on PATH", HOW_TO_GET_CLAUDE)];
   const answer = await run(claude, ["--version"], { env, timeout: VERSION_TIMEOUT }).catch(() => undefined);
   if (answer?.code !== 0) return [problem(`${claude} --version fails`, HOW_TO_GET_CLAUDE)];

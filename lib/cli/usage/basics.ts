@@ -34,14 +34,15 @@ export const TMUX = {
 
 export const RESTORE = {
   command: "claude-wez restore",
-  operands: "[N]",
+  operands: "[N | TITLE]",
   summary: "brings back the agents of a WezTerm that has ended, each with its conversation",
   details:
-    "N is a number from --list. Without it, the newest is restored. No prompt is sent again, and a conversation\n" +
-    "that is open already is left alone. The exit status is 1 if a folder, a program or a transcript has gone.",
+    "N is a workspace's number from --list, and TITLE is one agent's. With neither, the WezTerm that ended last is\n" +
+    "restored. No prompt is sent again, and a conversation that is open already is left alone. An agent that can't be\n" +
+    "started as it was is held. The exit status is then 1, as it is if a folder, a program or a transcript has gone.",
   flags: {
     "dry-run": { about: "show the commands, and open nothing" },
-    "list": { about: "show the saved workspaces" },
+    "list": { about: "show the saved workspaces, and the last twenty agents that ended" },
   },
 } as const satisfies Usage;
 

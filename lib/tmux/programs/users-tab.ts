@@ -1,5 +1,6 @@
 // Opens a whole tab that is to count as the user's own: its programs are not under this tmux, and sweeping kills spare it.
-import { type Cell, mapPanes } from "../../layout/cell.ts";
+import { type Cell, copyOf, isSound, mapPanes, type Size } from "../../layout/cell.ts";
+import { scale } from "../../layout/resize.ts";
 import type { Job } from "../../mux/keeper/jobs.ts";
 import { createPane, setZoom } from "../../mux/model/panes.ts";
 import { attachWindow, createSession, createWindow, freeIndex, nameWindow } from "../../mux/model/sessions.ts";
@@ -31,6 +32,13 @@ function newSession(state: State, { workspace, sessionName, layout: { width, hei
   return Object.assign(createSession(state, name), { workspace, ours, size: { width, height } });
 }
 
+/** A layout at the size of the window that it joins. One whose panes don't fit there is left for the reconciler. */
+function inProportion(layout: Cell, { width, height }: Size): Cell {
+  const scaled = copyOf(layout);
+  scale(scaled, { width, height });
+  return isSound(scaled) ? scaled : layout;
+}
+
 /** Takes a `UsersTab` as JSON, and prints the number of each job's pane. */
 export function openUsersTab(call: Call, [json]: string[]): Promise<void> {
   const tab: UsersTab = JSON.parse(json);
@@ -46,9 +54,10 @@ export function openUsersTab(call: Call, [json]: string[]): Promise<void> {
       tx.start(pane, { ...job, variables: { ...outsideTmux, ...job.variables } });
       return pane;
     });
-    const window = createWindow(state, panes[tab.active], tab.layout);
+    const layout = inProportion(tab.layout, session.windows[0]?.layout ?? tab.layout);
+    const window = createWindow(state, panes[tab.active], layout);
     window.panes = [...panes];
-    window.layout = mapPanes(tab.layout, (index) => panes[index].id);
+    window.layout = mapPanes(layout, (index) => panes[index].id);
     setZoom(window, tab.isZoomed);
     if (tab.title !== "") nameWindow(window, tab.title);
     attachWindow(session, window, freeIndex(state, session));
