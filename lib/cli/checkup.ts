@@ -12,7 +12,7 @@ import { checkPanePath, checkTmux } from "./checks/path.ts";
 import { checkServer } from "./checks/server.ts";
 import { checkConfig, checkRegistry, checkState, checkUnsupported } from "./checks/stored.ts";
 import { checkWezTerm } from "./checks/wezterm.ts";
-import { json } from "./table.ts";
+import { json } from "../inbox/table.ts";
 import { CHECKUP } from "./usage/basics.ts";
 
 const CHECKS: Record<string, (client: Client) => Finding[] | Promise<Finding[]>> = {

@@ -6,7 +6,7 @@ import { err, out } from "../os/own-client.ts";
 import { searchPath, stat, which } from "../os/paths.ts";
 import { home } from "../os/users.ts";
 import { withoutOurVariables } from "../tmux/shim/routing.ts";
-import { claudeVariables, isInsideRealTmux, wezTermVariables } from "./environment.ts";
+import { claudeVariables, isInsideRealTmux, wezTermVariables } from "../launcher/environment.ts";
 import { EXEC } from "./usage/basics.ts";
 import { helpOf, synopsisOf } from "./usage/usage.ts";
 

@@ -7,7 +7,7 @@ import { home } from "../os/users.ts";
 import { writeAtomically } from "../store/files.ts";
 import { parseArguments } from "./arguments.ts";
 import { LUA } from "./usage/inbox.ts";
-import text from "../relay/marks/claude-wez.lua" with { type: "text" };
+import text from "../marks/claude-wez.lua" with { type: "text" };
 
 /** WezTerm's `require` looks here wherever wezterm.lua is, and whatever environment the GUI was started with. */
 export function modulePath(env: Environment): string {

@@ -16,7 +16,7 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["restore", async () => (await import("./restore.ts")).restore],
   ["serve-mcp", async () => (await import("./serve-mcp.ts")).serveMcp],
   ["checkup", async () => (await import("./checkup.ts")).checkup],
-  ["--lead", async () => (await import("./launch.ts")).launchProgram],
+  ["--lead", async () => (await import("../launcher/launch.ts")).launchProgram],
   ["--resume-ticket", async () => (await import("../restore/ticket.ts")).useTicket],
   ["--server", async () => (await import("./server.ts")).runServer],
   ["completions", async () => (await import("./completions.ts")).completions],
@@ -36,7 +36,7 @@ export async function runProgram(client: Client, args: string[]): Promise<number
     }
     const load = SUBCOMMANDS.get(args[0]);
     if (load) return await (await load())(client, args.slice(1));
-    return await (await import("./launch.ts")).launch(client, args[0] === "--" ? args.slice(1) : args);
+    return await (await import("../launcher/launch.ts")).launch(client, args[0] === "--" ? args.slice(1) : args);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     err(`claude-wez: ${error.message}\n`);

@@ -5,11 +5,11 @@ import type { Client } from "../os/client.ts";
 import { err } from "../os/own-client.ts";
 import { writeAll } from "../os/streams.ts";
 import { sleep } from "../os/wait.ts";
-import type { Agent } from "../relay/agent.ts";
+import type { Agent } from "../agents/kind.ts";
 import { harmlessLine } from "../relay/envelope.ts";
-import { loadRegistry } from "../relay/registry.ts";
-import { type AgentListing, listingOf, Roster } from "../relay/roster.ts";
-import { duration, table } from "./table.ts";
+import { loadRegistry } from "../agents/registry.ts";
+import { type AgentListing, listingOf, Roster } from "../agents/tracker.ts";
+import { duration, table } from "../inbox/table.ts";
 
 export const NO_AGENTS = "No other pane is running an agent.";
 

@@ -3,7 +3,7 @@ import { Failure } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
 import { harmless, harmlessLine, headerOf } from "../relay/envelope.ts";
 import { bodyOf, type Message, type Party, readThread, requestIds } from "../relay/log.ts";
-import { json, table } from "./table.ts";
+import { json, table } from "../inbox/table.ts";
 
 const PREVIEW = 60;
 

@@ -17,10 +17,10 @@ import {
   splitNames,
 } from "../relay/exchange.ts";
 import { type Goal, GOALS, WAIT_TIMEOUT } from "../relay/follow.ts";
-import { jump, jumpBack } from "../relay/jump.ts";
+import { jump, jumpBack } from "../marks/jump.ts";
 import { bodyOf, MAX_MESSAGE, type Message } from "../relay/log.ts";
 import { nameAgent } from "../relay/names.ts";
-import { listAgents, listingOf } from "../relay/roster.ts";
+import { listAgents, listingOf } from "../agents/tracker.ts";
 import { START_TIMEOUT, startAgent } from "../relay/start.ts";
 import { stopAgents, stopReport } from "../relay/stop.ts";
 import { waitForAgent } from "../relay/wait.ts";
@@ -29,8 +29,8 @@ import { canAsk, choose } from "./choose.ts";
 import { showInbox } from "./inbox.ts";
 import { agentsFrom, agentTable, NO_AGENTS, printChanges } from "./relay-list.ts";
 import { printLog } from "./relay-log.ts";
-import { installSkill, skillText } from "./relay-skill.ts";
-import { json } from "./table.ts";
+import { installSkill, skillText } from "../install/skill.ts";
+import { json } from "../inbox/table.ts";
 import { JUMP, LIST, LOG, NAME, RELAY, REPLY, SEND, SKILL, START, STOP, WAIT } from "./usage/relay.ts";
 import type { Usage } from "./usage/usage.ts";
 

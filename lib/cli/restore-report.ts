@@ -9,7 +9,7 @@ import { folderOf, isFolder, startsAgent, type Step, type TabPlan } from "../res
 import type { Result } from "../restore/reopen.ts";
 import { ABOUT_WRAPPERS, commandLineOf, type Ticket } from "../restore/ticket.ts";
 import { agentsIn, panesIn } from "../restore/workspace.ts";
-import { table } from "./table.ts";
+import { table } from "../inbox/table.ts";
 
 const STARTS = {
   resumed: "resumed",

@@ -2,7 +2,7 @@
 import { instanceAt } from "../mux/instance.ts";
 import { type Client, withVariables } from "../os/client.ts";
 import { stopIgnoring } from "../os/signals.ts";
-import type { Marker } from "../relay/marks/marker.ts";
+import type { Marker } from "../server/agents.ts";
 import { runHooks } from "../server/hooks.ts";
 import { marking } from "../server/marks.ts";
 import { runPipes } from "../server/pipes.ts";
@@ -10,7 +10,7 @@ import { Server } from "../server/server.ts";
 import type { Watcher } from "../tmux/watcher/watcher.ts";
 import { readPaneList } from "../wezterm/pane-list.ts";
 import { Shortcuts } from "../wezterm/shortcuts.ts";
-import type { Config } from "./config.ts";
+import type { Config } from "../config/config.ts";
 
 /** Hooks get the first caller's environment, less these, which were about that caller. */
 const CALLERS_OWN = [
@@ -20,9 +20,9 @@ const CALLERS_OWN = [
 
 async function loadMarker(watcher: Watcher): Promise<Marker> {
   const [{ Marker }, { Saver }, { readConfig }] = await Promise.all([
-    import("../relay/marks/marker.ts"),
+    import("../server/agents.ts"),
     import("../restore/saver.ts"),
-    import("./config.ts"),
+    import("../config/config.ts"),
   ]);
   const { instance, client: { env } } = watcher;
   // The marker reads the settings when it starts, and whenever their file changes.

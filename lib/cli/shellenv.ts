@@ -5,7 +5,7 @@ import { basename } from "../os/paths.ts";
 import { argumentsOf } from "../os/processes.ts";
 import { quote } from "../os/quote.ts";
 import { parseArguments, usageFailure } from "./arguments.ts";
-import { claudeVariables, isInsideRealTmux, wezTermVariables } from "./environment.ts";
+import { claudeVariables, isInsideRealTmux, wezTermVariables } from "../launcher/environment.ts";
 import { SHELLENV } from "./usage/basics.ts";
 
 const SHELLS = ["bash", "zsh", "fish", "sh", "dash", "ksh"];

@@ -7,8 +7,8 @@ import { NoSuchPane, type PaneInfo } from "../connection/panes.ts";
 import { attempt } from "../os/failure.ts";
 import { basename } from "../os/paths.ts";
 import { isOnTty, type ProcessTable } from "../os/processes.ts";
-import type { Agent } from "./agent.ts";
-import { UNKNOWN, USER } from "./entry.ts";
+import type { Agent } from "../agents/kind.ts";
+import { UNKNOWN, USER } from "../agents/entry.ts";
 import { observe } from "./observe.ts";
 import type { Identified } from "./survey.ts";
 

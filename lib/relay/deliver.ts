@@ -5,12 +5,12 @@ import { tryTurn } from "../connection/turns.ts";
 import { Failure, messageOf } from "../os/failure.ts";
 import { hasUnreadInput, isLineBuffered } from "../os/tty.ts";
 import { clock, poll, sleep } from "../os/wait.ts";
-import type { Agent } from "./agent.ts";
-import { describesBox } from "./box.ts";
+import type { Agent } from "../agents/kind.ts";
+import { describesBox } from "../agents/box.ts";
 import { envelope } from "./envelope.ts";
-import { hasNewDialog, hasSigns } from "./judge.ts";
+import { hasNewDialog, hasSigns } from "../agents/judge.ts";
 import { bodyOf, markMessage, type Message } from "./log.ts";
-import { noteStates } from "./notes.ts";
+import { noteStates } from "../agents/notes.ts";
 import { type Observation, observe } from "./observe.ts";
 
 /** An Enter that comes sooner after a paste is taken for part of it. */

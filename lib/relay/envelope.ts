@@ -2,8 +2,8 @@
 import { encode } from "../os/bytes.ts";
 import { quote } from "../os/quote.ts";
 import { ownCommand } from "../os/self.ts";
-import type { Agent } from "./agent.ts";
-import { USER } from "./entry.ts";
+import type { Agent } from "../agents/kind.ts";
+import { USER } from "../agents/entry.ts";
 import type { Message } from "./log.ts";
 
 /** Every message ends in a line that starts so. Text that ended in `\`, `@word` or `$word` would swallow the Enter. */

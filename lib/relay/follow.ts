@@ -6,9 +6,9 @@ import { isAlive } from "../os/processes.ts";
 import { clock, poll } from "../os/wait.ts";
 import type { Patience } from "./deliver.ts";
 import { harmless } from "./envelope.ts";
-import { busy, type State, STATES } from "./judge.ts";
+import { busy, type State, STATES } from "../agents/judge.ts";
 import { type Observation, observe } from "./observe.ts";
-import { endOf, type Screen } from "./screen.ts";
+import { endOf, type Screen } from "../agents/screen.ts";
 import { describe, type Found } from "./survey.ts";
 
 /** An agent can look ready for a moment: just after a prompt, between two steps, or before its first dialog. */

@@ -8,7 +8,7 @@ import { strftime } from "../os/text.ts";
 import { Document } from "../store/document.ts";
 import { writeAtomically } from "../store/files.ts";
 import { tryLock } from "../store/lock.ts";
-import type { Entry } from "./entry.ts";
+import type { Entry } from "../agents/entry.ts";
 
 const LOG_VERSION = 1;
 const ID = /^\d{8}-\d{6}-[0-9a-f]{4}$/;

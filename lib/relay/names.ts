@@ -6,11 +6,11 @@ import { tryTurn } from "../connection/turns.ts";
 import { shortHash } from "../os/bytes.ts";
 import { Failure } from "../os/failure.ts";
 import { poll } from "../os/wait.ts";
-import type { Agent } from "./agent.ts";
-import { programIn } from "./detect.ts";
-import { NAME, USER } from "./entry.ts";
+import type { Agent } from "../agents/kind.ts";
+import { programIn } from "../agents/detect.ts";
+import { NAME, USER } from "../agents/entry.ts";
 import { harmlessLine } from "./envelope.ts";
-import { noteNickname } from "./notes.ts";
+import { noteNickname } from "../agents/notes.ts";
 import { describe, type Found, type Identified, nicknameOf, type Survey, survey } from "./survey.ts";
 
 /** A pane that was opened a moment ago may still be starting its agent. */

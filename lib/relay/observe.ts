@@ -3,11 +3,11 @@ import type { Connection } from "../connection/connection.ts";
 import { type PaneInfo, readScreen } from "../connection/panes.ts";
 import type { Environment } from "../os/client.ts";
 import { ProcessTable } from "../os/processes.ts";
-import type { Agent } from "./agent.ts";
-import { type Published, readPublished } from "./claude-code.ts";
-import { detect, type Presence, programIn } from "./detect.ts";
-import { busy, type Evidence, judge, type Verdict } from "./judge.ts";
-import { parseScreen, type Screen } from "./screen.ts";
+import type { Agent } from "../agents/kind.ts";
+import { type Published, readPublished } from "../agents/claude-code.ts";
+import { detect, type Presence, programIn } from "../agents/detect.ts";
+import { busy, type Evidence, judge, type Verdict } from "../agents/judge.ts";
+import { parseScreen, type Screen } from "../agents/screen.ts";
 
 export interface Observation extends Verdict, Evidence {
   pane: PaneInfo;

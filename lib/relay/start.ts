@@ -7,12 +7,12 @@ import { absolute, basename, isExecutable, searchPath, stat, which } from "../os
 import { quote } from "../os/quote.ts";
 import { ownCommand } from "../os/self.ts";
 import { clock, poll } from "../os/wait.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent } from "../agents/kind.ts";
 import type { Patience } from "./deliver.ts";
 import { AgentGone, Follower, type Notice, screenNote } from "./follow.ts";
 import { checkNickname, claimNickname, findKind } from "./names.ts";
-import { listNotedPanes, noteOpened } from "./notes.ts";
-import { parseScreen } from "./screen.ts";
+import { listNotedPanes, noteOpened } from "../agents/notes.ts";
+import { parseScreen } from "../agents/screen.ts";
 import { findAgents, type Found, survey } from "./survey.ts";
 
 /** Seconds to wait for a new agent to be ready. */

@@ -7,12 +7,12 @@ import { absolute, dirname, readText, stat } from "../os/paths.ts";
 import { isAlive } from "../os/processes.ts";
 import { quote } from "../os/quote.ts";
 import { poll } from "../os/wait.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent } from "../agents/kind.ts";
 import { harmlessLine } from "./envelope.ts";
 import { agentsNamed, findAgent, nearest } from "./names.ts";
-import { wasOpenedByUs } from "./notes.ts";
+import { wasOpenedByUs } from "../agents/notes.ts";
 import { observe } from "./observe.ts";
-import { Roster } from "./roster.ts";
+import { Roster } from "../agents/tracker.ts";
 import { describe, type Found, isOrphan, survey } from "./survey.ts";
 
 /** Keys that arrive together are taken for a paste. */

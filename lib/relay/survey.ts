@@ -3,15 +3,15 @@ import type { Connection } from "../connection/connection.ts";
 import type { Environment } from "../os/client.ts";
 import { isAlive, ProcessTable } from "../os/processes.ts";
 import { realHome } from "../os/users.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent } from "../agents/kind.ts";
 import { type Caller, findCaller } from "./caller.ts";
-import { leadOf } from "./claude-code.ts";
-import { detect, type Presence } from "./detect.ts";
+import { leadOf } from "../agents/claude-code.ts";
+import { detect, type Presence } from "../agents/detect.ts";
 import { harmlessLine } from "./envelope.ts";
-import { listNotedPanes, notedNickname, type NotedPane } from "./notes.ts";
-import { projectOf } from "./project.ts";
-import { type Session, sessionOf } from "./session.ts";
-import { possibleTitles, titleOf } from "./titles.ts";
+import { listNotedPanes, notedNickname, type NotedPane } from "../agents/notes.ts";
+import { projectOf } from "../agents/project.ts";
+import { type Session, sessionOf } from "../agents/session.ts";
+import { possibleTitles, titleOf } from "../agents/titles.ts";
 
 export type Found = Presence<NotedPane>;
 

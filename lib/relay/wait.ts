@@ -2,7 +2,7 @@
 import type { Connection } from "../connection/connection.ts";
 import { Failure } from "../os/failure.ts";
 import { clock } from "../os/wait.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent } from "../agents/kind.ts";
 import { Follower, type Goal, type Notice } from "./follow.ts";
 import { findAgent } from "./names.ts";
 import { survey } from "./survey.ts";

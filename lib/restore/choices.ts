@@ -1,8 +1,8 @@
 // An agent's flags, as they would be had it been started with the mode and the model that the user chose last. Given again
 // as they were, they would undo that choice.
 import { attempt } from "../os/failure.ts";
-import { tailOf } from "../relay/codex.ts";
-import type { Entry } from "../relay/entry.ts";
+import { tailOf } from "../agents/codex.ts";
+import type { Entry } from "../agents/entry.ts";
 import type { SavedAgent } from "./workspace.ts";
 
 type Flag = string[];

@@ -8,11 +8,11 @@ import { type Invocation, invocationOf } from "../os/invocation.ts";
 import { absolute, basename, dirname, searchPath, which } from "../os/paths.ts";
 import { type Process, ProcessTable } from "../os/processes.ts";
 import { clock } from "../os/wait.ts";
-import { CLAUDE_SUBCOMMANDS } from "../relay/claude-code.ts";
-import type { AgentRecord } from "../relay/record.ts";
-import { flagsOf, homeOf, isConversation, operandsOf } from "../relay/resume.ts";
-import { findTranscript } from "../relay/session.ts";
-import { isLaunchersFile } from "../store/settings.ts";
+import { CLAUDE_SUBCOMMANDS } from "../agents/claude-code.ts";
+import type { AgentRecord } from "../agents/record.ts";
+import { flagsOf, homeOf, isConversation, operandsOf } from "../agents/arguments.ts";
+import { findTranscript } from "../agents/session.ts";
+import { isLaunchersFile } from "../config/paths.ts";
 import { accountsOf } from "./accounts.ts";
 import type { Origin, SavedAgent } from "./workspace.ts";
 

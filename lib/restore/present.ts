@@ -4,12 +4,12 @@ import { argumentsIn } from "../os/argv.ts";
 import type { Environment } from "../os/client.ts";
 import { invocationOf } from "../os/invocation.ts";
 import { ProcessTable } from "../os/processes.ts";
-import type { Agent } from "../relay/agent.ts";
-import { readPublished } from "../relay/claude-code.ts";
-import { mayBeAgent, namesOf } from "../relay/detect.ts";
-import { listNotedPanes } from "../relay/notes.ts";
-import { resumedId } from "../relay/resume.ts";
-import { Roster } from "../relay/roster.ts";
+import type { Agent } from "../agents/kind.ts";
+import { readPublished } from "../agents/claude-code.ts";
+import { mayBeAgent, namesOf } from "../agents/detect.ts";
+import { listNotedPanes } from "../agents/notes.ts";
+import { resumedId } from "../agents/arguments.ts";
+import { Roster } from "../agents/tracker.ts";
 import { runOf, type WorkspaceFolder } from "./folder.ts";
 
 export interface Present {

@@ -2,8 +2,8 @@
 import { decode } from "../os/bytes.ts";
 import { attempt } from "../os/failure.ts";
 import { glob, stat } from "../os/paths.ts";
-import type { Teammate } from "../relay/claude-code.ts";
-import { ID, type ResumeEntry, SESSION_ID } from "../relay/resume.ts";
+import type { Teammate } from "../agents/claude-code.ts";
+import { ID, type ResumeEntry, SESSION_ID } from "../agents/arguments.ts";
 
 /** A teammate's name is on every message, so the start of a transcript is enough. */
 const HEAD = 256 * 1024;

@@ -3,7 +3,7 @@
 import { z } from "npm:zod@4.6.7";
 import type { Cell } from "../layout/cell.ts";
 import { formatLayout, parseLayout } from "../layout/notation.ts";
-import { SESSION_ID } from "../relay/resume.ts";
+import { SESSION_ID } from "../agents/arguments.ts";
 
 export const WORKSPACE_VERSION = 1;
 

@@ -3,9 +3,9 @@
 import { allPlaces } from "../mux/model/state.ts";
 import { stat } from "../os/paths.ts";
 import { clock } from "../os/wait.ts";
-import { ForegroundPrograms } from "../relay/marks/foreground.ts";
-import type { Marker } from "../relay/marks/marker.ts";
-import { recordPath } from "../relay/marks/panes.ts";
+import { ForegroundPrograms } from "./foreground.ts";
+import type { Marker } from "./agents.ts";
+import { recordPath } from "../marks/panes.ts";
 import type { Look, Watcher } from "../tmux/watcher/watcher.ts";
 import type { Duty } from "./server.ts";
 

@@ -1,5 +1,5 @@
 // The settings that hide $TMUX from Claude Code, and the shell prefix that gives it back to Claude Code's programs.
-import { hideTmux } from "../../lib/cli/hide-tmux.ts";
+import { hideTmux } from "../../lib/launcher/hide-tmux.ts";
 import { assert } from "../support/assert.ts";
 import { test } from "../support/needs.ts";
 import { Sandbox } from "../support/terminal.ts";

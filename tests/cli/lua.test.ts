@@ -7,7 +7,7 @@ import { Sandbox } from "../support/terminal.ts";
 import { DENO, ROOT } from "../support/tools.ts";
 
 const MODULE = ".wezterm/claude-wez.lua";
-const SOURCE = Deno.readTextFileSync(`${ROOT}/lib/relay/marks/claude-wez.lua`);
+const SOURCE = Deno.readTextFileSync(`${ROOT}/lib/marks/claude-wez.lua`);
 
 test("lua --install writes the module, prints the line to add, and leaves wezterm.lua alone", async () => {
   await using box = new Sandbox();

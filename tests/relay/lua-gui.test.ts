@@ -31,7 +31,7 @@ local function on(event, handler)
 end
 
 package.loaded.wezterm = setmetatable({ on = on, gui = { gui_windows = recording_windows } }, { __index = wezterm })
-local agents = dofile '${ROOT}/lib/relay/marks/claude-wez.lua'
+local agents = dofile '${ROOT}/lib/marks/claude-wez.lua'
 package.loaded.wezterm = wezterm
 
 wezterm.on('format-tab-title', function(tab)

@@ -1,7 +1,7 @@
 // The registry, the log and the skill: the relay's files.
 import { Buffer } from "node:buffer";
-import { namesOf } from "../../lib/relay/detect.ts";
-import { loadRegistry } from "../../lib/relay/registry.ts";
+import { namesOf } from "../../lib/agents/detect.ts";
+import { loadRegistry } from "../../lib/agents/registry.ts";
 import { bodyIn, relay, relayJson, startAgent } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { startServer } from "../support/mcp.ts";

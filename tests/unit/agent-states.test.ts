@@ -1,8 +1,8 @@
 // Telling an agent's state, on screens recorded from the real programs.
-import { hasNewDialog, judge } from "../../lib/relay/judge.ts";
-import { loadRegistry } from "../../lib/relay/registry.ts";
-import { parseScreen } from "../../lib/relay/screen.ts";
-import { wantsOf } from "../../lib/relay/wants.ts";
+import { hasNewDialog, judge } from "../../lib/agents/judge.ts";
+import { loadRegistry } from "../../lib/agents/registry.ts";
+import { parseScreen } from "../../lib/agents/screen.ts";
+import { wantsOf } from "../../lib/agents/wants.ts";
 import { assert } from "../support/assert.ts";
 import { KINDS, recordedScreens } from "../support/screens.ts";
 

@@ -1,7 +1,7 @@
 // An agent's status from look to look, and who announces each event.
-import { AttentionTracker } from "../../lib/relay/marks/attention.ts";
-import { builtInAgents } from "../../lib/relay/registry.ts";
-import { parseScreen } from "../../lib/relay/screen.ts";
+import { AttentionTracker } from "../../lib/agents/status.ts";
+import { builtInAgents } from "../../lib/agents/registry.ts";
+import { parseScreen } from "../../lib/agents/screen.ts";
 import { assert } from "../support/assert.ts";
 
 const ROW = { pane_id: 1, tab_id: 1, is_active: true };

@@ -1,9 +1,9 @@
 // The inbox's screen, the agents' titles and order, and the round that `relay jump` makes.
-import { inboxLines, paneChosenBy } from "../../lib/cli/inbox-screen.ts";
+import { inboxLines, paneChosenBy } from "../../lib/inbox/screen.ts";
 import { textWidth } from "../../lib/os/text.ts";
-import { nextInRound } from "../../lib/relay/jump.ts";
-import { mostUrgentFirst, sentenceOf, teamsTogether } from "../../lib/relay/record.ts";
-import { titleOf } from "../../lib/relay/titles.ts";
+import { nextInRound } from "../../lib/marks/jump.ts";
+import { mostUrgentFirst, sentenceOf, teamsTogether } from "../../lib/agents/record.ts";
+import { titleOf } from "../../lib/agents/titles.ts";
 import { assert } from "../support/assert.ts";
 
 const ago = (minutes) => Date.now() - minutes * 60_000;

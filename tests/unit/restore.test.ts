@@ -1,7 +1,7 @@
 // What is saved of a workspace, when it is dropped, and what restoring it would do.
 import { Failure } from "../../lib/os/failure.ts";
-import { builtInAgents } from "../../lib/relay/registry.ts";
-import { flagsOf, isConversation, resumedId } from "../../lib/relay/resume.ts";
+import { builtInAgents } from "../../lib/agents/registry.ts";
+import { flagsOf, isConversation, resumedId } from "../../lib/agents/arguments.ts";
 import { accountsOf, changedVariables, sameVariables } from "../../lib/restore/accounts.ts";
 import { withLastChoices } from "../../lib/restore/choices.ts";
 import { folderBeforeWorktree, usersArguments } from "../../lib/restore/describe.ts";

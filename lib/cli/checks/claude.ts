@@ -1,7 +1,7 @@
 import { decode } from "../../os/bytes.ts";
 import type { Client } from "../../os/client.ts";
 import { run } from "../../os/exec.ts";
-import { chosenTeammateMode, claudeSettings, findClaude, HOW_TO_GET_CLAUDE } from "../claude.ts";
+import { chosenTeammateMode, claudeSettings, findClaude, HOW_TO_GET_CLAUDE } from "../../launcher/claude.ts";
 import { type Finding, ok, problem } from "./finding.ts";
 
 const TEAMS = "CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS";

@@ -2,7 +2,7 @@
 import type { Client, Environment } from "../../os/client.ts";
 import { dirname, glob, readText, stat } from "../../os/paths.ts";
 import { home, xdgFolder } from "../../os/users.ts";
-import { readConfig } from "../config.ts";
+import { readConfig } from "../../config/config.ts";
 import { modulePath, moduleState } from "../lua.ts";
 import { type Finding, note, ok } from "./finding.ts";
 

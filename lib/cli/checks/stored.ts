@@ -6,12 +6,12 @@ import type { Client } from "../../os/client.ts";
 import { attempt, Failure, systemReason } from "../../os/failure.ts";
 import { dirname, namesIn, stat } from "../../os/paths.ts";
 import { quote } from "../../os/quote.ts";
-import { loadRegistry } from "../../relay/registry.ts";
+import { loadRegistry } from "../../agents/registry.ts";
 import { Damaged } from "../../store/document.ts";
 import { distrust } from "../../store/files.ts";
 import { missingCalls, missingPath } from "../../tmux/queue/missing.ts";
-import { configPath } from "../../store/settings.ts";
-import { readConfig } from "../config.ts";
+import { configPath } from "../../config/paths.ts";
+import { readConfig } from "../../config/config.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
 function checkWritable(root: string): Finding {

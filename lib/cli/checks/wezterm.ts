@@ -3,7 +3,7 @@ import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { findWezTerm, versionOf, WezTerm } from "../../wezterm/cli.ts";
 import { discoverSocket } from "../../wezterm/discover.ts";
-import { isInsideRealTmux } from "../environment.ts";
+import { isInsideRealTmux } from "../../launcher/environment.ts";
 import { REMOTE_PAGE, remoteReason } from "../remote.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 

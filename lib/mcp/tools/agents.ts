@@ -1,16 +1,16 @@
 // The relay's tools. They work for an agent whose sandbox can't reach the terminal, since the server runs outside it.
 import { Failure } from "../../os/failure.ts";
 import { clock } from "../../os/wait.ts";
-import type { Agent } from "../../relay/agent.ts";
+import type { Agent } from "../../agents/kind.ts";
 import * as exchange from "../../relay/exchange.ts";
 import { DELIVERY_TIMEOUT, type Outcome, REPLY_TIMEOUT } from "../../relay/exchange.ts";
 import { GOALS, WAIT_TIMEOUT } from "../../relay/follow.ts";
-import { STATES } from "../../relay/judge.ts";
-import { jump } from "../../relay/jump.ts";
+import { STATES } from "../../agents/judge.ts";
+import { jump } from "../../marks/jump.ts";
 import { bodyOf } from "../../relay/log.ts";
 import * as names from "../../relay/names.ts";
-import { loadRegistry } from "../../relay/registry.ts";
-import * as roster from "../../relay/roster.ts";
+import { loadRegistry } from "../../agents/registry.ts";
+import * as roster from "../../agents/tracker.ts";
 import * as start from "../../relay/start.ts";
 import { stopAgents, stopReport } from "../../relay/stop.ts";
 import { describe } from "../../relay/survey.ts";

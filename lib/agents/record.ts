@@ -1,8 +1,8 @@
 // The one record that describes an agent to the user, and the one order that the records are shown in.
-import type { Agent } from "./agent.ts";
+import type { Agent } from "./kind.ts";
 import { modeIn, type Teammate } from "./claude-code.ts";
 import { notedStatus } from "./notes.ts";
-import type { AgentStatus } from "./roster.ts";
+import type { AgentStatus } from "./tracker.ts";
 import { footerOf } from "./screen.ts";
 import { askerOn, wantsOf } from "./wants.ts";
 

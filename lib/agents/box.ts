@@ -1,5 +1,5 @@
 // Finds an agent's input box on its screen, starting from the cursor.
-import type { Agent } from "./agent.ts";
+import type { Agent } from "./kind.ts";
 import type { BoxState } from "./entry.ts";
 import type { Screen, ScreenRow } from "./screen.ts";
 

@@ -7,7 +7,7 @@ import { ensureServer } from "../mux/server-process.ts";
 import { routingVariables, shimFolder } from "../mux/shim-folder.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { attempt, Failure } from "../os/failure.ts";
-import { REMOTE_PAGE, remoteReason } from "./remote.ts";
+import { REMOTE_PAGE, remoteReason } from "../cli/remote.ts";
 
 export function isInsideRealTmux(env: Environment): boolean {
   const path = tmuxVariable(env)?.path;

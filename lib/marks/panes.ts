@@ -1,14 +1,14 @@
 // User variables, desktop notifications and a pane's title. All are escape sequences, written to the agent's own tty.
-import type { Instance } from "../../mux/instance.ts";
-import { attempt } from "../../os/failure.ts";
-import { readText } from "../../os/paths.ts";
-import { writeAtomically } from "../../store/files.ts";
-import type { WezPane } from "../../wezterm/listing.ts";
-import { setVariable, tryToWrite } from "../../wezterm/sequences.ts";
-import { type AgentRecord, sentenceOf, wantsLine } from "../record.ts";
-import { shown } from "../titles.ts";
-import type { MarkSettings } from "./settings.ts";
-import type { Mark } from "./attention.ts";
+import type { Instance } from "../mux/instance.ts";
+import { attempt } from "../os/failure.ts";
+import { readText } from "../os/paths.ts";
+import { writeAtomically } from "../store/files.ts";
+import type { WezPane } from "../wezterm/listing.ts";
+import { setVariable, tryToWrite } from "../wezterm/sequences.ts";
+import { type AgentRecord, sentenceOf, wantsLine } from "../agents/record.ts";
+import { shown } from "../agents/titles.ts";
+import type { MarkSettings } from "../relay/marks/settings.ts";
+import type { Mark } from "../agents/status.ts";
 
 /** About how many characters of a notification's heading macOS shows. */
 const HEADING_ROOM = 40;

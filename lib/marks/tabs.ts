@@ -1,16 +1,16 @@
 // Puts the marks on the tabs, and takes them off.
-import type { Instance } from "../../mux/instance.ts";
-import { stat } from "../../os/paths.ts";
-import { lock } from "../../store/lock.ts";
-import type { WezTerm } from "../../wezterm/cli.ts";
-import { Refused } from "../../wezterm/errors.ts";
-import type { WezPane, WezTabId } from "../../wezterm/listing.ts";
-import { type MarkKind, spellMark, splitMark } from "../../wezterm/tab-mark.ts";
-import type { MarkSettings } from "./settings.ts";
-import { type AgentRecord, mostUrgentFirst } from "../record.ts";
-import { shown } from "../titles.ts";
+import type { Instance } from "../mux/instance.ts";
+import { stat } from "../os/paths.ts";
+import { lock } from "../store/lock.ts";
+import type { WezTerm } from "../wezterm/cli.ts";
+import { Refused } from "../wezterm/errors.ts";
+import type { WezPane, WezTabId } from "../wezterm/listing.ts";
+import { type MarkKind, spellMark, splitMark } from "../wezterm/tab-mark.ts";
+import type { MarkSettings } from "../relay/marks/settings.ts";
+import { type AgentRecord, mostUrgentFirst } from "../agents/record.ts";
+import { shown } from "../agents/titles.ts";
 import { isStockTitle, withoutSpinner } from "./panes.ts";
-import type { Mark } from "./attention.ts";
+import type { Mark } from "../agents/status.ts";
 
 const MOST_URGENT_FIRST: MarkKind[] = ["asking", "failed", "finished", "working"];
 const MAX_NAMES = 2;

@@ -6,10 +6,10 @@ import { glob, withoutDeletedMark } from "../os/paths.ts";
 import { isAlive, ProcessTable } from "../os/processes.ts";
 import { clock } from "../os/wait.ts";
 import { directoryIn, nameInTitle, threadOf, worktreeIn } from "./codex.ts";
-import { publishedBy } from "./observe.ts";
-import { homeOf, ID, resumedId, type ResumeEntry, SESSION_ID } from "./resume.ts";
+import { publishedBy } from "../relay/observe.ts";
+import { homeOf, ID, resumedId, type ResumeEntry, SESSION_ID } from "./arguments.ts";
 import { footerOf, type Screen } from "./screen.ts";
-import type { Found } from "./survey.ts";
+import type { Found } from "../relay/survey.ts";
 
 /** How often a folder of sessions is searched for one agent. */
 const SEARCH_INTERVAL = 3000;

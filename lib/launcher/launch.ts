@@ -3,11 +3,11 @@ import type { Client, Environment } from "../os/client.ts";
 import { exec } from "../os/exec.ts";
 import { attempt, Failure } from "../os/failure.ts";
 import { stat } from "../os/paths.ts";
-import { CLAUDE_SUBCOMMANDS } from "../relay/claude-code.ts";
+import { CLAUDE_SUBCOMMANDS } from "../agents/claude-code.ts";
 import { chosenTeammateMode, findClaude, HOW_TO_GET_CLAUDE, noteOfTry } from "./claude.ts";
-import { readConfig } from "./config.ts";
+import { readConfig } from "../config/config.ts";
 import { isInsideRealTmux } from "./environment.ts";
-import { prepare } from "./exec.ts";
+import { prepare } from "../cli/exec.ts";
 import { hideTmux } from "./hide-tmux.ts";
 
 function drawsOnWezTerm(env: Environment, args: string[]): boolean {

@@ -4,11 +4,11 @@ import { findPane, NoSuchPane, type PaneInfo } from "../connection/panes.ts";
 import { query, type Shape } from "../connection/records.ts";
 import { attempt, Failure } from "../os/failure.ts";
 import { setVariable, tryToWrite } from "../wezterm/sequences.ts";
-import type { Agent } from "./agent.ts";
-import { findAgent } from "./names.ts";
-import { type AgentRecord, needsUser, recordsOf } from "./record.ts";
-import { Roster } from "./roster.ts";
-import { type Found, survey } from "./survey.ts";
+import type { Agent } from "../agents/kind.ts";
+import { findAgent } from "../relay/names.ts";
+import { type AgentRecord, needsUser, recordsOf } from "../agents/record.ts";
+import { Roster } from "../agents/tracker.ts";
+import { type Found, survey } from "../relay/survey.ts";
 
 /** The server's option that holds the round, as JSON. */
 const ROUND_OPTION = "@claude-wez-jump";

@@ -1,6 +1,6 @@
 // What each agent is called: its nickname, else its session's name, else its project. A teammate is "LEAD/NAME".
 // Where several would be called the same, each gets ":KIND", or else ":N", where N is the number of its pane.
-import { harmlessLine } from "./envelope.ts";
+import { harmlessLine } from "../relay/envelope.ts";
 
 const LONGEST_NAME = 64;
 

@@ -10,7 +10,7 @@ import { run } from "../os/exec.ts";
 import { attempt } from "../os/failure.ts";
 import { dirname, isExecutable, readText, stampOf, stat } from "../os/paths.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
-import { isLaunchersFile } from "../store/settings.ts";
+import { isLaunchersFile } from "../config/paths.ts";
 import { flagAt, givenSettings, possibleSettingsFiles, type Settings, versionOf } from "./claude.ts";
 import script from "./shell-prefix.sh" with { type: "text" };
 

@@ -4,8 +4,8 @@ import { NoSuchPane, readScreen } from "../connection/panes.ts";
 import { lastOutput } from "../mux/output/activity.ts";
 import { ProcessTable } from "../os/processes.ts";
 import { ageOf } from "../os/wait.ts";
-import type { Agent } from "./agent.ts";
-import { findCaller } from "./caller.ts";
+import type { Agent } from "./kind.ts";
+import { findCaller } from "../relay/caller.ts";
 import type { Published } from "./claude-code.ts";
 import type { State, Verdict } from "./judge.ts";
 import {
@@ -17,9 +17,9 @@ import {
   type StateChange,
   wasOpenedByUs,
 } from "./notes.ts";
-import { evidenceOf, publishedBy, verdictOn } from "./observe.ts";
+import { evidenceOf, publishedBy, verdictOn } from "../relay/observe.ts";
 import { parseScreen, type Screen } from "./screen.ts";
-import { findAgents, type Found, identify, type Identity, isOrphan } from "./survey.ts";
+import { findAgents, type Found, identify, type Identity, isOrphan } from "../relay/survey.ts";
 
 /** A reading this soon after some output may lack it, since the terminal draws it later and macOS counts whole seconds. */
 const SETTLING = 1500;

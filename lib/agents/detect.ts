@@ -4,7 +4,7 @@ import { isShell, isWrapper, nameOf, readsTerminal, scriptOf } from "../os/argv.
 import { invocationOf } from "../os/invocation.ts";
 import { basename } from "../os/paths.ts";
 import { type Process, ProcessTable } from "../os/processes.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent } from "./kind.ts";
 import { type Teammate, teammateOf } from "./claude-code.ts";
 
 const VERSION = /^\d+\.\d+\.\d+$/;

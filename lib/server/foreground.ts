@@ -1,9 +1,9 @@
 // Finds the programs that are in front in a WezTerm's panes, without asking WezTerm.
-import { isMac } from "../../os/libc.ts";
-import { namesIn, stat } from "../../os/paths.ts";
-import { ProcessTable } from "../../os/processes.ts";
-import { ageOf } from "../../os/wait.ts";
-import { hintOf, namesOf, showsNoAgent } from "../detect.ts";
+import { isMac } from "../os/libc.ts";
+import { namesIn, stat } from "../os/paths.ts";
+import { ProcessTable } from "../os/processes.ts";
+import { ageOf } from "../os/wait.ts";
+import { hintOf, namesOf, showsNoAgent } from "../agents/detect.ts";
 
 /** Linux updates a tty's modification time at most once in 8 seconds, so output that soon after it goes unmarked. */
 const MTIME_GRAIN = 9000;

@@ -1,8 +1,8 @@
 // Each agent's status, from its states so far and from where the user has looked, and who is to announce a change.
-import type { WezPane } from "../../wezterm/listing.ts";
-import { notedStatus, type StatusNote } from "../notes.ts";
-import { type AgentRecord, needsUser, recordOf, type Status } from "../record.ts";
-import type { AgentStatus } from "../roster.ts";
+import type { WezPane } from "../wezterm/listing.ts";
+import { notedStatus, type StatusNote } from "./notes.ts";
+import { type AgentRecord, needsUser, recordOf, type Status } from "./record.ts";
+import type { AgentStatus } from "./tracker.ts";
 
 /**
  * Who has yet to tell the user of an event. WezTerm doesn't say when another application is in front, so an event that

@@ -5,7 +5,7 @@ import { quote } from "../os/quote.ts";
 import { ownCommand } from "../os/self.ts";
 import { home } from "../os/users.ts";
 import { writeAtomically } from "../store/files.ts";
-import { claudeFolder } from "./claude.ts";
+import { claudeFolder } from "../launcher/claude.ts";
 import text from "../relay/SKILL.md" with { type: "text" };
 
 export function skillText(): string {

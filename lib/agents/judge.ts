@@ -1,9 +1,9 @@
 // An agent's state, as a pure function of its entry in the registry and of what can be seen of it.
 // Any sign of a dialog outweighs any sign of work, which outweighs an empty box. So nothing is typed if signs conflict.
-import type { Agent, Rule } from "./agent.ts";
+import type { Agent, Rule } from "./kind.ts";
 import { type Box, CHOICE, CHOSEN, describesBox, EDGE, findBox } from "./box.ts";
 import type { Place, RuleState } from "./entry.ts";
-import { CLOSING } from "./envelope.ts";
+import { CLOSING } from "../relay/envelope.ts";
 import { faintText, type Screen } from "./screen.ts";
 
 export const STATES = ["ready", "busy", "asking"] as const;

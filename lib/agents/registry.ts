@@ -2,9 +2,9 @@
 import { z } from "npm:zod@4.6.7";
 import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { registryPath } from "../store/settings.ts";
-import { parseToml, readToml } from "../store/toml.ts";
-import { type Agent, compileAgent } from "./agent.ts";
+import { registryPath } from "../config/paths.ts";
+import { parseToml, readToml } from "../config/toml.ts";
+import { type Agent, compileAgent } from "./kind.ts";
 import builtIn from "./agents.toml" with { type: "text" };
 import { type Entry, FIELDS, parseEntry } from "./entry.ts";
 

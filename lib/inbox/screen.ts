@@ -1,7 +1,7 @@
 // What the inbox shows, in a terminal of any size, and which agent a key chooses.
 import { textWidth } from "../os/text.ts";
 import { harmlessLine } from "../relay/envelope.ts";
-import type { Status } from "../relay/record.ts";
+import type { Status } from "../agents/record.ts";
 import { duration, shorten, table } from "./table.ts";
 
 export interface Item {

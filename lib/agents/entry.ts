@@ -2,7 +2,7 @@
 import { z } from "npm:zod@4.6.7";
 import { Failure, messageOf } from "../os/failure.ts";
 import { toRegExp } from "./pattern.ts";
-import { RESUME_FIELDS, type ResumeEntry } from "./resume.ts";
+import { RESUME_FIELDS, type ResumeEntry } from "./arguments.ts";
 
 /** The name of a sender that is no agent. */
 export const USER = "user";

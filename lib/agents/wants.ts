@@ -1,5 +1,5 @@
 // Reads from an agent's screen one line that says what it is asking, or why it failed.
-import type { Agent } from "./agent.ts";
+import type { Agent } from "./kind.ts";
 import { CHOICE } from "./box.ts";
 import type { WantsEntry } from "./entry.ts";
 import type { Screen } from "./screen.ts";

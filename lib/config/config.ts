@@ -4,8 +4,8 @@ import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { stat } from "../os/paths.ts";
 import { type MarkSettings, STANDARD_MARKS } from "../relay/marks/settings.ts";
-import { configPath } from "../store/settings.ts";
-import { readToml } from "../store/toml.ts";
+import { configPath } from "./paths.ts";
+import { readToml } from "./toml.ts";
 
 export interface Config {
   team: TeamSettings;
