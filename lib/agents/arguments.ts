@@ -1,64 +1,11 @@
-// What agents.toml says about ending an agent, and about bringing its conversation back.
-import { z } from "npm:zod@4.6.7";
-import type { Environment } from "../os/client.ts";
-import { home } from "../os/users.ts";
+// Reads an agent's command line, by what agents.toml says of its flags.
+import { type Entry, ID } from "./entry.ts";
 
-export const ID = "{id}";
 /** A session's id goes on a command line and in a path, so it can be neither a flag nor a pattern. */
 export const SESSION_ID = /^\w[\w.:-]{0,199}$/;
 /** Settings that are given inline may hold keys, and a descriptor's file won't be there again. */
 const UNFIT_VALUE = /^\s*\{|\p{Cc}|^\/(dev|proc)\//u;
 const FLAG_NAME = /^--[\w-]{1,60}|^-\w/;
-
-/** docs/restore.md describes each. An empty list or string turns a field off. */
-export interface ResumeEntry {
-  quit_keys?: string[];
-  resume?: string[];
-  resume_spellings?: string[];
-  resume_picker?: string[];
-  resume_flags?: string[];
-  resume_ignores?: string[];
-  resume_unless?: string[];
-  account_variables?: string[];
-  home?: string;
-  home_variable?: string;
-  transcript?: string;
-  session_marker?: string;
-}
-
-function words(example: string): z.ZodArray<z.ZodString> {
-  const message = `must be a list of strings, such as ${example}`;
-  return z.array(z.string(message), message);
-}
-
-function textMatching(pattern: RegExp, message: string): z.ZodOptional<z.ZodString> {
-  return z.string(message).regex(pattern, message).optional();
-}
-
-export const RESUME_FIELDS: { [Field in keyof ResumeEntry]-?: z.ZodOptional<z.ZodType<ResumeEntry[Field]>> } = {
-  quit_keys: words('["C-d"]').optional(),
-  resume: words(`["--resume", "${ID}"]`)
-    .refine((list) => list.length === 0 || list.join().includes(ID), `must have ${ID} where the session's id goes`)
-    .optional(),
-  resume_spellings: words('["-r"]').optional(),
-  resume_picker: words('["--resume"]').optional(),
-  resume_flags: words('["--verbose", "--model VALUE"]').refine(
-    (list) => list.every((form) => /^-\S+( VALUE(\.\.\.)?| \S+=)?$/.test(form)),
-    'must have the forms "--flag", "--flag VALUE", "--flag VALUE..." and "--flag key="',
-  ).optional(),
-  resume_ignores: words('["--continue"]').optional(),
-  resume_unless: words('["--print"]').optional(),
-  account_variables: words('["HELPER_*"]').optional(),
-  home: textMatching(/^$|^~?\//, "must be a path that starts with / or ~/"),
-  home_variable: textMatching(/^$|^[A-Za-z_]\w*$/, "must be the name of an environment variable"),
-  transcript: textMatching(/^$|\{id\}/, `must be a path with ${ID} in it`),
-  session_marker: textMatching(/^$|^(?=.*\{pid\}).*\{id\}/, `must be a path with ${ID} and {pid} in it`),
-};
-
-/** The folder in which an agent that has this environment keeps its sessions. */
-export function homeOf(entry: ResumeEntry, env: Environment): string | undefined {
-  return env[entry.home_variable ?? ""] || entry.home?.replace(/^~/, () => home(env)) || undefined;
-}
 
 /** A flag with its values, or an operand, which has no name. */
 interface Argument {
@@ -67,7 +14,7 @@ interface Argument {
 }
 
 /** Every flag that an entry names, with the form of its value: "", "VALUE", "VALUE...", or a key such as "model=". */
-function formsOf(entry: ResumeEntry, name: string): string[] {
+function formsOf(entry: Entry, name: string): string[] {
   const idFlags = [entry.resume?.[0]?.split("=")[0], ...entry.resume_spellings ?? []];
   if (idFlags.includes(name)) return ["VALUE"];
   const listed = [...entry.resume_flags ?? [], ...entry.resume_ignores ?? []].map((form) => form.split(" "));
@@ -75,7 +22,7 @@ function formsOf(entry: ResumeEntry, name: string): string[] {
 }
 
 /** Splits `--flag=VALUE`, and `-fVALUE` where the entry knows that `-f` takes a value. */
-function splitFlag(entry: ResumeEntry, word: string): [name: string, attached?: string] {
+function splitFlag(entry: Entry, word: string): [name: string, attached?: string] {
   const isWhole = formsOf(entry, word.split("=")[0]).length > 0;
   if (!isWhole && formsOf(entry, word.slice(0, 2))[0]) return [word.slice(0, 2), word.slice(2)];
   const [, name, attached] = word.match(/^([^=]*)(?:=(.*))?$/s)!;
@@ -83,7 +30,7 @@ function splitFlag(entry: ResumeEntry, word: string): [name: string, attached?: 
 }
 
 /** What follows `--` is left out, since it is a prompt. A flag that the entry doesn't know is taken to have a value. */
-function parse(entry: ResumeEntry, args: readonly string[]): Argument[] {
+function parse(entry: Entry, args: readonly string[]): Argument[] {
   const rest = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
   const all: Argument[] = [];
   while (rest.length > 0) {
@@ -103,12 +50,12 @@ function parse(entry: ResumeEntry, args: readonly string[]): Argument[] {
 }
 
 /** The operands, the first of which may be a subcommand. */
-export function operandsOf(entry: ResumeEntry, args: readonly string[]): string[] {
+export function operandsOf(entry: Entry, args: readonly string[]): string[] {
   return parse(entry, args).flatMap(({ name, values }) => name === undefined ? values : []);
 }
 
 /** The id that an agent was told to resume. One that is to be forked is not its own. */
-export function resumedId(entry: ResumeEntry, args: readonly string[]): string | undefined {
+export function resumedId(entry: Entry, args: readonly string[]): string | undefined {
   const all = parse(entry, args);
   if (!entry.resume?.length || all.some(({ name }) => name?.startsWith("--fork"))) return undefined;
   const names = [entry.resume[0].split("=")[0], ...entry.resume_spellings ?? []];
@@ -132,7 +79,7 @@ function fits(form: string, values: string[]): boolean {
 }
 
 /** Picks the flags that are safe to store and to give again. No other argument is kept, since it may be a prompt. */
-export function flagsOf(entry: ResumeEntry, args: readonly string[]): Flags {
+export function flagsOf(entry: Entry, args: readonly string[]): Flags {
   const { resume, resume_spellings, resume_picker, resume_ignores } = entry;
   const ignored = [resume, resume_spellings, resume_picker, resume_ignores].flatMap((forms) => forms ?? [])
     .map((form) => form.split(/[= ]/)[0]);
@@ -151,7 +98,7 @@ export function flagsOf(entry: ResumeEntry, args: readonly string[]): Flags {
 }
 
 /** False for a run that is no conversation at the terminal, such as `claude --print` or `codex exec`. */
-export function isConversation(entry: ResumeEntry, args: readonly string[]): boolean {
+export function isConversation(entry: Entry, args: readonly string[]): boolean {
   const words = [...parse(entry, args).map(({ name }) => name), operandsOf(entry, args)[0]];
   return !entry.resume_unless?.some((word) => words.includes(word));
 }

@@ -1,11 +1,8 @@
 // What Claude Code says about itself, on its command line and in its folder. None of it is documented, so whatever is
 // missing or has another shape counts as unsaid.
-import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
-import { invocationOf } from "../os/invocation.ts";
 import { namesIn, readText } from "../os/paths.ts";
 import { isAlive } from "../os/processes.ts";
-import { home } from "../os/users.ts";
 
 /** All of them, among them those that its help leaves out. None is a conversation of its own. */
 export const CLAUDE_SUBCOMMANDS: readonly string[] = [
@@ -39,28 +36,22 @@ export interface Published {
   pid?: unknown;
 }
 
-function flagValue(argv: readonly string[], flag: string): string | undefined {
-  const at = argv.indexOf(flag);
-  return at > 0 ? argv[at + 1] : argv.find((word) => word.startsWith(`${flag}=`))?.slice(flag.length + 1);
+/** The last use of a flag that takes a value, and the index of the argument after it. */
+export function flagAt(args: readonly string[], name: string): { value: string; end: number } | undefined {
+  const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const at = flags.findLastIndex((arg) => arg === name || arg.startsWith(`${name}=`));
+  if (at < 0) return undefined;
+  if (flags[at] === name) return { value: flags[at + 1] ?? "", end: at + 2 };
+  return { value: flags[at].slice(name.length + 1), end: at + 1 };
 }
 
 export function teammateOf(argv: readonly string[]): Teammate | undefined {
-  const name = flagValue(argv, "--agent-name");
-  return name ? { name, team: flagValue(argv, "--team-name"), type: flagValue(argv, "--agent-type") } : undefined;
+  const [name, team, type] = ["--agent-name", "--team-name", "--agent-type"].map((flag) => flagAt(argv, flag)?.value);
+  return name ? { name, team, type } : undefined;
 }
 
-/** The caller's CLAUDE_CONFIG_DIR may not be the agent's, so the usual folder is tried too. */
-function readJson<T>(env: Environment, name: string): T | undefined {
-  for (const folder of [env.CLAUDE_CONFIG_DIR, `${home(env)}/.claude`]) {
-    const text = folder && readText(`${folder}/${name}`);
-    if (text) return attempt(() => JSON.parse(text)) ?? undefined;
-  }
-  return undefined;
-}
-
-/** Each Claude Code may have a folder of its own, such as one for each account. */
-function environmentOf(env: Environment, pid: number): Environment {
-  return { ...env, CLAUDE_CONFIG_DIR: invocationOf(pid)?.env.CLAUDE_CONFIG_DIR || env.CLAUDE_CONFIG_DIR };
+function readJson<T = SessionFile>(path: string): T | undefined {
+  return attempt(() => JSON.parse(readText(path)!)) ?? undefined;
 }
 
 function textOf(value: unknown): string | undefined {
@@ -70,32 +61,29 @@ function textOf(value: unknown): string | undefined {
 type SessionFile = Record<string, unknown>;
 
 /** The status files of the sessions that the daemon is running. It keeps a spare one ready, which is nobody's yet. */
-function backgroundFiles(env: Environment): SessionFile[] {
-  const folder = env.CLAUDE_CONFIG_DIR || `${home(env)}/.claude`;
-  const names = namesIn(`${folder}/sessions`).filter((name) => /^\d+\.json$/.test(name) && isAlive(parseInt(name)));
-  const files = names.flatMap<SessionFile>((name) => readJson<SessionFile>(env, `sessions/${name}`) ?? []);
+function backgroundFiles(home: string): SessionFile[] {
+  const names = namesIn(`${home}/sessions`).filter((name) => /^\d+\.json$/.test(name) && isAlive(parseInt(name)));
+  const files = names.flatMap<SessionFile>((name) => readJson(`${home}/sessions/${name}`) ?? []);
   return files.filter(({ jobId, spare }) => textOf(jobId) && !spare);
 }
 
 /** Whether the daemon is running a session. */
-export function isJobRunning(env: Environment, job: string): boolean {
-  return backgroundFiles(env).some(({ jobId }) => jobId === job);
+export function isJobRunning(home: string, job: string): boolean {
+  return backgroundFiles(home).some(({ jobId }) => jobId === job);
 }
 
 /** The daemon's session that has an id with this start, or this name. It stops one that has long been idle. */
-function backgroundFile(env: Environment, job: string): SessionFile | undefined {
+function backgroundFile(home: string, job: string): SessionFile | undefined {
   const isIt = ({ sessionId, name }: SessionFile): boolean => textOf(sessionId)?.startsWith(job) || name === job;
-  const stopped = /^[\w-]+$/.test(job) ? readJson<SessionFile>(env, `jobs/${job}/state.json`) : undefined;
-  return backgroundFiles(env).find(isIt) ?? (stopped && { ...stopped, status: "idle", jobId: job });
+  const stopped = /^[\w-]+$/.test(job) ? readJson(`${home}/jobs/${job}/state.json`) : undefined;
+  return backgroundFiles(home).find(isIt) ?? (stopped && { ...stopped, status: "idle", jobId: job });
 }
 
 /** A pane that has handed its conversation to the daemon, or that ran `claude attach`, has the status of that one. */
-export function readPublished(callers: Environment, pid: number): Published | undefined {
-  const env = environmentOf(callers, pid);
-  const own = readJson<SessionFile>(env, `sessions/${pid}.json`);
-  const argv = invocationOf(pid)?.argv ?? [];
-  const job = own ? textOf(own.parkedJobId) : flagValue(argv.slice(0, 4), "attach");
-  const session = job && backgroundFile(env, job) || own;
+export function readPublished(home: string, pid: number, args: readonly string[]): Published | undefined {
+  const own = readJson(`${home}/sessions/${pid}.json`);
+  const job = own ? textOf(own.parkedJobId) : args[0] === "attach" && args[1];
+  const session = job && backgroundFile(home, job) || own;
   if (typeof session?.status !== "string") return undefined;
   const { status, statusUpdatedAt } = session;
   return {
@@ -128,8 +116,8 @@ export function modeIn(footer: string): string | undefined {
 }
 
 /** The process that leads a teammate's team. Older versions don't record it. */
-export function leadOf(env: Environment, { team }: Teammate): number | undefined {
-  if (!team || team.includes("/")) return undefined;
-  const pid = readJson<{ leadProcess?: { pid?: unknown } }>(env, `teams/${team}/config.json`)?.leadProcess?.pid;
+export function leadOf(home: string | undefined, { team }: Teammate): number | undefined {
+  if (!home || !team || team.includes("/")) return undefined;
+  const pid = readJson<{ leadProcess?: { pid?: unknown } }>(`${home}/teams/${team}/config.json`)?.leadProcess?.pid;
   return typeof pid === "number" ? pid : undefined;
 }

@@ -49,7 +49,7 @@ export function nameInTitle(title: string): string | undefined {
   return title.replace(/^([⠁-⣿] )?((\[ . \] )?Action Required \| )?/, "").match(/^(.+) \| /)?.[1];
 }
 
-export interface Evidence {
+export interface ThreadClues {
   title: string;
   /** The thread that it was last known to have, or was told to resume. */
   former?: string;
@@ -60,7 +60,7 @@ export interface Evidence {
 }
 
 /** The id of the one thread that fits the evidence. Undefined if none does, or several do. */
-export function threadOf(folder: string, { title, former, unnamed, taken }: Evidence): string | undefined {
+export function threadOf(folder: string, { title, former, unnamed, taken }: ThreadClues): string | undefined {
   const open = openThreads(folder);
   // The user may have set the title to show the id, of which it has room for only the start.
   const idStart = title.match(/\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]+/)?.[0];

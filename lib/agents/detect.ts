@@ -1,18 +1,27 @@
 // Which agent, if any, has a pane's keyboard.
 import type { PaneInfo } from "../connection/panes.ts";
-import { isShell, isWrapper, nameOf, readsTerminal, scriptOf } from "../os/argv.ts";
+import { isShell, nameOf, readsTerminal, scriptOf } from "../os/argv.ts";
+import { attempt } from "../os/failure.ts";
 import { invocationOf } from "../os/invocation.ts";
 import { basename } from "../os/paths.ts";
-import { type Process, ProcessTable } from "../os/processes.ts";
-import type { Agent } from "./kind.ts";
+import type { Process, ProcessTable } from "../os/processes.ts";
 import { type Teammate, teammateOf } from "./claude-code.ts";
+import type { Kind } from "./kind.ts";
+import { SlowPattern } from "./pattern.ts";
 
 const VERSION = /^\d+\.\d+\.\d+$/;
 
-export interface Presence<Pane extends PaneInfo = PaneInfo> {
-  agent: Agent;
-  pane: Pane;
+/** What an editor starts, with `:!` for one, is not what its pane is for. */
+const EDITORS = /^([gmn]?vim?(\.\w+|diff)?|view|emacs.*|nano|hx|helix|kak|micro|less|man)$/;
+const HINT = "CLAUDE_WEZ_AGENT";
+
+/** An agent's process in a pane. */
+export interface Detected {
+  kind: Kind;
   process: Process;
+  /** The foreground process group of the pane, and the agent's arguments, when it was found. */
+  group: number;
+  argv: string[];
   teammate?: Teammate;
   /** The process is not the agent, but a program such as ssh that the user has said shows one. */
   isHinted?: boolean;
@@ -40,8 +49,8 @@ function namesOfProcess(pid: number, table: ProcessTable): string[] {
   return executable === undefined ? names : [...names, ...namesOf([executable])];
 }
 
-function matches(agent: Agent, names: string[], command: string, title: string): boolean {
-  const { match_current_command: byCommand, match_pane_title: byTitle, match_process: byProcess } = agent;
+function matches(kind: Kind, names: string[], command: string, title: string): boolean {
+  const { match_current_command: byCommand, match_pane_title: byTitle, match_process: byProcess } = kind;
   const isCandidate = byCommand || byTitle
     ? byCommand?.test(command, ...names) || byTitle?.test(title)
     : byProcess !== undefined;
@@ -49,9 +58,9 @@ function matches(agent: Agent, names: string[], command: string, title: string):
 }
 
 /** Whether a process with these names could be an agent, in a pane with the right title. */
-export function mayBeAgent(agents: Agent[], names: string[]): boolean {
-  return agents.some(({ match_current_command: byCommand, match_pane_title: byTitle, match_process: byProcess }) =>
-    byProcess ? byProcess.test(...names) : byTitle !== undefined || byCommand?.test(...names)
+export function mayBeAgent(kinds: Kind[], names: string[]): boolean {
+  return kinds.some(({ match_current_command: byCommand, match_pane_title: byTitle, match_process: byProcess }) =>
+    attempt(() => byProcess ? byProcess.test(...names) : byTitle !== undefined || byCommand?.test(...names))
   );
 }
 
@@ -60,47 +69,75 @@ export function showsNoAgent(argv: readonly string[], names: string[]): boolean 
   return (isShell(names[0]) && readsTerminal(argv)) || names.includes("claude-wez");
 }
 
-/** The kind of agent that the user has said a command such as ssh shows, in lower case. */
-export function hintOf(pid: number): string | undefined {
-  return invocationOf(pid)?.env.CLAUDE_WEZ_AGENT?.toLowerCase() || undefined;
+/**
+ * The kind of agent that the user has said a command such as ssh shows, in lower case. macOS hides the environment of
+ * Apple's own programs, so the assignment also counts among the arguments.
+ */
+export function hintOf(pid: number, argv: readonly string[]): string | undefined {
+  const inArguments = argv.join(" ").match(new RegExp(`\\b${HINT}=([^\\s;'"]+)`))?.[1];
+  return (invocationOf(pid)?.env[HINT] || inArguments)?.toLowerCase();
 }
 
 function foregroundOf(pane: PaneInfo, table: ProcessTable): Process[] {
   return pane.dead || pane.tty === "" ? [] : table.foreground(pane.tty);
 }
 
-/** Pass one `table` when asking about several panes. */
-export function detect<Pane extends PaneInfo>(
-  agents: Agent[],
-  pane: Pane,
-  table: ProcessTable = new ProcessTable(),
-): Presence<Pane> | undefined {
-  const group = foregroundOf(pane, table);
-  const command = group.length > 0 ? nameOf(table.arguments(group[0].pid)) : "";
-  // Only wrappers are looked through. The child of an editor, or of another agent, doesn't have the keyboard.
-  const queue = group.filter((process) => !group.some((other) => other.pid === process.parent));
+/** A kind whose pattern is too slow is passed over, and named in `faults`. */
+export function detect(
+  kinds: Kind[],
+  pane: PaneInfo,
+  table: ProcessTable,
+  faults: string[] = [],
+): Detected | undefined {
+  const front = foregroundOf(pane, table);
+  if (front.length === 0) return undefined;
+  const [{ group, terminal, pid: leader }] = front;
+  const isIt = (kind: Kind, names: string[]): boolean => {
+    try {
+      return matches(kind, names, nameOf(table.arguments(leader)), pane.title);
+    } catch (error) {
+      if (!(error instanceof SlowPattern)) throw error;
+      faults.push(error.message);
+      return false;
+    }
+  };
+
+  // Any program may be a wrapper. Its child has the keyboard if it reads the same terminal, and is no background job.
+  const roots = front.filter((process) => !front.some((other) => other.pid === process.parent));
+  const queue = [...roots];
+  let hinted: Detected | undefined;
   for (const process of queue) {
     const argv = table.arguments(process.pid);
     const names = namesOfProcess(process.pid, table);
     if (showsNoAgent(argv, names)) continue;
-    const agent = agents.find((each) => matches(each, names, command, pane.title));
-    if (agent) {
-      const teammate = agent.entry.publishes === "claude-code" ? teammateOf(argv) : undefined;
-      return { agent, pane, process, teammate };
+    const kind = kinds.find((each) => isIt(each, names));
+    if (kind && (roots.includes(process) || table.mayRead(process.pid, pane.tty))) {
+      return {
+        kind,
+        process,
+        group,
+        argv,
+        teammate: kind.entry.publishes === "claude-code" ? teammateOf(argv) : undefined,
+      };
     }
-    if (isWrapper(argv)) queue.push(...group.filter((other) => other.parent === process.pid));
+    const hint = hintOf(process.pid, argv);
+    const shown = kinds.find(({ name }) => name.toLowerCase() === hint);
+    hinted ??= shown && { kind: shown, process, group, argv, isHinted: true };
+    if (kind || EDITORS.test(names[0])) continue;
+    const children = table.all().filter(({ parent }) => parent === process.pid);
+    queue.push(...children.filter((child) => child.group === group || child.terminal !== terminal));
   }
-  for (const process of queue) {
-    const argv = table.arguments(process.pid);
-    const hint = showsNoAgent(argv, namesOf(argv)) ? undefined : hintOf(process.pid);
-    const agent = agents.find(({ name }) => name.toLowerCase() === hint);
-    if (agent) return { agent, pane, process, isHinted: true };
-  }
-  return undefined;
+  return hinted;
+}
+
+/** Whether an agent that was found has neither left the foreground nor become another program. */
+export function isStillInFront({ process: { pid }, group, argv, isHinted }: Detected, table: ProcessTable): boolean {
+  // The agent itself may yet appear under a wrapper that has the hint.
+  return !isHinted && table.find(group)?.foreground === group && table.arguments(pid).join() === argv.join();
 }
 
 /** The name of whatever is in front, for a message. */
-export function programIn(pane: PaneInfo, table: ProcessTable = new ProcessTable()): string {
+export function programIn(pane: PaneInfo, table: ProcessTable): string {
   const [leader] = foregroundOf(pane, table);
   return leader ? nameOf(table.arguments(leader.pid)) : "nothing that can be seen";
 }

@@ -1,17 +1,16 @@
-// What an entry of agents.toml may hold.
+// What an entry of agents.toml may hold. docs/agents.md and docs/restore.md describe each field.
 import { z } from "npm:zod@4.6.7";
 import { Failure, messageOf } from "../os/failure.ts";
 import { toRegExp } from "./pattern.ts";
-import { RESUME_FIELDS, type ResumeEntry } from "./arguments.ts";
 
 /** The name of a sender that is no agent. */
 export const USER = "user";
-/** The name of a sender that may be an agent, and can't be traced to one. */
-export const UNKNOWN = "unknown";
 /** What an agent's name or nickname may be. */
 export const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
+/** It stands for a session's id. */
+export const ID = "{id}";
 
-export const AGENT_PATTERNS = [
+export const KIND_PATTERNS = [
   "match_current_command",
   "match_pane_title",
   "match_process",
@@ -39,41 +38,6 @@ export const PLACES = [
   "screen",
   "text",
 ] as const;
-export type Place = typeof PLACES[number];
-
-export const BOX_STATES = ["empty", "draft", "absent"] as const;
-export type BoxState = typeof BOX_STATES[number];
-
-export const RULE_STATES = ["asking", "busy", "failed", "view"] as const;
-export type RuleState = typeof RULE_STATES[number];
-
-export type RuleEntry =
-  & { name: string; state: RuleState | ""; reason?: string; box?: BoxState[] }
-  & { [P in Place | "unless_footer" | "unless_text"]?: string };
-
-/** A way to read from the screen what an agent is asking, or why it failed. */
-export interface WantsEntry {
-  state: "asking" | "failed";
-  pattern: string;
-  /** The line to show, in which $1 stands for the pattern's first group. */
-  say?: string;
-}
-
-/** As it is written in agents.toml, and in the relay's log. An empty string turns a field off. */
-export type Entry =
-  & ResumeEntry
-  & {
-    name: string;
-    label?: string;
-    command?: string[];
-    notifies?: boolean;
-    publishes?: "claude-code" | "codex" | "";
-    empty_column?: number | "";
-    session_variables?: string[];
-    rule?: RuleEntry[];
-    wants?: WantsEntry[];
-  }
-  & { [F in typeof AGENT_PATTERNS[number]]?: string };
 
 const text = z.string("must be a string");
 
@@ -89,43 +53,84 @@ function patternFields<Field extends string>(fields: readonly Field[]): Record<F
   return Object.fromEntries(fields.map((field) => [field, pattern])) as Record<Field, typeof pattern>;
 }
 
-const BAD_NAME = "must be letters, digits, '_', '.' and '-', since it goes in headers";
+function words(example: string): z.ZodArray<z.ZodString> {
+  const message = `must be a list of words, such as ${example}`;
+  return z.array(z.string(message), message);
+}
+
+function textMatching(pattern: RegExp, message: string): z.ZodString {
+  return z.string(message).regex(pattern, message);
+}
+
+/** A misspelt condition would make its rule match far more than was meant, so such a table has no unknown field. */
+function tables<Shape extends z.ZodRawShape>(
+  name: string,
+  shape: Shape,
+): z.ZodArray<z.ZodObject<Shape, z.core.$strict>> {
+  const message = `must be tables that each start with [[agent.${name}]]`;
+  const table = z.strictObject(shape, {
+    error: (issue) => issue.code === "unrecognized_keys" ? `has no field ${issue.keys.join(" or ")}` : message,
+  });
+  return z.array(table, message);
+}
+
 const BAD_COLUMN = 'must be a whole number from 0, or "" for none';
-const BAD_COMMAND = 'must be a list of words, such as ["codex", "--search"]';
 const BAD_BOX = 'must be a list of some of "empty", "draft" and "absent"';
-const BAD_RULES = "must be tables that each start with [[agent.rule]]";
-const BAD_WANTS = "must be tables that each start with [[agent.wants]]";
-const BAD_VARIABLES = 'must be a list of names, such as ["CODEX_THREAD_ID"]';
 
-// A misspelt condition would make its rule match far more than was meant, so a rule's unknown field is an error.
-const RULE = z.strictObject({
+const RULES = tables("rule", {
   name: text.min(1, "must not be empty"),
-  state: z.enum([...RULE_STATES, ""], 'must be "asking", "busy", "failed", "view", or "" to turn the rule off'),
+  state: z.enum(
+    ["asking", "busy", "failed", "view", ""],
+    'must be "asking", "busy", "failed", "view", or "" to turn the rule off',
+  ),
   reason: text.optional(),
-  box: z.array(z.enum(BOX_STATES, BAD_BOX), BAD_BOX).optional(),
-  ...patternFields([...PLACES, "unless_footer", "unless_text"]),
-}, { error: (issue) => issue.code === "unrecognized_keys" ? `has no field ${issue.keys.join(" or ")}` : BAD_RULES });
+  box: z.array(z.enum(["empty", "draft", "absent"], BAD_BOX), BAD_BOX).optional(),
+  ...patternFields(PLACES),
+  unless_footer: pattern,
+  unless_text: pattern,
+});
 
-const WANTS = z.strictObject({
+const WANTS = tables("wants", {
   state: z.enum(["asking", "failed"], 'must be "asking" or "failed"'),
   pattern: pattern.unwrap(),
   say: text.optional(),
-}, { error: (issue) => issue.code === "unrecognized_keys" ? `has no field ${issue.keys.join(" or ")}` : BAD_WANTS });
+});
 
 const ENTRY = z.object({
-  name: z.string(BAD_NAME).regex(NAME, BAD_NAME)
+  label: text,
+  command: words('["codex", "--search"]').min(1, "must not be empty"),
+  quit_keys: words('["C-d"]'),
+  resume: words(`["--resume", "${ID}"]`)
+    .refine((list) => list.length === 0 || list.join().includes(ID), `must have ${ID} where the session's id goes`),
+  resume_spellings: words('["-r"]'),
+  resume_picker: words('["--resume"]'),
+  resume_flags: words('["--verbose", "--model VALUE"]').refine(
+    (list) => list.every((form) => /^-\S+( VALUE(\.\.\.)?| \S+=)?$/.test(form)),
+    'must have the forms "--flag", "--flag VALUE", "--flag VALUE..." and "--flag key="',
+  ),
+  resume_ignores: words('["--continue"]'),
+  resume_unless: words('["--print"]'),
+  account_variables: words('["HELPER_*"]'),
+  home: textMatching(/^$|^~?\//, "must be a path that starts with / or ~/"),
+  home_variable: textMatching(/^$|^[A-Za-z_]\w*$/, "must be the name of an environment variable"),
+  transcript: textMatching(/^$|\{id\}/, `must be a path with ${ID} in it`),
+  session_marker: textMatching(/^$|^(?=.*\{pid\}).*\{id\}/, `must be a path with ${ID} and {pid} in it`),
+  notifies: z.boolean("must be true or false"),
+  publishes: z.enum(["claude-code", "codex", ""], 'must be "claude-code", "codex", or "" for nothing'),
+  ...patternFields(KIND_PATTERNS),
+  empty_column: z.union([z.int(BAD_COLUMN).min(0, BAD_COLUMN), z.literal("")], BAD_COLUMN),
+  session_variables: words('["CODEX_THREAD_ID"]'),
+  rule: RULES,
+  wants: WANTS,
+}).partial().extend({
+  name: textMatching(NAME, "must be letters, digits, '_', '.' and '-', since it goes in headers")
     .refine((name) => name !== USER, `can't be "${USER}", which stands for a sender that is no agent`),
-  label: text.optional(),
-  command: z.array(z.string(BAD_COMMAND), BAD_COMMAND).min(1, BAD_COMMAND).optional(),
-  ...RESUME_FIELDS,
-  notifies: z.boolean("must be true or false").optional(),
-  publishes: z.enum(["claude-code", "codex", ""], 'must be "claude-code", "codex", or "" for nothing').optional(),
-  ...patternFields(AGENT_PATTERNS),
-  empty_column: z.union([z.int(BAD_COLUMN).min(0, BAD_COLUMN), z.literal("")], BAD_COLUMN).optional(),
-  session_variables: z.array(z.string(BAD_VARIABLES), BAD_VARIABLES).optional(),
-  rule: z.array(RULE, BAD_RULES).optional(),
-  wants: z.array(WANTS, BAD_WANTS).optional(),
 });
+
+/** As it is written in agents.toml, and in the relay's log. An empty string or list turns a field off. */
+export type Entry = z.infer<typeof ENTRY>;
+export type RuleEntry = z.infer<typeof RULES>[number];
+export type WantsEntry = z.infer<typeof WANTS>[number];
 
 export const FIELDS: readonly string[] = Object.keys(ENTRY.shape);
 

@@ -1,42 +1,33 @@
 // One kind of agent: its entry in the registry, with the patterns compiled.
-import {
-  AGENT_PATTERNS,
-  type BoxState,
-  type Entry,
-  type Place,
-  PLACES,
-  type RuleEntry,
-  type RuleState,
-  type WantsEntry,
-} from "./entry.ts";
+import { type Entry, KIND_PATTERNS, PLACES, type RuleEntry, type WantsEntry } from "./entry.ts";
 import { Pattern } from "./pattern.ts";
+
+export type Place = typeof PLACES[number];
 
 /** It holds when all of its conditions do. */
 export interface Rule {
   name: string;
-  state: RuleState;
+  state: RuleEntry["state"];
   /** For a rule that means busy with something other than work. */
   reason?: string;
-  box?: BoxState[];
+  box?: RuleEntry["box"];
   conditions: { place: Place; pattern: Pattern }[];
   unlessFooter?: Pattern;
   unlessText?: Pattern;
 }
 
-export type Agent =
+export type Kind =
   & {
     name: string;
     label: string;
     /** What starts it. */
     command: string[];
-    /** Whether it sends desktop notifications of its own. */
-    notifies: boolean;
     emptyColumn?: number;
     rules: Rule[];
     wants: { state: WantsEntry["state"]; pattern: Pattern; say: string }[];
     entry: Entry;
   }
-  & { [F in typeof AGENT_PATTERNS[number]]?: Pattern };
+  & { [F in typeof KIND_PATTERNS[number]]?: Pattern };
 
 function compilePattern(text: string | undefined, origin: string | undefined, field: string): Pattern | undefined {
   return text ? new Pattern(text, origin && `${origin}: ${field}`) : undefined;
@@ -56,12 +47,11 @@ function compileRule(entry: RuleEntry, origin: string | undefined): Rule[] {
 }
 
 /** `origin` says where a user wrote the entry, for errors. A built-in entry has none. */
-export function compileAgent(entry: Entry, origin?: string): Agent {
-  const agent: Agent = {
+export function compileKind(entry: Entry, origin?: string): Kind {
+  const kind: Kind = {
     name: entry.name,
     label: entry.label || entry.name,
     command: entry.command ?? [entry.name],
-    notifies: entry.notifies ?? false,
     emptyColumn: entry.empty_column === "" ? undefined : entry.empty_column,
     rules: (entry.rule ?? []).flatMap((rule) => compileRule(rule, origin)),
     wants: (entry.wants ?? []).map(({ state, pattern, say }) => ({
@@ -71,6 +61,6 @@ export function compileAgent(entry: Entry, origin?: string): Agent {
     })),
     entry,
   };
-  for (const field of AGENT_PATTERNS) agent[field] = compilePattern(entry[field], origin, field);
-  return agent;
+  for (const field of KIND_PATTERNS) kind[field] = compilePattern(entry[field], origin, field);
+  return kind;
 }

@@ -11,6 +11,17 @@ function checkoutOf(directory: string, home: string): string | undefined {
   return undefined;
 }
 
+/** In a worktree or a submodule, .git is a file that names the real folder. */
+function gitFolderOf(checkout: string): string {
+  return absolute(readText(`${checkout}/.git`)?.match(/^gitdir: (.*)/)?.[1] ?? ".git", checkout);
+}
+
+/** The top of the worktree that holds a folder, if git has it locked. */
+export function lockedWorktree(directory: string): string | undefined {
+  const checkout = checkoutOf(directory, "/");
+  return checkout && stat(`${gitFolderOf(checkout)}/locked`) ? checkout : undefined;
+}
+
 /** The name of the checkout's folder, or else of the folder itself. The home folder and the root are no project. */
 export function projectOf(directory: string, home: string): string | undefined {
   if (["", "/", home].includes(directory)) return undefined;
@@ -21,9 +32,7 @@ export function projectOf(directory: string, home: string): string | undefined {
 export function branchOf(directory: string, home: string): string | undefined {
   const checkout = checkoutOf(directory, home);
   if (checkout === undefined) return undefined;
-  // In a worktree or a submodule, .git is a file that names the real folder.
-  const linked = readText(`${checkout}/.git`)?.match(/^gitdir: (.*)/)?.[1];
-  const head = readText(`${absolute(linked ?? ".git", checkout)}/HEAD`) ?? "";
+  const head = readText(`${gitFolderOf(checkout)}/HEAD`) ?? "";
   const branch = head.match(/^ref: refs\/heads\/(.*)/)?.[1];
   // A repository that keeps its refs in a reftable has this placeholder in HEAD.
   if (branch === ".invalid") return undefined;

@@ -1,12 +1,12 @@
 // Which kinds of agent there are: the built-in ones, with the user's agents.toml on top.
 import { z } from "npm:zod@4.6.7";
-import type { Environment } from "../os/client.ts";
-import { Failure } from "../os/failure.ts";
 import { registryPath } from "../config/paths.ts";
-import { parseToml, readToml } from "../config/toml.ts";
-import { type Agent, compileAgent } from "./kind.ts";
-import builtIn from "./agents.toml" with { type: "text" };
+import { keepAsGood, lastGood, parseToml, readToml, type Table } from "../config/toml.ts";
+import type { Environment } from "../os/client.ts";
+import { attempt, Failure } from "../os/failure.ts";
 import { type Entry, FIELDS, parseEntry } from "./entry.ts";
+import { compileKind, type Kind } from "./kind.ts";
+import builtIn from "./agents.toml" with { type: "text" };
 
 const BUILT_IN = "the built-in registry";
 /** These were not always built in, so a user's entry that says how to find one was written to be the whole of it. */
@@ -15,7 +15,7 @@ const DOCUMENT = z.looseObject({ agent: z.array(z.looseObject({})).default([]) }
 
 export interface Registry {
   /** The user's own come first, so that they win a pane that a built-in one matches too. */
-  agents: Agent[];
+  kinds: Kind[];
   /** The user's file, if there is one. */
   path?: string;
   warnings: string[];
@@ -57,24 +57,37 @@ function canBeFound(entry: Entry): boolean {
   return Boolean(entry.match_current_command || entry.match_pane_title || entry.match_process);
 }
 
-export function builtInAgents(): Agent[] {
-  return entriesOf(parseToml(builtIn, BUILT_IN), BUILT_IN, []).map(({ entry }) => compileAgent(entry));
+export function builtInKinds(): Kind[] {
+  return entriesOf(parseToml(builtIn, BUILT_IN), BUILT_IN, []).map(({ entry }) => compileKind(entry));
+}
+
+function registryOf(document: Table, path: string | undefined): Registry {
+  const warnings: string[] = [];
+  const kinds = new Map(builtInKinds().map((kind) => [kind.name, kind]));
+  const builtInNames = new Set(kinds.keys());
+  for (const { entry, where } of entriesOf(document, path ?? "", warnings)) {
+    if (ONCE_USER_DEFINED.includes(entry.name) && builtInNames.has(entry.name) && canBeFound(entry)) {
+      kinds.delete(entry.name);
+      builtInNames.delete(entry.name);
+    }
+    const merged = override(kinds.get(entry.name)?.entry, entry);
+    if (!canBeFound(merged)) warnings.push(`${where} has no match_ field, so no pane is taken for it`);
+    kinds.set(entry.name, compileKind(merged, where));
+  }
+  const all = [...kinds.values()];
+  return { kinds: [...all.slice(builtInNames.size), ...all.slice(0, builtInNames.size)], path, warnings };
 }
 
 export function loadRegistry(env: Environment, path: string | undefined = registryPath(env)): Registry {
-  const warnings: string[] = [];
-  const agents = new Map(builtInAgents().map((agent) => [agent.name, agent]));
-  const builtInNames = new Set(agents.keys());
-  for (const { entry, where } of path === undefined ? [] : entriesOf(readToml(path), path, warnings)) {
-    if (ONCE_USER_DEFINED.includes(entry.name) && builtInNames.has(entry.name) && canBeFound(entry)) {
-      agents.delete(entry.name);
-      builtInNames.delete(entry.name);
-    }
-    const merged = override(agents.get(entry.name)?.entry, entry);
-    if (!canBeFound(merged)) warnings.push(`${where} has no match_ field, so no pane is taken for it`);
-    agents.set(entry.name, compileAgent(merged, where));
-  }
-  const all = [...agents.values()];
-  const [own, others] = [all.slice(builtInNames.size), all.slice(0, builtInNames.size)];
-  return { agents: [...own, ...others], path, warnings };
+  return registryOf(path === undefined ? {} : readToml(path), path);
+}
+
+/** For the server, which has nobody to tell of a fault. The commands report one. */
+export function lastGoodRegistry(env: Environment): Registry {
+  const path = registryPath(env);
+  if (path === undefined) return loadRegistry(env);
+  const document = attempt(() => readToml(path));
+  const registry = attempt(() => registryOf(document!, path));
+  if (registry) keepAsGood(env, path, document!);
+  return registry ?? attempt(() => registryOf(lastGood(env, path)!, path)) ?? registryOf({}, path);
 }

@@ -41,11 +41,6 @@ export function faintText({ text, bright }: ScreenRow): string {
   return text.replace(/\S/g, (character, at) => bright[at] === character ? " " : character).trimEnd();
 }
 
-/** The last rows that have any text, to show in a message. */
-export function endOf({ rows }: Screen, count: number = 15): string {
-  return rows.map((row) => row.text).filter((text) => text !== "").slice(-count).join("\n");
-}
-
 /** The rows below the cursor. */
 export function footerOf({ rows, cursorY }: Screen): string {
   return rows.slice(cursorY + 1).map(({ text }) => text).join("\n");

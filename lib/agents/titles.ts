@@ -1,47 +1,48 @@
-// What each agent is called: its nickname, else its session's name, else its project. A teammate is "LEAD/NAME".
-// Where several would be called the same, each gets ":KIND", or else ":N", where N is the number of its pane.
-import { harmlessLine } from "../relay/envelope.ts";
+// What each agent is called: its nickname, else its session's name, else its project. A teammate is "LEAD/NAME". An agent
+// whose title is taken gets ":KIND" after it, or else ":N", where N is the number of its pane.
+import { shortHash } from "../os/bytes.ts";
+import type { AgentRecord } from "./record.ts";
+import { shown } from "./text.ts";
 
-const LONGEST_NAME = 64;
-
-export interface Untitled {
-  pane: string;
-  kind: string;
-  /** For a teammate, the name that its lead gave it. */
-  nickname?: string;
-  sessionName?: string;
-  project?: string;
-  isTeammate: boolean;
-  /** The pane of a teammate's lead. */
-  lead?: string;
+/** An agent keeps its title until what that was made from, the names that the user gave, has changed. */
+export interface Titled {
+  title?: string;
+  madeFrom?: string;
 }
 
-/** Someone else's text, as one short line that does nothing but show. */
-export function shown(text: string, longest: number = LONGEST_NAME): string {
-  const characters = [...harmlessLine(text).replace(/\p{Bidi_Control}/gu, "")];
-  return characters.length > longest ? `${characters.slice(0, longest).join("")}…` : characters.join("");
+interface Untitled {
+  record: AgentRecord;
+  /** The name that the user gave its session. */
+  name?: string;
+  memory: Titled;
 }
 
-function plainTitle(agent: Untitled, all: Untitled[]): string {
-  if (!agent.isTeammate) return shown(agent.nickname ?? agent.sessionName ?? agent.project ?? agent.kind);
-  const lead = all.find(({ pane, isTeammate }) => pane === agent.lead && !isTeammate);
-  const team = lead ? lead.nickname ?? lead.sessionName ?? lead.project : agent.project;
-  return [team, agent.nickname].flatMap((part) => part ? shown(part) : []).join("/");
+/** The three titles that an agent may have, plainest first. */
+export function possibleTitles(plain: string, { kind, pane }: AgentRecord): string[] {
+  return [plain, `${plain}:${kind}`, `${plain}:${pane.slice(1)}`];
 }
 
-/** The three titles that an agent may have, plainest first. A command takes any of them. */
-export function possibleTitles(agent: Untitled, all: Untitled[]): [plain: string, byKind: string, byPane: string] {
-  const plain = plainTitle(agent, all);
-  return [plain, `${plain}:${agent.kind}`, `${plain}:${agent.pane.slice(1)}`];
-}
-
-/** A title that differs from every other agent's, even in another case. */
-export function titleOf(agent: Untitled, all: Untitled[]): string {
-  const [plain, byKind, byPane] = possibleTitles(agent, all);
-  const rivals = all.filter((other) =>
-    other.pane !== agent.pane && plainTitle(other, all).toLowerCase() === plain.toLowerCase()
-  );
-  const hasNickname = ({ nickname, isTeammate }: Untitled): boolean => nickname !== undefined && !isTeammate;
-  if (rivals.length === 0 || (hasNickname(agent) && !rivals.some(hasNickname))) return plain;
-  return rivals.some(({ kind }) => kind === agent.kind) ? byPane : byKind;
+/** Sets the title of each record. No two are the same, even in another case. */
+export function giveTitles(all: Untitled[]): void {
+  // A teammate's title starts with its lead's.
+  for (
+    const { record, name, memory } of all.toSorted((a, b) => Number(!b.record.teammate) - Number(!a.record.teammate))
+  ) {
+    const lead = all.find((each) => each.record.pane === record.lead)?.record.title;
+    const madeFrom = shortHash(`${lead} ${record.nickname} ${name}`);
+    const hasLostLead = record.teammate && lead === undefined && memory.title !== undefined;
+    if (memory.madeFrom !== madeFrom && !hasLostLead) {
+      const own = shown(record.nickname ?? name ?? record.project ?? record.kind);
+      const team = record.teammate && (lead ?? (record.project && shown(record.project)));
+      const [plain, byKind, byPane] = possibleTitles(team ? `${team}/${own}` : own, record);
+      const holderOf = (title: string): AgentRecord | undefined =>
+        all.find((other) => other.record !== record && other.memory.title?.toLowerCase() === title.toLowerCase())
+          ?.record;
+      const rival = holderOf(plain);
+      memory.title = !rival ? plain : rival.kind === record.kind || holderOf(byKind) ? byPane : byKind;
+      // An agent that is still starting may yet move into a worktree.
+      memory.madeFrom = record.rule === "no-box" ? undefined : madeFrom;
+    }
+    record.title = memory.title!;
+  }
 }

@@ -1,232 +1,291 @@
-// Every agent with its state, and since when it has been in that state. It is cheap enough to ask for every second.
+// Makes the list of agents, from the process table, the agents' own files and their screens. The server keeps one tracker.
+// Where there is no server, as on real tmux, a caller has its own.
 import type { Connection } from "../connection/connection.ts";
-import { NoSuchPane, readScreen } from "../connection/panes.ts";
+import { homeStateFolder } from "../connection/turns.ts";
 import { lastOutput } from "../mux/output/activity.ts";
-import { ProcessTable } from "../os/processes.ts";
+import { shortHash } from "../os/bytes.ts";
+import { attempt } from "../os/failure.ts";
+import { readText, remove } from "../os/paths.ts";
+import { isAlive, ProcessTable } from "../os/processes.ts";
+import { realHome } from "../os/users.ts";
 import { ageOf } from "../os/wait.ts";
-import type { Agent } from "./kind.ts";
-import { findCaller } from "../relay/caller.ts";
-import type { Published } from "./claude-code.ts";
-import type { State, Verdict } from "./judge.ts";
-import {
-  claimNotes,
-  listNotedPanes,
-  type NotedPane,
-  notedSince,
-  noteStates,
-  type StateChange,
-  wasOpenedByUs,
-} from "./notes.ts";
-import { evidenceOf, publishedBy, verdictOn } from "../relay/observe.ts";
-import { parseScreen, type Screen } from "./screen.ts";
-import { findAgents, type Found, identify, type Identity, isOrphan } from "../relay/survey.ts";
+import { writeAtomically } from "../store/files.ts";
+import { leadOf, modeIn } from "./claude-code.ts";
+import { detect, type Detected, isStillInFront } from "./detect.ts";
+import { busy, type State, type Verdict, verdictOn } from "./judge.ts";
+import type { Kind } from "./kind.ts";
+import { claimNotes, type NotedPane, noteOf } from "./notes.ts";
+import { SlowPattern } from "./pattern.ts";
+import { projectOf } from "./project.ts";
+import type { AgentRecord } from "./record.ts";
+import { footerOf, type Screen } from "./screen.ts";
+import { Session } from "./session.ts";
+import { advance, type History } from "./status.ts";
+import { giveTitles, type Titled } from "./titles.ts";
+import { askerOn, wantsOf } from "./wants.ts";
 
 /** A reading this soon after some output may lack it, since the terminal draws it later and macOS counts whole seconds. */
 const SETTLING = 1500;
 /** A pane is read this often even if it seems unchanged. */
 const REREAD_AFTER = 30_000;
-/** An agent that works or asks redraws all the time. While its cursor stays put, it is read only this often. */
-const ANIMATED_REREAD = 2500;
-/** While no known agent has any output, the panes are listed only this often. It is how soon a new one is seen. */
-const RELIST_AFTER = 2500;
-
+/** An agent that works or asks redraws all the time. While nothing else about it changes, it is read only this often. */
+const ANIMATED_REREAD = 5000;
+/** How long an agent goes unread after a pattern was too slow on it. */
+const REST_AFTER_FAULT = 5000;
 const PUBLISHED_STATES: Record<string, State> = { idle: "ready", shell: "ready", busy: "busy", waiting: "asking" };
 
-export interface AgentStatus extends Found, Identity, Verdict {
-  screen: Screen;
-  /** When its state began, by `Date.now()`. */
-  since: number;
-  /** Whether `relay start` opened it. */
-  opened: boolean;
-  orphan: boolean;
+/** What the tracker needs of a terminal, at one look. */
+export interface TerminalView {
+  panes: NotedPane[];
+  /** A pane that has closed is left out. */
+  screens(panes: string[]): Promise<Map<string, Screen>>;
+  /** The panes that the user can see. */
+  inSight(): Promise<string[]>;
+  /** A command is waiting for this look, so every process is checked, even in a pane that has printed nothing. */
+  isThorough: boolean;
 }
 
-export interface RosterOptions {
-  /** A pane that is never looked at, such as the one that draws the results. */
-  ignored?: string;
-  /** A cheaper way to read an agent than through the connection. It gives undefined if the pane has closed. */
-  view?: (found: Found) => Promise<Screen | undefined>;
+export interface Update {
+  /** In the order of their panes. */
+  agents: AgentRecord[];
+  /** Each question, failure and finish since the last look, as the agent's record at that moment. */
+  events: AgentRecord[];
+  /** Patterns of the user's that were too slow. */
+  faults: string[];
 }
 
-/** That of an agent's process. On macOS it takes another program to find, so it is kept for a while. */
-interface Directory {
-  path: string;
-  /** When it was read. */
-  time: number;
+/** What outlasts a tracker, so that the next one goes on from there. It holds none of an agent's words. */
+interface Memory extends History, Titled {
+  pane: string;
+  state?: State;
+  stateSince: number;
 }
 
-/** What was last read of a pane. */
+/** What was made of a screen. */
 interface Reading {
   time: number;
-  /** The pane's listing and the time of its last output, as they were then. */
+  /** All else that was known of the agent then. */
   signature: string;
+  verdict: Verdict;
+  wants?: string;
+  asker?: string;
+  footer: string;
+  fault?: string;
+}
+
+interface Watched {
+  pane: NotedPane;
+  /** When it last printed, and when it began to print without a pause. */
   printed: number;
-  seen?: { found: Found; screen: Screen; directory: Directory };
-  /** Whether the agent was judged to be working or asking. */
-  isAnimated?: boolean;
-  /** The time of its last output, at the latest look. */
-  lastPrinted?: number;
+  printing: number;
+  /** When its processes were last looked at. */
+  detected: number;
+  agent?: Detected & { session: Session; reading?: Reading };
+  fault?: string;
 }
 
-function signatureOf(pane: NotedPane): Pick<Reading, "signature" | "printed"> {
-  const printed = lastOutput(pane.tty) ?? 0;
-  return { signature: JSON.stringify([{ ...pane, stateNote: "", statusNote: "" }, printed]), printed };
+type WithAgent = Watched & Required<Pick<Watched, "agent">>;
+
+export function memoryPath({ address, identity, client }: Connection): string {
+  if (address.backend === "wezterm") return `${address.instance}/agents`;
+  return `${homeStateFolder(client.env, "turns")}/${shortHash(identity)}-agents`;
 }
 
-function isCurrent(reading: Reading | undefined, pane: NotedPane): reading is Reading {
-  if (!reading) return false;
-  const { time, signature, printed } = reading;
-  const wasQuiet = Math.abs(time - printed) > SETTLING;
-  return wasQuiet && ageOf(time) < REREAD_AFTER && signature === signatureOf(pane).signature;
+/** A spinner in the title is no change. */
+function signatureOf({ pane, agent: { process, session } }: WithAgent): string {
+  return JSON.stringify([{ ...pane, title: pane.title.replace(/^[◐◑⠁-⣿]/, "") }, process.active, session.published]);
 }
 
-/** Whether a pane has gone on printing with its cursor in place. A new state moves the cursor, or ends the output. */
-function isOnlyAnimating(reading: Reading | undefined, pane: NotedPane): reading is Reading {
-  if (!reading?.isAnimated || ageOf(reading.time) >= ANIMATED_REREAD) return false;
-  const { cursorX, cursorY } = reading.seen!.found.pane;
-  const former = reading.lastPrinted ?? reading.printed;
-  reading.lastPrinted = lastOutput(pane.tty) ?? 0;
-  return reading.lastPrinted !== former && pane.cursorX === cursorX && pane.cursorY === cursorY;
+function needsReading(watched: WithAgent, now: number): boolean {
+  const { printed, printing, agent: { reading } } = watched;
+  if (!reading) return true;
+  const age = ageOf(reading.time);
+  if (reading.fault) return age >= REST_AFTER_FAULT;
+  if (reading.signature !== signatureOf(watched)) return true;
+  // A new state moves the cursor, changes the title or ends the output.
+  const isAnimated = (reading.verdict.working || reading.verdict.state === "asking") &&
+    printed - printing > SETTLING && now - printed < SETTLING / 3;
+  // All such agents are read at the same look, which takes fewer requests.
+  if (isAnimated) return Math.floor(now / ANIMATED_REREAD) !== Math.floor(reading.time / ANIMATED_REREAD);
+  return reading.time - printed < SETTLING || age >= REREAD_AFTER;
 }
 
-/** An agent's own record also covers the changes that nobody was there to see. */
-function sinceOf({ pane, process }: Found, state: State, published: Published | undefined): number {
-  const noted = notedSince(pane, process.pid, state);
-  const own = published && PUBLISHED_STATES[published.status] === state ? published.since : undefined;
-  return Math.floor(Math.min(own ?? noted ?? Infinity, Date.now()));
-}
-
-/** Keep one between looks: it reads a screen or the process table again only after a pane has had output. */
-export class Roster {
-  #readings = new Map<string, Reading>();
-
-  #listing?: { time: number; panes: NotedPane[] };
-
-  constructor(readonly connection: Connection, readonly agents: Agent[], readonly options: RosterOptions = {}) {}
-
-  /** Whether a listing that has been looked at is recent, and none of its agents has printed since. It asks nothing. */
-  isUpToDate({ time, panes }: { time: number; panes: NotedPane[] }): boolean {
-    return ageOf(time) < RELIST_AFTER && panes.every((pane) => {
-      const reading = this.#readings.get(pane.id);
-      return reading !== undefined && (!reading.seen || isCurrent(reading, pane));
-    });
-  }
-
-  async #list(): Promise<NotedPane[]> {
-    if (this.#listing && this.isUpToDate(this.#listing)) return this.#listing.panes;
-    const panes = (await listNotedPanes(this.connection)).filter(({ id }) => id !== this.options.ignored);
-    this.#listing = { time: Date.now(), panes };
-    return panes;
-  }
-
-  /** A caller that has just listed the panes passes them. Each change of state is noted in the agent's pane. */
-  async look(panes?: NotedPane[]): Promise<AgentStatus[]> {
-    panes ??= await this.#list();
-    const table = new ProcessTable();
-    const readings = new Map<string, Reading>();
-    for (const pane of panes) {
-      const last = this.#readings.get(pane.id);
-      readings.set(
-        pane.id,
-        isCurrent(last, pane) || isOnlyAnimating(last, pane) ? last : await this.#read(pane, await table.load()),
-      );
-    }
-    this.#readings = readings;
-
-    const { env } = this.connection.client;
-    const present = panes.flatMap((pane) => {
-      const seen = readings.get(pane.id)!.seen;
-      return seen ? [{ ...seen.found, pane, screen: seen.screen, directory: seen.directory.path }] : [];
-    });
-    const statuses = identify(env, present).map((found): AgentStatus => {
-      const published = publishedBy(env, found);
-      const verdict = verdictOn(found, evidenceOf(found.pane, found.screen, published));
-      readings.get(found.pane.id)!.isAnimated = verdict.working || verdict.state === "asking";
-      return {
-        ...found,
-        ...verdict,
-        since: sinceOf(found, verdict.state, published),
-        opened: wasOpenedByUs(found.pane, found.process.pid),
-        orphan: isOrphan(env, found, present),
-      };
-    });
-    const changes = statuses.flatMap(changeOf);
-    if (changes.length > 0) this.#listing = undefined;
-    await noteStates(this.connection, changes);
-    for (const { pane, process } of statuses) await claimNotes(this.connection, pane, process.pid);
-    return statuses;
-  }
-
-  async #read(pane: NotedPane, table: ProcessTable): Promise<Reading> {
-    const reading = { time: Date.now(), ...signatureOf(pane) };
-    const [found] = findAgents(this.agents, [pane], table);
-    if (!found) return reading;
-    const screen = await (this.options.view?.(found) ?? this.#view(found));
-    return screen ? { ...reading, seen: { found, screen, directory: await this.#directoryOf(found, table) } } : reading;
-  }
-
-  async #directoryOf({ pane, process: { pid } }: Found, table: ProcessTable): Promise<Directory> {
-    const last = this.#readings.get(pane.id)?.seen;
-    if (last?.found.process.pid === pid && ageOf(last.directory.time) < REREAD_AFTER) return last.directory;
-    return { path: (await table.load(pid)).directory(pid) ?? "", time: Date.now() };
-  }
-
-  async #view({ pane }: Found): Promise<Screen | undefined> {
-    try {
-      const { pane: { cursorX, cursorY }, rows } = await readScreen(this.connection, pane.id);
-      return parseScreen(rows, cursorX, cursorY);
-    } catch (error) {
-      if (error instanceof NoSuchPane) return undefined;
-      throw error;
-    }
-  }
-}
-
-function changeOf({ pane, process: { pid }, state, since }: AgentStatus): StateChange[] {
-  if (notedSince(pane, pid, state) === since) return [];
-  return [{ pane: pane.id, pid, state, since, former: pane.stateNote }];
-}
-
-/** One look at every agent but the caller's own. */
-export async function listAgents(connection: Connection, agents: Agent[]): Promise<AgentStatus[]> {
-  const panes = await listNotedPanes(connection);
-  const all = await new Roster(connection, agents).look(panes);
-  const caller = await findCaller(connection, agents, panes, all, new ProcessTable());
-  return all.filter(({ pane }) => pane.id !== caller.pane);
-}
-
-/** An agent as `relay list --json` and the MCP server give it. */
-export interface AgentListing {
-  pane: string;
-  name: string;
-  label: string;
-  directory: string;
-  state: State;
-  reason?: string;
-  nickname: string | null;
-  title: string;
-  rule: string;
-  since: string;
-  seconds: number;
-  opened: boolean;
-  orphan: boolean;
-}
-
-export function listingOf(status: AgentStatus): AgentListing {
-  const { pane, agent, directory, state, reason, nickname, rule, since, opened, orphan } = status;
-  return {
-    pane: pane.id,
-    name: agent.name,
-    label: agent.label,
-    directory,
-    state,
-    reason,
-    nickname: nickname ?? null,
-    title: status.title,
-    rule,
-    since: new Date(since).toISOString(),
-    seconds: Math.floor((Date.now() - since) / 1000),
-    opened,
-    orphan,
+function read(watched: WithAgent, screen: Screen): Reading {
+  const { pane, agent } = watched;
+  const reading: Reading = {
+    time: Date.now(),
+    signature: signatureOf(watched),
+    verdict: busy("slow-pattern", "can't be judged, since a pattern in agents.toml is too slow"),
+    footer: footerOf(screen),
   };
+  try {
+    const { state, failed } = reading.verdict = verdictOn(agent, pane, screen, agent.session.published);
+    if (state === "asking") reading.asker = askerOn(agent.kind, screen);
+    if (state === "asking" || failed) reading.wants = wantsOf(agent.kind, failed ? "failed" : "asking", screen);
+  } catch (error) {
+    if (!(error instanceof SlowPattern)) throw error;
+    reading.fault = error.message;
+  }
+  return reading;
+}
+
+export class Tracker {
+  readonly #path: string;
+  /** By pid. */
+  #memories: Record<string, Memory>;
+  #stored?: string;
+  #watched = new Map<string, Watched>();
+  #kinds?: Kind[];
+
+  /** `isOwner` says that it may write what it remembers. */
+  constructor(readonly connection: Connection, readonly isOwner: boolean) {
+    this.#path = memoryPath(connection);
+    this.#stored = readText(this.#path);
+    this.#memories = attempt(() => JSON.parse(this.#stored!)) ?? {};
+  }
+
+  /** The panes that had agents at the last look, which may have been another tracker's. */
+  get panes(): string[] {
+    return Object.values(this.#memories).map(({ pane }) => pane);
+  }
+
+  async look(view: TerminalView, kinds: Kind[]): Promise<Update> {
+    if (kinds !== this.#kinds) this.#watched.clear();
+    this.#kinds = kinds;
+    const table = new ProcessTable();
+    const watched = new Map<string, Watched>();
+    for (const pane of view.panes) watched.set(pane.id, await this.#follow(pane, table, view.isThorough));
+    this.#watched = watched;
+
+    const found = [...watched.values()].filter((each): each is WithAgent => each.agent !== undefined);
+    for (const { pane, agent } of found) {
+      const others = found.flatMap((other) => other.agent !== agent && other.agent.session.id || []);
+      await agent.session.update(pane.title, agent.reading?.footer ?? "", others, table);
+    }
+    const stale = found.filter((each) => needsReading(each, Date.now()));
+    const screens = stale.length > 0 ? await view.screens(stale.map(({ pane }) => pane.id)) : new Map();
+    for (const each of stale.filter(({ pane }) => screens.has(pane.id))) {
+      each.agent.reading = read(each, screens.get(each.pane.id));
+    }
+
+    const present = found.filter(({ agent }) => agent.reading);
+    const update = this.#describe(present, present.length > 0 ? await view.inSight() : []);
+    this.#store();
+    // A pane that has closed meanwhile has no use for its notes.
+    for (const { pane, agent } of present) await claimNotes(this.connection, pane, agent.process.pid).catch(() => {});
+    return update;
+  }
+
+  /** Finds which agent is in a pane. The process table is read only if that may have changed. */
+  async #follow(pane: NotedPane, table: ProcessTable, isThorough: boolean): Promise<Watched> {
+    const former = this.#watched.get(pane.id);
+    // A new pane's program may start without printing.
+    const printed = Math.max(lastOutput(pane.tty) ?? 0, former?.printed ?? Date.now());
+    const printing = former && printed - former.printed < SETTLING ? former.printing : printed;
+    const watched = { detected: 0, ...former, pane, printed, printing };
+    const { agent, detected } = watched;
+    const isQuiet = detected - printed > SETTLING && ageOf(detected) < REREAD_AFTER;
+    if (isQuiet && !isThorough && (!agent || isAlive(agent.process.pid))) return watched;
+
+    await table.load();
+    watched.detected = Date.now();
+    if (agent && !pane.dead && isStillInFront(agent, table)) {
+      return { ...watched, agent: { ...agent, process: table.find(agent.process.pid)! } };
+    }
+    const faults: string[] = [];
+    const now = detect(this.#kinds!, pane, table, faults);
+    const session = now && new Session(now, this.connection.client.env);
+    return { ...watched, agent: now && { ...now, session: session! }, fault: faults[0] };
+  }
+
+  #describe(present: WithAgent[], inSight: string[]): Update {
+    const time = Date.now();
+    const home = realHome(this.connection.client.env);
+    const memories: Record<string, Memory> = {};
+    const news = new Map<AgentRecord, AgentRecord["status"]>();
+
+    const agents = present.map((watched): AgentRecord => {
+      const { pane, agent: { kind, process: { pid }, argv, isHinted, teammate, session, reading } } = watched;
+      const { verdict, wants, asker, footer } = reading!;
+      const { state, reason, rule } = verdict;
+      const memory = memories[pid] = this.#memories[pid] ?? { pane: pane.id, status: "idle", since: 0, stateSince: 0 };
+      // An agent's own record also covers the changes that nobody was there to see.
+      const published = PUBLISHED_STATES[session.published?.status ?? ""] === state
+        ? session.published!.since
+        : undefined;
+      const stateSince = Math.min(published ?? (memory.state === state ? memory.stateSince : time), time);
+      Object.assign(memory, { state, stateSince, since: memory.since || stateSince });
+      const question = wants && shortHash(`${asker} ${wants}`.replace(/\s/g, ""));
+      const event = advance(memory, {
+        time,
+        verdict,
+        since: stateSince,
+        question,
+        isInSight: inSight.includes(pane.id),
+      });
+      const { status, since, isSeen = false } = memory;
+      const record = {
+        ...{
+          pane: pane.id,
+          window: pane.window,
+          session: pane.session,
+          tty: pane.tty,
+          pid,
+          isHinted,
+          argv: shortHash(argv.join()),
+        },
+        ...{ kind: kind.name, label: kind.label, title: "", teammate, ...teamOf(watched, present) },
+        ...{
+          nickname: teammate?.name ?? noteOf(pane, "nickname", pid),
+          isOpened: noteOf(pane, "opened", pid) === "yes",
+        },
+        ...{ directory: session.directory, project: projectOf(session.directory, home), sessionId: session.id },
+        ...{ job: session.published?.job, mode: kind.entry.publishes === "claude-code" ? modeIn(footer) : undefined },
+        ...{ state, reason, rule, stateSince, status, since, isSeen, asker },
+        wants: status === "asking" || status === "failed" ? wants : undefined,
+      };
+      if (event) news.set(record, event);
+      return record;
+    });
+
+    giveTitles(agents.map((record, at) => ({
+      record,
+      name: present[at].agent.session.published?.name,
+      memory: memories[record.pid],
+    })));
+    for (const record of agents) {
+      record.asker &&= agents.find(({ lead, nickname }) => lead === record.pane && nickname === record.asker)?.title;
+    }
+    // An agent that Ctrl-Z has stopped comes back as it was.
+    const stopped = Object.entries(this.#memories).filter(([pid, { pane }]) =>
+      !memories[pid] && this.#watched.has(pane) && isAlive(+pid)
+    );
+    this.#memories = { ...Object.fromEntries(stopped), ...memories };
+    const faults = [...this.#watched.values()].flatMap(({ fault, agent }) => fault ?? agent?.reading?.fault ?? []);
+    return {
+      agents,
+      events: [...news].map(([record, status]) => ({ ...record, status })),
+      faults: [...new Set(faults)],
+    };
+  }
+
+  /** The file is there only while there are agents, so a server that finds it knows that marks may be left. */
+  #store(): void {
+    const text = this.panes.length > 0 ? JSON.stringify(this.#memories) : undefined;
+    if (!this.isOwner || text === this.#stored) return;
+    if (text === undefined) remove(this.#path);
+    else attempt(() => writeAtomically(this.#path, text));
+    this.#stored = text;
+  }
+}
+
+/** Older versions don't record a team's lead. It is then any agent of the same kind, at best one in the same window. */
+function teamOf({ pane, agent }: WithAgent, present: WithAgent[]): Pick<AgentRecord, "lead" | "isOrphan"> {
+  if (!agent.teammate) return { isOrphan: false };
+  const leads = present.filter((other) => other.agent.kind === agent.kind && !other.agent.teammate);
+  const pid = leadOf(agent.session.home, agent.teammate);
+  const lead = leads.find((each) =>
+    pid === undefined ? each.pane.window === pane.window : each.agent.process.pid === pid
+  );
+  return { lead: lead?.pane.id, isOrphan: pid === undefined ? leads.length === 0 : !isAlive(pid) };
 }

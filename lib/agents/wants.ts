@@ -1,9 +1,9 @@
 // Reads from an agent's screen one line that says what it is asking, or why it failed.
-import type { Agent } from "./kind.ts";
 import { CHOICE } from "./box.ts";
 import type { WantsEntry } from "./entry.ts";
+import type { Kind } from "./kind.ts";
 import type { Screen } from "./screen.ts";
-import { shown } from "./titles.ts";
+import { shown } from "./text.ts";
 
 const LONGEST_WANTS = 200;
 /** How many rows with text, from the end of the screen, a dialog's question may be among. */
@@ -37,11 +37,11 @@ function lastQuestion(rows: string[]): string | undefined {
 }
 
 /** It is safe to show. Rows are joined with spaces, so a word that the agent has wrapped comes out as two. */
-export function wantsOf(agent: Agent, state: WantsEntry["state"], screen: Screen): string | undefined {
+export function wantsOf(kind: Kind, state: WantsEntry["state"], screen: Screen): string | undefined {
   const rows = bareRows(screen);
   const text = rows.join("\n");
   let line: string | undefined;
-  for (const { pattern, say } of agent.wants.filter((each) => each.state === state)) {
+  for (const { pattern, say } of kind.wants.filter((each) => each.state === state)) {
     const match = pattern.lastMatch(text);
     line = match && say.replace(/\$(\d)/g, (_, group) => match[group]?.trim() ?? "");
     if (line) break;
@@ -51,6 +51,6 @@ export function wantsOf(agent: Agent, state: WantsEntry["state"], screen: Screen
 }
 
 /** The name of the teammate whose dialog this is, if the dialog says. */
-export function askerOn(agent: Agent, screen: Screen): string | undefined {
-  return agent.asker?.lastMatch(bareRows(screen).join("\n"))?.[1];
+export function askerOn(kind: Kind, screen: Screen): string | undefined {
+  return kind.asker?.lastMatch(bareRows(screen).join("\n"))?.[1];
 }

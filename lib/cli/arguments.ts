@@ -40,3 +40,8 @@ export function parseArguments<const U extends Usage>(args: string[], usage: U, 
   }
   return { flags: parsed.values as Parsed<U>["flags"], words: parsed.positionals };
 }
+
+/** What `--json` prints. */
+export function printJson(value: unknown): void {
+  out(`${JSON.stringify(value, null, 2)}\n`);
+}

@@ -1,10 +1,10 @@
 // `claude-wez checkup`: what is set up, what is wrong, and how to mend it.
+import { harmless } from "../agents/text.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { out } from "../os/own-client.ts";
-import { harmless } from "../relay/envelope.ts";
 import { VERSION } from "../version.ts";
-import { parseArguments } from "./arguments.ts";
+import { parseArguments, printJson } from "./arguments.ts";
 import { checkClaude, checkSettings } from "./checks/claude.ts";
 import { type Finding, problem } from "./checks/finding.ts";
 import { checkLua } from "./checks/lua.ts";
@@ -12,7 +12,6 @@ import { checkPanePath, checkTmux } from "./checks/path.ts";
 import { checkServer } from "./checks/server.ts";
 import { checkConfig, checkRegistry, checkState, checkUnsupported } from "./checks/stored.ts";
 import { checkWezTerm } from "./checks/wezterm.ts";
-import { json } from "../inbox/table.ts";
 import { CHECKUP } from "./usage/basics.ts";
 
 const CHECKS: Record<string, (client: Client) => Finding[] | Promise<Finding[]>> = {
@@ -42,7 +41,7 @@ export async function checkup(client: Client, args: string[]): Promise<number> {
   const { flags } = parseArguments(args, CHECKUP);
   const checks = (await Promise.all(Object.keys(CHECKS).map((check) => runCheck(client, check)))).flat();
   const problems = checks.filter(({ status }) => status === "problem").length;
-  if (flags.json) out(json({ ok: problems === 0, version: VERSION, checks }));
+  if (flags.json) printJson({ ok: problems === 0, version: VERSION, checks });
   else {
     for (const { check, status, detail, mend } of checks) {
       out(

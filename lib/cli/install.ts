@@ -1,3 +1,4 @@
+import { renewModule } from "../install/lua-module.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { Failure, messageOf } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
@@ -7,7 +8,6 @@ import { home } from "../os/users.ts";
 import { parseArguments } from "./arguments.ts";
 import { compile, installBundle, withBundle } from "./build.ts";
 import { isForeign, linkTmux } from "./link.ts";
-import { renewModule } from "./lua.ts";
 import type { Usage } from "./usage/usage.ts";
 
 const INSTALL = {

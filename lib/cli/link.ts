@@ -1,4 +1,5 @@
 // The `tmux` beside the program, for callers that weren't started by it.
+import { renewModule } from "../install/lua-module.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { headOf } from "../os/exec.ts";
 import { attempt, Failure, systemReason } from "../os/failure.ts";
@@ -9,7 +10,6 @@ import { AS_LINK, MARK, ownCommand, ownExecutable } from "../os/self.ts";
 import { writeAtomically } from "../store/files.ts";
 import { isShim } from "../tmux/shim/routing.ts";
 import { parseArguments } from "./arguments.ts";
-import { renewModule } from "./lua.ts";
 import { LINK, UNLINK } from "./usage/basics.ts";
 
 /** Whether a path holds something, even a dangling link, that isn't this program. */

@@ -1,58 +1,14 @@
-// `claude-wez lua`: prints WezTerm's module, or installs it. wezterm.lua is never touched.
-import type { Client, Environment } from "../os/client.ts";
-import { attempt, Failure, systemReason } from "../os/failure.ts";
-import { err, out } from "../os/own-client.ts";
-import { dirname, readText } from "../os/paths.ts";
-import { home } from "../os/users.ts";
-import { writeAtomically } from "../store/files.ts";
+// `claude-wez lua`: prints WezTerm's module, or installs it.
+import { MODULE, MODULE_LINE, modulePath, writeModule } from "../install/lua-module.ts";
+import type { Client } from "../os/client.ts";
+import { out } from "../os/own-client.ts";
 import { parseArguments } from "./arguments.ts";
 import { LUA } from "./usage/inbox.ts";
-import text from "../marks/claude-wez.lua" with { type: "text" };
-
-/** WezTerm's `require` looks here wherever wezterm.lua is, and whatever environment the GUI was started with. */
-export function modulePath(env: Environment): string {
-  return `${home(env)}/.wezterm/claude-wez.lua`;
-}
-
-export function moduleState(env: Environment): "absent" | "old" | "current" {
-  const installed = readText(modulePath(env));
-  if (installed === undefined) return "absent";
-  return installed === text ? "current" : "old";
-}
-
-/** A copy that differs, as one that the user edited does, is kept beside the new one. */
-function writeModule(env: Environment): void {
-  const path = modulePath(env);
-  try {
-    Deno.mkdirSync(dirname(path), { recursive: true });
-  } catch (error) {
-    throw new Failure(`can't make ${dirname(path)}: ${systemReason(error)}`);
-  }
-  if (moduleState(env) === "old") writeAtomically(`${path}.previous`, readText(path)!, 0o644);
-  // The file may be a link into the user's dotfiles.
-  writeAtomically(attempt(() => Deno.realPathSync(path)) ?? path, text, 0o644);
-}
-
-/** For an upgrade. A module that was never installed stays so, and one that is read-only stops nothing. */
-export function renewModule(env: Environment): void {
-  if (moduleState(env) !== "old") return;
-  try {
-    writeModule(env);
-    out(`Renewed ${modulePath(env)}\n`);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    err(`claude-wez: WezTerm's module was not renewed: ${error.message}\n`);
-  }
-}
 
 export function lua({ env }: Client, args: string[]): number {
   const { flags } = parseArguments(args, LUA);
-  if (!flags.install) {
-    out(text);
-    return 0;
-  }
-  writeModule(env);
-  out(`Installed ${modulePath(env)}\nAdd this line to wezterm.lua, just before \`return config\`:\n\n`);
-  out("require('claude-wez').apply_to_config(config)\n");
+  if (flags.install) writeModule(env);
+  const advice = `Add this line to wezterm.lua, just before \`return config\`:\n\n${MODULE_LINE}\n`;
+  out(flags.install ? `Installed ${modulePath(env)}\n${advice}` : MODULE);
   return 0;
 }

@@ -18,11 +18,10 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["checkup", async () => (await import("./checkup.ts")).checkup],
   ["--lead", async () => (await import("../launcher/launch.ts")).launchProgram],
   ["--resume-ticket", async () => (await import("../restore/ticket.ts")).useTicket],
+  ["--watch", async () => (await import("./watch.ts")).watch],
   ["--server", async () => (await import("./server.ts")).runServer],
   ["completions", async () => (await import("./completions.ts")).completions],
   ["--complete", async () => (await import("./completions.ts")).complete],
-  // A server of release 87237a7 may ask for its marker in the moment before it gives way.
-  ["--marker", () => Promise.resolve(() => 1)],
   ["link", async () => (await import("./link.ts")).link],
   ["unlink", async () => (await import("./link.ts")).unlink],
 ]);

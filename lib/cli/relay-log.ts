@@ -1,9 +1,11 @@
+import { harmless, harmlessLine } from "../agents/text.ts";
+import { table } from "../inbox/table.ts";
 import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
-import { harmless, harmlessLine, headerOf } from "../relay/envelope.ts";
+import { headerOf } from "../relay/envelope.ts";
 import { bodyOf, type Message, type Party, readThread, requestIds } from "../relay/log.ts";
-import { json, table } from "../inbox/table.ts";
+import { printJson } from "./arguments.ts";
 
 const PREVIEW = 60;
 
@@ -48,7 +50,7 @@ function summary({ id, kind, from, to, status, body }: Shown): string[] {
 
 export function printLog(env: Environment, id: string | undefined, wantsJson: boolean): void {
   const messages = id === undefined ? readAll(env) : read(env, id);
-  if (wantsJson) out(json(messages.map(asJson)));
+  if (wantsJson) printJson(messages.map(asJson));
   else if (id !== undefined) {
     const text = messages.map(inFull).join("\n");
     out(Deno.stdout.isTerminal() ? harmless(text) : text);

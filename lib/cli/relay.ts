@@ -1,12 +1,16 @@
-import { connect } from "../connection/connect.ts";
+import { listingOf } from "../agents/record.ts";
+import { harmless } from "../agents/text.ts";
+import { showInbox } from "../inbox/live.ts";
+import { installSkill, skillText } from "../install/skill.ts";
+import { jump, jumpBack } from "../marks/jump.ts";
 import { decode } from "../os/bytes.ts";
 import type { Client } from "../os/client.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
 import { signalNumber } from "../os/signals.ts";
 import { readInput } from "../os/streams.ts";
-import { clock } from "../os/wait.ts";
-import { harmless, headerOf } from "../relay/envelope.ts";
+import { othersIn, survey } from "../relay/caller.ts";
+import { headerOf } from "../relay/envelope.ts";
 import {
   DELIVERY_TIMEOUT,
   type Outcome,
@@ -16,27 +20,17 @@ import {
   send,
   splitNames,
 } from "../relay/exchange.ts";
-import { type Goal, GOALS, WAIT_TIMEOUT } from "../relay/follow.ts";
-import { jump, jumpBack } from "../marks/jump.ts";
+import { type Goal, GOALS, WAIT_TIMEOUT, waitForAgent } from "../relay/follow.ts";
 import { bodyOf, MAX_MESSAGE, type Message } from "../relay/log.ts";
 import { nameAgent } from "../relay/names.ts";
-import { listAgents, listingOf } from "../agents/tracker.ts";
 import { START_TIMEOUT, startAgent } from "../relay/start.ts";
 import { stopAgents, stopReport } from "../relay/stop.ts";
-import { waitForAgent } from "../relay/wait.ts";
-import { parseArguments, usageFailure } from "./arguments.ts";
+import { parseArguments, printJson, usageFailure } from "./arguments.ts";
 import { canAsk, choose } from "./choose.ts";
-import { showInbox } from "./inbox.ts";
-import { agentsFrom, agentTable, NO_AGENTS, printChanges } from "./relay-list.ts";
+import { agentTable, NO_AGENTS, notice, openList, printChanges } from "./relay-list.ts";
 import { printLog } from "./relay-log.ts";
-import { installSkill, skillText } from "../install/skill.ts";
-import { json } from "../inbox/table.ts";
 import { JUMP, LIST, LOG, NAME, RELAY, REPLY, SEND, SKILL, START, STOP, WAIT } from "./usage/relay.ts";
 import type { Usage } from "./usage/usage.ts";
-
-function notice(text: string): void {
-  err(`claude-wez: ${text}\n`);
-}
 
 function seconds(usage: Usage, text: string | undefined, standard: number): number {
   if (text === undefined) return standard;
@@ -62,22 +56,20 @@ async function readBody(client: Client, usage: Usage, file: string | undefined, 
 async function list(client: Client, args: string[]): Promise<void> {
   const { flags } = parseArguments(args, LIST);
   if (flags.json && flags.watch) throw usageFailure("give --json or --watch, not both", LIST);
-  const agents = agentsFrom(client, flags.registry);
-  const connection = await connect(client);
+  const agents = await openList(client, flags.registry);
   const watch = Deno.stdout.isTerminal() ? showInbox : printChanges;
-  if (flags.watch) return await watch(connection, agents, flags.explain ?? false);
-  const all = (await listAgents(connection, agents)).map(listingOf);
-  if (flags.json) out(json(all));
-  else if (all.length === 0) err(`${NO_AGENTS}\n`);
-  else out(agentTable(all, flags.explain ?? false));
+  if (flags.watch) return await watch(agents, flags.explain ?? false);
+  const others = othersIn(await survey(agents));
+  if (flags.json) printJson(others.map(listingOf));
+  else if (others.length === 0) err(`${NO_AGENTS}\n`);
+  else out(agentTable(others, flags.explain ?? false));
 }
 
-async function jumpTo(client: Client, args: string[]): Promise<void> {
+async function goTo(client: Client, args: string[]): Promise<void> {
   const { flags, words: [name] } = parseArguments(args, JUMP, 1);
   if (flags.back && name !== undefined) throw usageFailure("give --back or a name, not both", JUMP);
-  const agents = agentsFrom(client, flags.registry);
-  const connection = await connect(client);
-  const pane = flags.back ? await jumpBack(connection) : (await jump(connection, agents, name)).pane;
+  const agents = await openList(client, flags.registry);
+  const pane = await (flags.back ? jumpBack(agents.connection) : jump(agents, name));
   out(`${flags.tty ? pane.tty : pane.id}\n`);
 }
 
@@ -85,8 +77,7 @@ async function name(client: Client, args: string[]): Promise<void> {
   const { flags, words } = parseArguments(args, NAME, 2);
   const pane = words[0]?.startsWith("%") ? words.shift() : undefined;
   if (words.length !== 1) throw usageFailure("name needs one nickname, which may follow a pane such as %3", NAME);
-  const agents = agentsFrom(client, flags.registry);
-  await nameAgent(await connect(client), agents, pane, words[0]);
+  await nameAgent(await openList(client, flags.registry), pane, words[0]);
 }
 
 async function start(client: Client, args: string[]): Promise<void> {
@@ -94,7 +85,6 @@ async function start(client: Client, args: string[]): Promise<void> {
   const { flags, words: [kind] } = parseArguments(args.slice(0, end), START, 1);
   if (kind === undefined) throw usageFailure("start needs a kind of agent, such as codex", START);
   const timeout = seconds(START, flags.timeout, START_TIMEOUT);
-  const agents = agentsFrom(client, flags.registry);
   // An interrupted start has a pane to put in order before this process ends.
   const interruption = new AbortController();
   for (const name of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
@@ -110,7 +100,7 @@ async function start(client: Client, args: string[]): Promise<void> {
     notice,
     signal: interruption.signal,
   };
-  out(`${await startAgent(await connect(client), agents, request)}\n`);
+  out(`${await startAgent(await openList(client, flags.registry), request)}\n`);
 }
 
 function goalOf(text: string): Goal {
@@ -124,16 +114,14 @@ async function wait(client: Client, args: string[]): Promise<void> {
   if (name === undefined) throw usageFailure("wait needs an agent's name", WAIT);
   const until = splitNames(flags.until ?? ["ready"]).map(goalOf);
   const timeout = seconds(WAIT, flags.timeout, WAIT_TIMEOUT);
-  const agents = agentsFrom(client, flags.registry);
-  const { state } = await waitForAgent(await connect(client), agents, { name, until, timeout, notice });
+  const { state } = await waitForAgent(await openList(client, flags.registry), name, until, { timeout, notice });
   out(`${state}\n`);
 }
 
 async function stop(client: Client, args: string[]): Promise<void> {
   const { flags, words } = parseArguments(args, STOP, Infinity);
   if (words.length === 0 && !flags.orphans) throw usageFailure("stop needs agents' names, or --orphans", STOP);
-  const agents = agentsFrom(client, flags.registry);
-  const stopped = await stopAgents(await connect(client), agents, splitNames(words), flags.orphans ?? false);
+  const stopped = await stopAgents(await openList(client, flags.registry), splitNames(words), flags.orphans ?? false);
   for (const found of stopped) out(`${stopReport(found)}\n`);
   if (stopped.length === 0) err("No teammate has lost its lead.\n");
 }
@@ -154,10 +142,9 @@ async function sendRequest(client: Client, args: string[]): Promise<void> {
   const { flags, words } = parseArguments(args, SEND, Infinity);
   const wait = flags.wait ?? false;
   const timeout = seconds(SEND, flags.timeout, wait ? REPLY_TIMEOUT : DELIVERY_TIMEOUT);
-  const agents = agentsFrom(client, flags.registry);
   const body = await readBody(client, SEND, flags.file, words);
   const to = splitNames(flags.to ?? []);
-  const outcomes = await send(await connect(client), agents, {
+  const outcomes = await send(await openList(client, flags.registry), {
     body,
     to,
     wait,
@@ -181,7 +168,7 @@ async function sendReply(client: Client, args: string[]): Promise<void> {
   if (id === undefined) throw usageFailure("reply needs the id of a request", REPLY);
   const timeout = seconds(REPLY, flags.timeout, DELIVERY_TIMEOUT);
   const body = await readBody(client, REPLY, flags.file, words);
-  out(`${outcomeOf(await reply(client, id, body, { deadline: clock() + timeout * 1000 }))}\n`);
+  out(`${outcomeOf(await reply(client, id, body, { timeout }))}\n`);
 }
 
 function log(client: Client, args: string[]): void {
@@ -195,7 +182,7 @@ function skill(client: Client, args: string[]): void {
 }
 
 const SUBCOMMANDS = new Map<string, (client: Client, args: string[]) => void | Promise<void>>(
-  Object.entries({ list, jump: jumpTo, name, start, wait, stop, send: sendRequest, reply: sendReply, log, skill }),
+  Object.entries({ list, jump: goTo, name, start, wait, stop, send: sendRequest, reply: sendReply, log, skill }),
 );
 
 export async function relay(client: Client, args: string[]): Promise<number> {

@@ -1,15 +1,15 @@
 // What `claude-wez restore` prints.
+import { harmlessLine } from "../agents/text.ts";
+import { table } from "../inbox/table.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { isAlive } from "../os/processes.ts";
 import { quote } from "../os/quote.ts";
-import { harmlessLine } from "../relay/envelope.ts";
 import type { Listed } from "../restore/folder.ts";
 import { folderOf, isFolder, startsAgent, type Step, type TabPlan } from "../restore/plan.ts";
 import type { Result } from "../restore/reopen.ts";
 import { ABOUT_WRAPPERS, commandLineOf, type Ticket } from "../restore/ticket.ts";
 import { agentsIn, panesIn } from "../restore/workspace.ts";
-import { table } from "../inbox/table.ts";
 
 const STARTS = {
   resumed: "resumed",

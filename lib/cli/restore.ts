@@ -1,12 +1,15 @@
 // `claude-wez restore`: brings back the agents of a WezTerm that has ended, or one agent by its title.
+import { AgentList } from "../agents/list.ts";
+import { harmlessLine } from "../agents/text.ts";
+import { readConfig } from "../config/config.ts";
 import { connect } from "../connection/connect.ts";
 import { type Connection, Gone } from "../connection/connection.ts";
+import { offerPath } from "../launcher/launch.ts";
 import { stateRoot } from "../mux/instance.ts";
 import type { Client } from "../os/client.ts";
 import { attempt, Failure } from "../os/failure.ts";
 import { out } from "../os/own-client.ts";
 import { isAlive } from "../os/processes.ts";
-import { harmlessLine } from "../relay/envelope.ts";
 import { type Listed, WorkspaceFolder } from "../restore/folder.ts";
 import { plan, type Restoring, startsAgent, type Step } from "../restore/plan.ts";
 import { findPresent } from "../restore/present.ts";
@@ -15,9 +18,7 @@ import { panesIn, type SavedPane } from "../restore/workspace.ts";
 import { privateFolder } from "../store/files.ts";
 import { lock } from "../store/lock.ts";
 import { parseArguments, usageFailure } from "./arguments.ts";
-import { readConfig } from "../config/config.ts";
-import { offerPath } from "../launcher/launch.ts";
-import { agentsFrom } from "./relay-list.ts";
+import { registryFrom } from "./relay-list.ts";
 import { dryRunText, listText, resultsText, timeOf } from "./restore-report.ts";
 import { RESTORE } from "./usage/basics.ts";
 
@@ -104,8 +105,10 @@ export async function restore(client: Client, args: string[]): Promise<number> {
   const { name, contents, ended } = listed;
   if (contents instanceof Failure) throw new Failure(`${contents.message}, so it is left as it is; ${SEE_LIST}`);
 
-  const agents = agentsFrom(client, undefined);
-  const restoring = { client, agents, present: await findPresent(env, agents, folder, connection), name, chosen };
+  const registry = registryFrom(client);
+  const { kinds } = registry;
+  const list = connection && new AgentList(connection, registry);
+  const restoring = { client, kinds, present: await findPresent(env, kinds, folder, list), name, chosen };
   const tabs = plan(contents, restoring);
   const steps = tabs.flatMap((tab) => tab.steps);
   if (steps.every(({ outcome }) => ["shell", "unwanted", "teammate"].includes(outcome.is))) {
@@ -113,13 +116,13 @@ export async function restore(client: Client, args: string[]): Promise<number> {
   }
 
   if (typeof chosen !== "object") out(`The workspace of ${timeOf(ended)}:\n`);
-  if (!connection || flags["dry-run"]) {
+  if (!list || flags["dry-run"]) {
     out(dryRunText(client, tabs));
     return 0;
   }
   // The agents that this starts are not to offer it again.
-  attempt(() => Deno.writeTextFileSync(offerPath(connection.identity), ""));
-  const results = await reopen(connection, restoring, tabs, noting(folder, listed, steps));
+  attempt(() => Deno.writeTextFileSync(offerPath(list.connection.identity), ""));
+  const results = await reopen(list, restoring, tabs, noting(folder, listed, steps));
   out(resultsText(client, tabs, results));
   const isMissing = ({ outcome, opens }: Step): boolean =>
     outcome.is === "lost" ? outcome.isFault : startsAgent(outcome) && !opens;

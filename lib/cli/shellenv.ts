@@ -17,8 +17,8 @@ function callingShell({ env, parent: pid }: Client): string {
 
 export async function shellenv(client: Client, args: string[]): Promise<number> {
   const { env } = client;
-  const { flags, words } = parseArguments(args, SHELLENV, 1);
-  const shell = words[0] ?? flags.shell ?? callingShell(client);
+  const { words } = parseArguments(args, SHELLENV, 1);
+  const shell = words[0] ?? callingShell(client);
   if (!SHELLS.includes(shell)) throw usageFailure(`unknown shell '${shell}'`, SHELLENV);
   if (isInsideRealTmux(env) || !env.WEZTERM_UNIX_SOCKET) return 0;
   try {

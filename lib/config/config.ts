@@ -1,114 +1,87 @@
 // The user's config.toml. A fault in it is reported and passed over, so that it never keeps anything from starting.
-import { STANDARD_TEAM, TEAM_LAYOUTS, type TeamSettings } from "../layout/team.ts";
+import { z } from "npm:zod@4.6.7";
+import { STANDARD_TEAM, TEAM_LAYOUTS } from "../layout/team.ts";
 import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { stat } from "../os/paths.ts";
-import { type MarkSettings, STANDARD_MARKS } from "../relay/marks/settings.ts";
 import { configPath } from "./paths.ts";
-import { readToml } from "./toml.ts";
+import { keepAsGood, lastGood, readToml, type Table } from "./toml.ts";
 
-export interface Config {
-  team: TeamSettings;
-  lead: { hideTmux: boolean };
-  marks: MarkSettings;
-  restore: { enabled: boolean };
-}
+// Each message finishes "it must be".
+const flag = z.boolean("true or false");
+const WIDTH = 'a share from "1%" to "99%", in quotes, or a number of columns';
+const share = z.templateLiteral([z.int(), "%"]).refine((text) => /^[1-9]\d?%$/.test(text), WIDTH);
 
-interface Setting {
-  /** What a value may be, to finish "it must be". */
-  choices: string;
-  /** Puts a value into the configuration. False if it isn't one of the choices. */
-  set(config: Config, value: unknown): boolean;
-}
+const CONFIG = z.strictObject({
+  team: z.strictObject({
+    layout: z.enum(TEAM_LAYOUTS, `one of ${TEAM_LAYOUTS.join(", ")}`).default(STANDARD_TEAM.layout),
+    lead_width: z.union([share, z.int().positive(WIDTH)], WIDTH).default(STANDARD_TEAM.leadWidth),
+    color_text: flag.default(STANDARD_TEAM.colourText),
+  }).prefault({}),
+  lead: z.strictObject({ hide_tmux: flag.default(true) }).prefault({}),
+  marks: z.strictObject({
+    enabled: flag.default(true),
+    asking: flag.default(true),
+    /** If it is not set, it follows `finished`. */
+    failed: flag.optional(),
+    finished: flag.default(true),
+    working: flag.default(true),
+    notifications: flag.default(true),
+    notify_wants: flag.default(true),
+    user_variables: flag.default(true),
+  }).prefault({}),
+  restore: z.strictObject({ enabled: flag.default(true) }).prefault({}),
+});
 
-function setting<T>(
-  choices: string,
-  isValid: (value: unknown) => value is T,
-  put: (config: Config, value: T) => void,
-): Setting {
-  return {
-    choices,
-    set(config, value) {
-      if (isValid(value)) put(config, value);
-      return isValid(value);
-    },
-  };
-}
+export type Config = z.infer<typeof CONFIG>;
+type Tables = Record<string, Table>;
 
-function flag(put: (config: Config, value: boolean) => void): Setting {
-  return setting("true or false", (value) => typeof value === "boolean", put);
-}
+/** What stands in for a faulty file that was never good. The user may have meant to keep the agents' words private. */
+const CAUTIOUS: Tables = { marks: { notify_wants: false } };
 
-function isLayout(value: unknown): value is TeamSettings["layout"] {
-  return TEAM_LAYOUTS.some((layout) => layout === value);
-}
-
-function isWidth(value: unknown): value is TeamSettings["leadWidth"] {
-  return typeof value === "string" ? /^[1-9]\d?%$/.test(value) : Number.isInteger(value) && (value as number) > 0;
-}
-
-const TABLES: Record<string, Record<string, Setting>> = {
-  team: {
-    layout: setting(`one of ${TEAM_LAYOUTS.join(", ")}`, isLayout, ({ team }, value) => team.layout = value),
-    lead_width: setting(
-      'a share from "1%" to "99%", in quotes, or a number of columns',
-      isWidth,
-      ({ team }, value) => team.leadWidth = value,
-    ),
-    color_text: flag(({ team }, value) => team.colourText = value),
-  },
-  lead: { hide_tmux: flag(({ lead }, value) => lead.hideTmux = value) },
-  marks: {
-    enabled: flag(({ marks }, value) => marks.enabled = value),
-    asking: flag(({ marks }, value) => marks.asking = value),
-    failed: flag(({ marks }, value) => marks.failed = value),
-    finished: flag(({ marks }, value) => marks.finished = value),
-    working: flag(({ marks }, value) => marks.working = value),
-    notifications: flag(({ marks }, value) => marks.notifications = value),
-    notify_wants: flag(({ marks }, value) => marks.notifyWants = value),
-    user_variables: flag(({ marks }, value) => marks.userVariables = value),
-  },
-  restore: { enabled: flag(({ restore }, value) => restore.enabled = value) },
-};
-
-/** Gives what is wrong with the table. */
-function readTable(config: Config, name: string, table: unknown): string[] {
-  const isTable = typeof table === "object" && table !== null && !Array.isArray(table);
-  if (!Object.hasOwn(TABLES, name) || !isTable) {
-    return [`${name} is ignored; settings go under ${Object.keys(TABLES).map((each) => `[${each}]`).join(" or ")}`];
+/** Takes a fault out of the tables, puts the `former` settings in the place of what it may have meant, and describes it. */
+function mend(tables: Tables, former: Tables, issue: z.core.$ZodIssue): string[] {
+  const [name, key] = issue.path.map(String);
+  const unknown = issue.code === "unrecognized_keys" ? issue.keys : [name];
+  if (key !== undefined) {
+    const value = JSON.stringify(tables[name][key]);
+    tables[name][key] = former[name]?.[key];
+    return [`${name}.${key} = ${value} is ignored; it must be ${issue.message}`];
   }
-  const settings = TABLES[name];
-  return Object.entries(table).flatMap(([key, value]) => {
-    if (!Object.hasOwn(settings, key)) {
-      return `${name}.${key} is ignored; the keys of [${name}] are ${Object.keys(settings).join(", ")}`;
-    }
-    if (settings[key].set(config, value)) return [];
-    return `${name}.${key} = ${JSON.stringify(value)} is ignored; it must be ${settings[key].choices}`;
-  });
+  if (name !== undefined && issue.code === "unrecognized_keys") {
+    for (const each of unknown) delete tables[name][each];
+    tables[name] = { ...former[name], ...tables[name] };
+    const keys = Object.keys(CONFIG.shape[name as keyof Config].unwrap().shape).join(", ");
+    return unknown.map((each) => `${name}.${each} is ignored; the keys of [${name}] are ${keys}`);
+  }
+  for (const each of unknown) delete tables[each];
+  for (const each of Object.keys(former)) tables[each] = { ...former[each], ...tables[each] };
+  const names = Object.keys(CONFIG.shape).map((each) => `[${each}]`).join(" or ");
+  return unknown.map((each) => `${each} is ignored; settings go under ${names}`);
+}
+
+function readFile(env: Environment, path: string): { tables: Tables; faults: string[] } {
+  const former = (lastGood(env, path) ?? CAUTIOUS) as Tables;
+  try {
+    const tables = (stat(path) ? readToml(path) : {}) as Tables;
+    const issues = CONFIG.safeParse(tables).error?.issues ?? [];
+    if (issues.length === 0) keepAsGood(env, path, tables);
+    return { tables, faults: issues.flatMap((issue) => mend(tables, former, issue)).map((each) => `${path}: ${each}`) };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return { tables: former, faults: [`${error.message}; the whole file is ignored`] };
+  }
 }
 
 export function readConfig(env: Environment): { config: Config; faults: string[] } {
-  const config: Config = {
-    team: { ...STANDARD_TEAM },
-    lead: { hideTmux: true },
-    marks: { ...STANDARD_MARKS },
-    restore: { enabled: true },
-  };
-  const faults: string[] = [];
-  const path = configPath(env);
-  try {
-    for (const [name, table] of Object.entries(stat(path) ? readToml(path) : {})) {
-      faults.push(...readTable(config, name, table).map((fault) => `${path}: ${fault}`));
-    }
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    faults.push(`${error.message}; the whole file is ignored`);
-  }
+  const { tables, faults } = readFile(env, configPath(env));
+  // The last good settings may be those of a newer release.
+  const config = CONFIG.safeParse(tables).data ?? CONFIG.parse(CAUTIOUS);
   const layout = env.CLAUDE_WEZ_TEAM_LAYOUT;
-  if (layout && !TABLES.team.layout.set(config, layout)) {
-    faults.push(
-      `CLAUDE_WEZ_TEAM_LAYOUT=${JSON.stringify(layout)} is ignored; it must be ${TABLES.team.layout.choices}`,
-    );
-  }
+  const { data, error } = CONFIG.shape.team.unwrap().shape.layout.safeParse(layout || config.team.layout);
+  if (data) config.team.layout = data;
+  else {faults.push(
+      `CLAUDE_WEZ_TEAM_LAYOUT=${JSON.stringify(layout)} is ignored; it must be ${error!.issues[0].message}`,
+    );}
   return { config, faults };
 }

@@ -1,8 +1,8 @@
 // What the inbox shows, in a terminal of any size, and which agent a key chooses.
-import { textWidth } from "../os/text.ts";
-import { harmlessLine } from "../relay/envelope.ts";
+import wrapAnsi from "npm:wrap-ansi@11.0.0";
 import type { Status } from "../agents/record.ts";
-import { duration, shorten, table } from "./table.ts";
+import { harmlessLine } from "../agents/text.ts";
+import { padded, shorten, table, timeSince, widthOf } from "./table.ts";
 
 export interface Item {
   pane: string;
@@ -13,8 +13,6 @@ export interface Item {
   branch?: string;
   /** What it wants, or some other remark. */
   note?: string;
-  /** The rows of its screen. */
-  screen: string[];
 }
 
 export interface View {
@@ -23,6 +21,8 @@ export interface View {
   colour: boolean;
   /** The pane of the agent that the user has chosen. Without one, or once that has gone, the first is chosen. */
   chosen?: string;
+  /** The rows of that agent's screen. */
+  screen: string[];
   /** Shown in place of the keys. */
   message?: string;
 }
@@ -56,12 +56,12 @@ export function paneChosenBy(key: string, items: Item[], chosen: string | undefi
 }
 
 function widest(texts: string[]): number {
-  return Math.max(0, ...texts.map(textWidth));
+  return Math.max(0, ...texts.map(widthOf));
 }
 
 /** Each agent's digit, title, status, time and branch, in columns. */
 function rowsOf(items: Item[], chosen: number, width: number): string[] {
-  const times = items.map(({ since }) => duration((Date.now() - since) / 1000));
+  const times = items.map(({ since }) => timeSince(since));
   const branches = items.map(({ branch = "" }) => harmlessLine(branch));
   const titleWidth = widest(items.map(({ title }) => title));
   // The pointer and the digit take three cells, and each gap between columns takes two.
@@ -82,7 +82,6 @@ function rowsOf(items: Item[], chosen: number, width: number): string[] {
 function entriesOf(items: Item[], chosen: number, width: number): Line[][] {
   const rows = rowsOf(items, chosen, width);
   const noteColumn = widest(rows) + 2;
-  const padded = (text: string, cells: number): string => text + " ".repeat(Math.max(0, cells - textWidth(text)));
   return items.map(({ status, note }, at) => {
     const isBeside = width - noteColumn >= NOTE_ROOM;
     const texts = !note ? [rows[at]] : isBeside ? [padded(rows[at], noteColumn) + note] : [rows[at], `     ${note}`];
@@ -103,11 +102,11 @@ function scrolled(entries: Line[][], chosen: number, height: number): Line[] {
   return [...entries.slice(start, end).flat(), more].slice(0, height);
 }
 
-function screenOf({ title, pane, screen }: Item, width: number, height: number): Line[] {
+function screenOf({ title, pane }: Item, screen: string[], width: number, height: number): Line[] {
   if (height < SCREEN_ROOM) return [];
   const heading = `── ${title} in ${pane} `;
   const rows = screen.filter((row) => row.trim() !== "").slice(1 - height);
-  const rule = "─".repeat(Math.max(0, width - textWidth(heading)));
+  const rule = "─".repeat(Math.max(0, width - widthOf(heading)));
   return [[heading + rule, DIM], ...rows.map((row): Line => [harmlessLine(row)])];
 }
 
@@ -124,7 +123,7 @@ export function inboxLines(items: Item[], empty: string[], view: View): string[]
     // A long list leaves a third of a tall terminal to the chosen agent's screen.
     const reserved = room >= 3 * SCREEN_ROOM ? Math.floor(room / 3) : 0;
     lines.push(...scrolled(entries, chosen, room - reserved));
-    lines.push(...screenOf(items[chosen], width, room - lines.length));
+    lines.push(...screenOf(items[chosen], view.screen, width, room - lines.length));
   }
   const body = Array.from({ length: room }, (_, y): Line => lines[y] ?? [""]);
   return [...body, ...footer].map(([text, style]) =>
@@ -132,13 +131,7 @@ export function inboxLines(items: Item[], empty: string[], view: View): string[]
   );
 }
 
-/** Breaks a sentence between its words. */
-function wrapped(sentence: string, width: number): string[] {
-  const lines: string[] = [];
-  for (const word of sentence.split(" ")) {
-    const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && textWidth(longer) <= width) lines[lines.length - 1] = longer;
-    else lines.push(word);
-  }
-  return lines;
+/** Breaks text between its words. */
+function wrapped(text: string, width: number): string[] {
+  return wrapAnsi(text, width, { hard: true }).split("\n");
 }

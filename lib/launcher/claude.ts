@@ -1,4 +1,5 @@
 // Finding Claude Code, and reading the user's choices from its settings.
+import { flagAt } from "../agents/claude-code.ts";
 import { isWrapper } from "../os/argv.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
@@ -63,15 +64,6 @@ export function versionOf(claude: string): string | undefined {
   const folder = path.match(/^.*\/@anthropic-ai\/claude-code\//)?.[0];
   if (folder) return readText(`${folder}package.json`)?.match(/"version":\s*"([^"]+)"/)?.[1];
   return path.match(/(?:claude\/versions\/|claude-code[-/])(\d+\.\d+\.\d+)/)?.[1];
-}
-
-/** The last use of a flag that takes a value, and the index of the argument after it. */
-export function flagAt(args: string[], name: string): { value: string; end: number } | undefined {
-  const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
-  const at = flags.findLastIndex((arg) => arg === name || arg.startsWith(`${name}=`));
-  if (at < 0) return undefined;
-  if (flags[at] === name) return { value: flags[at + 1] ?? "", end: at + 2 };
-  return { value: flags[at].slice(name.length + 1), end: at + 1 };
 }
 
 function readSettings(source: string): Settings | undefined {

@@ -7,7 +7,9 @@ import { ensureServer } from "../mux/server-process.ts";
 import { routingVariables, shimFolder } from "../mux/shim-folder.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { attempt, Failure } from "../os/failure.ts";
-import { REMOTE_PAGE, remoteReason } from "../cli/remote.ts";
+import { stat } from "../os/paths.ts";
+import { home } from "../os/users.ts";
+import { withoutOurVariables } from "../tmux/shim/routing.ts";
 
 export function isInsideRealTmux(env: Environment): boolean {
   const path = tmuxVariable(env)?.path;
@@ -41,4 +43,34 @@ export async function wezTermVariables(client: Client, team?: TeamSettings): Pro
   const [session, pane] = (await connection.run("--launch", JSON.stringify({ team }))).split(" ").map(Number);
   await clearDeadInstances(instance);
   return routingVariables(instance, env, ensureServer(instance, env) ?? client.pid, session, pane);
+}
+
+/** The environment for a program that this process is to become. Warns if there are no panes to offer it. */
+export async function prepare(
+  client: Client,
+  program: string,
+  team?: TeamSettings,
+): Promise<{ env: Environment; hasPanes: boolean }> {
+  const { env, cwd } = client;
+  // The program's script has gone home in that case, which is no place to start somebody's agent.
+  const hasLostFolder = env.PWD?.startsWith("/") && !stat(env.PWD) && stat(cwd)?.ino === stat(home(env))?.ino;
+  if (hasLostFolder) throw new Failure(`the working folder, ${env.PWD}, has been removed; cd to another`);
+  try {
+    const routing = isInsideRealTmux(env) ? {} : await wezTermVariables(client, team);
+    return { env: { ...env, ...routing, ...claudeVariables(env) }, hasPanes: true };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    client.streams.err(`claude-wez: ${error.message}, so running plain ${program}\n`);
+    return { env: withoutOurVariables(env), hasPanes: false };
+  }
+}
+
+export const REMOTE_PAGE = "claude-wez's docs/remote.md";
+
+/** A pane that reaches this machine by plain ssh, or through wsl.exe, has no socket here. This says why WezTerm is out of reach. */
+export function remoteReason(env: Environment): string | undefined {
+  if (env.WEZTERM_UNIX_SOCKET) return undefined;
+  if (env.SSH_CONNECTION || env.SSH_TTY) return "WezTerm can't be reached over plain ssh";
+  if (env.WSL_DISTRO_NAME || env.WSL_INTEROP) return "WezTerm can't be reached from a plain WSL tab";
+  return env.TERM_PROGRAM === "WezTerm" ? "WezTerm's socket can't be reached from here" : undefined;
 }

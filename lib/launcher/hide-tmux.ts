@@ -3,6 +3,8 @@
 // the variable back for the programs that it runs. None of this is documented.
 //
 // The prefix is given in the environment, where any settings file outranks it.
+import { flagAt } from "../agents/claude-code.ts";
+import { isLaunchersFile } from "../config/paths.ts";
 import { instanceAt, privatePath, stateRoot } from "../mux/instance.ts";
 import { shortHash } from "../os/bytes.ts";
 import type { Client, Environment } from "../os/client.ts";
@@ -10,8 +12,7 @@ import { run } from "../os/exec.ts";
 import { attempt } from "../os/failure.ts";
 import { dirname, isExecutable, readText, stampOf, stat } from "../os/paths.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
-import { isLaunchersFile } from "../config/paths.ts";
-import { flagAt, givenSettings, possibleSettingsFiles, type Settings, versionOf } from "./claude.ts";
+import { givenSettings, possibleSettingsFiles, type Settings, versionOf } from "./claude.ts";
 import script from "./shell-prefix.sh" with { type: "text" };
 
 const PREFIX = "CLAUDE_CODE_SHELL_PREFIX";

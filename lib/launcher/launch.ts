@@ -1,13 +1,12 @@
 // `claude-wez [ARGS…]`: becomes Claude Code, with its teammates in panes.
+import { CLAUDE_SUBCOMMANDS } from "../agents/claude-code.ts";
+import { readConfig } from "../config/config.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { exec } from "../os/exec.ts";
 import { attempt, Failure } from "../os/failure.ts";
 import { stat } from "../os/paths.ts";
-import { CLAUDE_SUBCOMMANDS } from "../agents/claude-code.ts";
 import { chosenTeammateMode, findClaude, HOW_TO_GET_CLAUDE, noteOfTry } from "./claude.ts";
-import { readConfig } from "../config/config.ts";
-import { isInsideRealTmux } from "./environment.ts";
-import { prepare } from "../cli/exec.ts";
+import { isInsideRealTmux, prepare } from "./environment.ts";
 import { hideTmux } from "./hide-tmux.ts";
 
 function drawsOnWezTerm(env: Environment, args: string[]): boolean {
@@ -37,7 +36,8 @@ export async function launch(
   if (!claude) throw new Failure(`can't find claude on PATH; ${HOW_TO_GET_CLAUDE}`, 127);
   const { config, faults } = readConfig(client.env);
   for (const fault of faults) client.streams.err(`claude-wez: ${fault}\n`);
-  const { env: prepared, hasPanes } = await prepare(client, "claude", config.team);
+  const { layout, lead_width: leadWidth, color_text: colourText } = config.team;
+  const { env: prepared, hasPanes } = await prepare(client, "claude", { layout, leadWidth, colourText });
   const env = { ...prepared, ...noteOfTry(client, claude) };
   if (!hasPanes) return exec(claude, ["claude", ...args], env);
 
@@ -47,7 +47,7 @@ export async function launch(
 
   if (config.restore.enabled && drawsOnWezTerm(env, args)) await offerRestoreOnce({ ...client, env });
   const mode = chosenTeammateMode(client, args) ? [] : ["--teammate-mode", "tmux"];
-  const hides = config.lead.hideTmux && drawsOnWezTerm(env, args);
+  const hides = config.lead.hide_tmux && drawsOnWezTerm(env, args);
   const hiding = hides ? await hideTmux({ ...client, env }, claude, args).catch(() => undefined) : undefined;
   return exec(claude, ["claude", ...mode, ...hiding?.args ?? args], { ...leadsEnv, ...hiding?.variables });
 }

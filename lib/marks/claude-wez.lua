@@ -2,8 +2,8 @@
 --
 --   require('claude-wez').apply_to_config(config)
 --
--- It reads only the user variables that claude-wez sets in each agent's pane. So it starts no program, and works when the
--- agents are on another machine.
+-- It knows of agents only by the user variables that claude-wez sets in their panes, so it works when they are on another
+-- machine.
 local wezterm = require 'wezterm'
 
 local M = {}
@@ -17,6 +17,7 @@ local KEYS = {
   picker = { key = 'i', mods = 'CTRL|SHIFT' },
 }
 local MAX_NAMES = 2
+local STATE = wezterm.home_dir .. '/.local/state/wezterm-tmux-shim'
 
 -- The agents
 
@@ -33,6 +34,8 @@ local function add_agents(agents, tab)
       table.insert(agents, {
         pane_id = pane:pane_id(),
         status = status,
+        id = variable(variables, 'pane'),
+        next = variable(variables, 'next'),
         title = variable(variables, 'title'),
         asker = variable(variables, 'asker'),
         wants = variable(variables, 'wants'),
@@ -100,9 +103,10 @@ function M.count()
   return table.concat(parts, ' ')
 end
 
--- Going to an agent. Jumps in a row make a round, which visits each agent once, as those of `relay jump` do.
+-- Going to an agent
 
-local round = { visited = {} }
+-- The pane that the user was in before the last jumps, and the one that they led to.
+local origin, last
 
 local function go_to(pane_id)
   local is_open, pane = pcall(wezterm.mux.get_pane, pane_id)
@@ -123,45 +127,32 @@ local function pane_in_front(window)
   return window:mux_window():active_pane():pane_id()
 end
 
-local function set_out_from(here)
-  if here ~= round.last then round = { origin = here, visited = {} } end
+local function jump(window, pane_id)
+  local here = pane_in_front(window)
+  if not pane_id or pane_id == here then return end
+  if here ~= last then origin = here end
+  last = pane_id
+  go_to(pane_id)
 end
 
--- An agent that has begun to wait for something new is worth another visit.
-local function wait_of(agent)
-  return string.format('%d %s %s', agent.pane_id, agent.status, agent.since)
-end
-
+-- claude-wez tells each agent's pane where a jump from there goes. From any other pane it goes to the most urgent.
 local function go_to_next(window)
   local here, agents = pane_in_front(window), all_agents()
-  local waiting = filter(agents, function(agent) return RANKS[agent.status] <= RANKS.finished end)
-  if #waiting == 0 then waiting = with_status(agents, 'idle') end
-  local elsewhere = filter(waiting, function(agent) return agent.pane_id ~= here end)
-  if #elsewhere == 0 then return end
-
-  set_out_from(here)
-  for _, agent in ipairs(waiting) do
-    if agent.pane_id == here then round.visited[wait_of(agent)] = true end
-  end
-  local unvisited = filter(elsewhere, function(agent) return not round.visited[wait_of(agent)] end)
-  if #unvisited == 0 then round.visited = {} end
-  round.last = (unvisited[1] or elsewhere[1]).pane_id
-  go_to(round.last)
+  local from = filter(agents, function(agent) return agent.pane_id == here end)[1]
+  local to = filter(agents, function(agent)
+    if from then return agent.id == from.next end
+    return agent.status ~= 'working'
+  end)[1]
+  jump(window, to and to.pane_id)
 end
 
 local function go_back(window)
-  local origin = round.origin
-  if not origin then return end
-  round = { origin = pane_in_front(window), visited = {} }
-  go_to(origin)
+  last = nil
+  jump(window, origin)
 end
 
 local function go_to_picked(window, _, id)
-  local pane_id = tonumber(id)
-  if not pane_id then return end
-  set_out_from(pane_in_front(window))
-  round.last = pane_id
-  go_to(pane_id)
+  jump(window, tonumber(id))
 end
 
 local on_pick = wezterm.action_callback(go_to_picked)
@@ -210,8 +201,6 @@ local function free_side(window, pane)
 end
 
 local function keep_count(wanted_side)
-  local is_ticking = false
-
   local function set_status(window, side, text)
     if side == 'left' then window:set_left_status(text) end
     if side == 'right' then window:set_right_status(text) end
@@ -230,20 +219,41 @@ local function keep_count(wanted_side)
     set_status(window, side, ' ' .. count .. ' ')
   end
 
-  -- WezTerm tells a window nothing of the panes in other windows and workspaces.
+  -- WezTerm tells a window nothing of the panes in other windows and workspaces, so the count is renewed once a second.
+  -- Each wezterm.time.call_after would keep its handler until the next reload. An event keeps nothing.
   local function tick()
-    wezterm.time.call_after(1, tick)
+    local window = wezterm.gui.gui_windows()[1]
+    wezterm.GLOBAL.claude_wez_tick = os.time()
+    if window then window:perform_action(wezterm.action.EmitEvent 'claude-wez-tick', window:active_pane()) end
+  end
+
+  wezterm.on('claude-wez-tick', function()
     local count = M.count()
     for _, window in ipairs(wezterm.gui.gui_windows()) do
       show_count(window, count)
     end
-  end
-
-  wezterm.on('update-status', function()
-    if is_ticking then return end
-    is_ticking = true
+    wezterm.sleep_ms(1000)
     tick()
   end)
+  wezterm.on('update-status', function()
+    if math.abs(os.time() - (wezterm.GLOBAL.claude_wez_tick or 0)) > 2 then tick() end
+  end)
+end
+
+-- Starting the watching
+
+-- A WezTerm that the desktop started has a bare PATH, so `claude-wez lua --install` leaves a link to the program.
+local function find_program()
+  local folders = STATE .. ':' .. (os.getenv 'PATH' or '') .. ':' .. wezterm.home_dir .. '/.local/bin'
+  for folder in folders:gmatch '[^:]+' do
+    local file = folder:sub(1, 1) == '/' and io.open(folder .. '/claude-wez')
+    if file and file:close() then return folder .. '/claude-wez' end
+  end
+end
+
+local function start_watching()
+  local program = find_program()
+  if program then wezterm.background_child_process { program, '--watch' } end
 end
 
 -- Notifications. claude-wez sends its own, but for a pane that seems to be in sight: it can't tell that WezTerm is behind
@@ -306,6 +316,8 @@ function M.apply_to_config(config, options)
   if options.count ~= false then keep_count(options.count ~= true and options.count or nil) end
   if options.notifications ~= false then wezterm.on('user-var-changed', announce) end
   wezterm.on('user-var-changed', raise)
+  wezterm.on('gui-attached', start_watching)
+  wezterm.on('mux-startup', start_watching)
 end
 
 return M

@@ -1,27 +1,16 @@
-// Shows the user an agent's pane, and gives it the keyboard. Jumps in a row make a round, which visits each agent once.
+// Shows the user an agent's pane, and gives it the keyboard.
+import { type AgentRecord, mostUrgentFirst, needsUser } from "../agents/record.ts";
+import type { AgentList } from "../agents/list.ts";
 import type { Connection } from "../connection/connection.ts";
 import { findPane, NoSuchPane, type PaneInfo } from "../connection/panes.ts";
 import { query, type Shape } from "../connection/records.ts";
-import { attempt, Failure } from "../os/failure.ts";
-import { setVariable, tryToWrite } from "../wezterm/sequences.ts";
-import type { Agent } from "../agents/kind.ts";
+import { Failure } from "../os/failure.ts";
 import { findAgent } from "../relay/names.ts";
-import { type AgentRecord, needsUser, recordsOf } from "../agents/record.ts";
-import { Roster } from "../agents/tracker.ts";
-import { type Found, survey } from "../relay/survey.ts";
+import { survey } from "../relay/caller.ts";
+import { setVariable, tryToWrite } from "../wezterm/sequences.ts";
 
-/** The server's option that holds the round, as JSON. */
+/** The server's option that holds a round of jumps, as three panes: its origin, and where the last jump went from and to. */
 const ROUND_OPTION = "@claude-wez-jump";
-
-export interface Round {
-  /** The pane that the user was in before it. */
-  origin?: string;
-  /** The panes that the last jump left, and went to. */
-  from?: string;
-  last?: string;
-  /** The waits that it has visited, each as `waitOf` spells it. */
-  visited: string[];
-}
 
 interface TmuxClient {
   name: string;
@@ -37,6 +26,20 @@ const CLIENT: Shape<TmuxClient> = {
   activity: ["client_activity", Number],
 };
 
+/**
+ * Where a jump from a pane goes: to the next of those that need the user, in the inbox's order and round again. If none
+ * does, the idle ones take turns. The Lua module is told each pane's answer, so its key makes the same round.
+ */
+export function nextAfter(agents: AgentRecord[], here?: string): AgentRecord | undefined {
+  // A finish that the user has just come to look at keeps its place in the round.
+  const placed = agents.map((each): AgentRecord =>
+    each.pane === here && each.isSeen && each.status === "idle" ? { ...each, status: "finished" } : each
+  );
+  const isAnyWaiting = agents.some(({ status }) => needsUser(status));
+  const round = mostUrgentFirst(placed).filter(({ status }) => isAnyWaiting ? needsUser(status) : status !== "working");
+  return round[(round.findIndex(({ pane }) => pane === here) + 1) % round.length];
+}
+
 /** The user is at the client that had a key pressed last. */
 async function usersClient(connection: Connection): Promise<TmuxClient | undefined> {
   return (await query(connection, CLIENT, "list-clients")).toSorted((a, b) => b.activity - a.activity)[0];
@@ -48,86 +51,50 @@ async function usersPane(connection: Connection): Promise<string | undefined> {
   return (await connection.run("--focused")).trim() || undefined;
 }
 
-async function storedRound(connection: Connection): Promise<Round> {
-  const text = await connection.run("show-options", "-sqv", ROUND_OPTION);
-  const round = attempt(() => JSON.parse(text));
-  return Array.isArray(round?.visited) ? round : { visited: [] };
+async function storedRound(connection: Connection): Promise<(string | undefined)[]> {
+  return (await connection.run("show-options", "-sqv", ROUND_OPTION)).trimEnd().split(" ").map((id) => id || undefined);
 }
 
-/**
- * The round goes on while the user is where the last jump put them, or back where they ran it. A jump to a desktop window
- * that nothing raises leaves them where they were.
- */
-async function presentRound(connection: Connection): Promise<{ round: Round; here?: string }> {
-  const [round, here] = [await storedRound(connection), await usersPane(connection)];
-  const goesOn = round.last !== undefined && [undefined, round.last, round.from, round.origin].includes(here);
-  if (goesOn) return { round, here };
-  return { round: { origin: here ?? await connection.namedPane(), visited: [] }, here };
-}
-
-async function show(connection: Connection, { id, session, tty }: PaneInfo, round: Round): Promise<void> {
+async function show(connection: Connection, pane: PaneInfo, round: (string | undefined)[]): Promise<PaneInfo> {
+  const { id, session, tty } = pane;
   const commands = [["select-window", "-t", id], ["select-pane", "-t", id]];
   const client = await usersClient(connection);
   if (client && client.session !== session) commands.push(["switch-client", "-c", client.name, "-t", id]);
-  await connection.runAll([...commands, ["set-option", "-s", ROUND_OPTION, JSON.stringify(round)]]);
+  await connection.runAll([...commands, ["set-option", "-s", ROUND_OPTION, round.join(" ")]]);
   // Only Lua can raise a desktop window. Our module does so for this variable.
   if (connection.address.backend === "wezterm") await tryToWrite(tty, setVariable("visit", `${Date.now()}`));
+  return pane;
 }
 
-/** An agent that has begun to wait for something new is worth another visit. */
-function waitOf({ pane, status, since }: AgentRecord): string {
-  return `${pane} ${status} ${since}`;
-}
-
-/** The first of those that need the user that the round hasn't visited. If none needs the user, the idle ones take turns. */
-export function nextInRound(records: AgentRecord[], round: Round, here: string | undefined): Round | undefined {
-  const urgent = records.filter(({ status }) => needsUser(status));
-  const waiting = urgent.length > 0 ? urgent : records.filter(({ status }) => status === "idle");
-  const elsewhere = waiting.filter(({ pane }) => pane !== here);
-  const unvisited = elsewhere.find((record) => !round.visited.includes(waitOf(record)));
-  const next = unvisited ?? elsewhere.find(({ pane }) => pane !== round.last) ?? waiting[0];
-  if (!next) return undefined;
-  const visited = waiting.map(waitOf).filter((wait) => unvisited && round.visited.includes(wait));
-  // The agent that the user set out from has been seen too.
-  const left = unvisited ? waiting.filter(({ pane }) => pane === here).map(waitOf) : [];
-  return {
-    origin: round.origin,
-    from: here,
-    last: next.pane,
-    visited: [...new Set([...visited, ...left, waitOf(next)])],
-  };
-}
-
-export async function jumpToPane(connection: Connection, pane: PaneInfo): Promise<void> {
-  const { round, here } = await presentRound(connection);
-  await show(connection, pane, { ...round, from: here, last: pane.id });
+/**
+ * `choose` gets the pane that the round has come to. A round goes on while the user is where the last jump put them, or
+ * still where they ran it, as they are after a jump to a desktop window that nothing raises.
+ */
+export async function jumpTo(connection: Connection, choose: (here?: string) => AgentRecord): Promise<PaneInfo> {
+  const [[origin, from, last], here] = [await storedRound(connection), await usersPane(connection)];
+  const goesOn = last !== undefined && [undefined, from, last].includes(here);
+  const pane = await findPane(connection, choose(goesOn ? last : here).pane);
+  return await show(connection, pane, [goesOn ? origin : here ?? await connection.namedPane(), here, pane.id]);
 }
 
 /** Goes to the agent with a name, or else to the next that is waiting. */
-export async function jump(connection: Connection, agents: Agent[], name?: string): Promise<Found> {
+export async function jump(list: AgentList, name?: string): Promise<PaneInfo> {
   // A key binding runs in no pane, whatever pane its environment was inherited from. So no agent is left out as its own.
-  const seen = { ...await survey(connection, agents), own: undefined };
-  if (name !== undefined) {
-    const found = await findAgent(connection, agents, seen, name);
-    await jumpToPane(connection, found.pane);
-    return found;
-  }
-  const all = await new Roster(connection, agents).look(seen.panes);
-  const { round, here } = await presentRound(connection);
-  const next = nextInRound(recordsOf(all), round, here);
-  if (!next) throw new Failure(all.length > 0 ? "no agent is waiting" : "no pane is running an agent");
-  const found = all.find(({ pane }) => pane.id === next.last)!;
-  await show(connection, found.pane, next);
-  return found;
+  const seen = { ...await survey(list), own: undefined };
+  const named = name === undefined ? undefined : await findAgent(list, seen, name);
+  return await jumpTo(list.connection, (here) => {
+    const next = named ?? nextAfter(seen.agents, here);
+    if (!next) throw new Failure(seen.agents.length > 0 ? "no agent is waiting" : "no pane is running an agent");
+    return next;
+  });
 }
 
 /** Returns to where the user was before the last round. Run again, it undoes that. */
 export async function jumpBack(connection: Connection): Promise<PaneInfo> {
-  const { origin, last } = await storedRound(connection);
-  if (origin === undefined) throw new Failure("there is no jump to go back from");
+  const [origin, , last] = await storedRound(connection);
+  if (!origin?.startsWith("%")) throw new Failure("there is no jump to go back from");
   const pane = await findPane(connection, origin).catch((error) => {
     throw error instanceof NoSuchPane ? new Failure(`the pane that you jumped from, ${origin}, has closed`) : error;
   });
-  await show(connection, pane, { origin: await usersPane(connection) ?? last, visited: [] });
-  return pane;
+  return await show(connection, pane, [await usersPane(connection) ?? last]);
 }

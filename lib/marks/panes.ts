@@ -1,32 +1,22 @@
 // User variables, desktop notifications and a pane's title. All are escape sequences, written to the agent's own tty.
-import type { Instance } from "../mux/instance.ts";
-import { attempt } from "../os/failure.ts";
-import { readText } from "../os/paths.ts";
-import { writeAtomically } from "../store/files.ts";
-import type { WezPane } from "../wezterm/listing.ts";
-import { setVariable, tryToWrite } from "../wezterm/sequences.ts";
+import type { Consumer, Scene } from "../agents/consumer.ts";
 import { type AgentRecord, sentenceOf, wantsLine } from "../agents/record.ts";
-import { shown } from "../agents/titles.ts";
-import type { MarkSettings } from "../relay/marks/settings.ts";
-import type { Mark } from "../agents/status.ts";
+import { masked, shown } from "../agents/text.ts";
+import type { WezPane } from "../wezterm/listing.ts";
+import { notification, setVariable, tryToWrite } from "../wezterm/sequences.ts";
+import { nextAfter } from "./jump.ts";
 
 /** About how many characters of a notification's heading macOS shows. */
 const HEADING_ROOM = 40;
 
-/** This file is there for as long as anything may be showing. It lists the panes that have user variables. */
-export function recordPath({ path }: Instance): string {
-  return `${path}/marks`;
-}
-
 /** `claude_wez_state` has no value for a failure, which to it is a finished turn like any other. */
-function stateOf({ record: { status }, isSeen }: Mark): string {
+function stateOf({ status, isSeen }: AgentRecord): string {
   if (status !== "failed") return status;
   return isSeen ? "idle" : "finished";
 }
 
-/** The state comes last, so that Lua that waits for it finds the others set. With no mark, all are empty. */
-function variablesOf(mark?: Mark): Record<string, string> {
-  const record = mark?.record;
+/** The state comes last, so that Lua that waits for it finds the others set. With no agent, all are empty. */
+function variablesOf(record: AgentRecord | undefined, all: AgentRecord[]): Record<string, string> {
   return {
     name: record ? shown(record.nickname ?? record.kind) : "",
     kind: record?.kind ?? "",
@@ -35,8 +25,9 @@ function variablesOf(mark?: Mark): Record<string, string> {
     asker: record?.asker ?? "",
     wants: (record && wantsLine(record)) ?? "",
     since: String(record?.since ?? ""),
+    next: (record && nextAfter(all, record.pane)?.pane) ?? "",
     status: record?.status ?? "",
-    state: mark ? stateOf(mark) : "",
+    state: record ? stateOf(record) : "",
   };
 }
 
@@ -46,27 +37,30 @@ function changesIn(variables: Record<string, string>, former: Record<string, str
     .map(([name, value]) => setVariable(name, value)).join("");
 }
 
-/**
- * The agent's words go in the heading. A desktop may cut that short, so long ones are in the body too, where it may read
- * markup.
- */
-function noticeOf(record: AgentRecord): { heading: string; body: string } {
-  const heading = sentenceOf(record);
-  const isCut = record.wants !== undefined && heading.length > HEADING_ROOM;
-  const plain = record.wants?.replaceAll("<", "\uff1c").replaceAll("&", "\uff06");
-  return { heading, body: isCut ? plain! : `${shown(record.agent.label)} is waiting for you.` };
+/** The agent's words go in the heading if a desktop has room for them there, and otherwise in the body. */
+export function noticeOf(event: AgentRecord, withWords: boolean): { heading: string; body: string } {
+  const wants = withWords && event.wants ? masked(event.wants) : undefined;
+  const isLong = wants !== undefined && sentenceOf({ ...event, wants }).length > HEADING_ROOM;
+  const heading = sentenceOf({ ...event, wants: isLong ? undefined : wants });
+  const body = isLong ? wants.replace(/^to /, "It wants to ") : `${shown(event.label)} is waiting for you.`;
+  // A desktop may read markup in the body.
+  return { heading, body: body.replaceAll("<", "\uff1c").replaceAll("&", "\uff06") };
 }
 
-/** The sequence that passes an agent's news on. It is empty if the settings want none. */
-function announcementOf({ record, news: { due } }: Mark, settings: MarkSettings): string {
-  if (!due || !settings.notifications) return "";
-  const wants = settings.notifyWants ? record.wants : undefined;
-  const { heading, body } = noticeOf({ ...record, status: due.event, wants });
-  // A semicolon would end either part.
-  if (due.announcer === "server") {
-    return `\x1b]777;notify;${[heading, body].map((text) => text.replaceAll(";", "\uff1b")).join(";")}\x1b\\`;
+/**
+ * The sequence that announces an event. WezTerm doesn't say when another application is in front, so an event that seems
+ * to be in sight goes to the Lua module, which knows.
+ */
+function announcementOf(event: AgentRecord, { config: { marks }, kinds, rows, focused }: Scene): string {
+  const tellsItself = kinds.find(({ name }) => name === event.kind)?.entry.notifies && event.status !== "failed";
+  if (!marks.notifications || tellsItself) return "";
+  const { heading, body } = noticeOf(event, marks.notify_wants);
+  // A pane beside the user's is easily overlooked, which matters only if it can't go on.
+  const isNoticed = event.status === "finished" ? event.isSeen : focused.includes(rows.get(event.pane)!);
+  if (isNoticed) {
+    return marks.user_variables ? setVariable("news", [crypto.randomUUID(), heading, body].join("\n")) : "";
   }
-  return settings.userVariables ? setVariable("news", [crypto.randomUUID(), heading, body].join("\n")) : "";
+  return notification(heading, body);
 }
 
 export function withoutSpinner(title: string): string {
@@ -81,62 +75,52 @@ export function isStockTitle(title: string, record: AgentRecord | undefined): bo
 }
 
 /** The sequence that gives an agent's pane its title in place of a stock one. A spinner would only write over it. */
-function retitling({ record, row }: Mark): string {
-  const spinner = row.title.slice(0, -withoutSpinner(row.title).length);
-  if (!isStockTitle(row.title, record) || isStockTitle(record.title, record) || !["", "✳ "].includes(spinner)) {
-    return "";
-  }
-  return `\x1b]2;${spinner}${record.title}\x1b\\`;
+function retitling(record: AgentRecord, { title }: WezPane): string {
+  if (!isStockTitle(title, record) || isStockTitle(record.title, record)) return "";
+  const spinner = title.slice(0, -withoutSpinner(title).length);
+  return ["", "✳ "].includes(spinner) ? `\x1b]2;${spinner}${record.title}\x1b\\` : "";
 }
 
-export class PaneMarks {
-  readonly #path: string;
-  /** The variables last written to each pane that has any, by WezTerm's id. Those of an earlier server are unknown. */
-  readonly #written: Map<number, Record<string, string> | undefined>;
-  #recorded?: string;
+/** What a pane doesn't take now, as when Ctrl-S has stopped it, is tried again at the next update. */
+export class PaneMarks implements Consumer {
+  /** The variables last written to each pane that has any. Those of an earlier server are unknown. */
+  readonly #written: Map<string, Record<string, string> | undefined>;
+  #unannounced: AgentRecord[] = [];
+  #guis = "";
 
-  constructor(instance: Instance) {
-    this.#path = recordPath(instance);
-    const left = readText(this.#path)?.match(/\d+/g) ?? [];
-    this.#written = new Map(left.map((id) => [Number(id), undefined]));
+  /** `former` are the panes in which an earlier server saw agents. */
+  constructor(former: string[]) {
+    this.#written = new Map(former.map((pane) => [pane, undefined]));
   }
 
-  get isClear(): boolean {
-    return this.#written.size === 0;
-  }
+  async update(scene: Scene): Promise<void> {
+    const { rows, config: { marks } } = scene;
+    const agents = marks.enabled ? scene.agents : [];
+    await this.#setVariables(scene, marks.user_variables ? agents : []);
+    for (const record of agents) await tryToWrite(record.tty, retitling(record, rows.get(record.pane)!));
 
-  /** Has every variable written again, for a GUI that wasn't there the first time. */
-  repeat(): void {
-    for (const id of this.#written.keys()) this.#written.set(id, undefined);
-  }
-
-  /** What a pane doesn't take now is tried again at the next call. */
-  async show(rows: WezPane[], marks: Mark[], settings: MarkSettings): Promise<void> {
-    const published = settings.userVariables ? marks : [];
-    for (const id of this.#written.keys()) {
-      if (!rows.some((row) => row.pane_id === id)) this.#written.delete(id);
-    }
-    for (const { row } of published) this.#written.set(row.pane_id, this.#written.get(row.pane_id));
-    this.#record();
-
-    for (const row of rows.filter(({ pane_id }) => this.#written.has(pane_id))) {
-      const mark = published.find((each) => each.row.pane_id === row.pane_id);
-      const variables = variablesOf(mark);
-      if (!await tryToWrite(row.tty_name, changesIn(variables, this.#written.get(row.pane_id)))) continue;
-      if (mark) this.#written.set(row.pane_id, variables);
-      else this.#written.delete(row.pane_id);
-    }
-    for (const mark of marks) {
-      if (await tryToWrite(mark.row.tty_name, announcementOf(mark, settings) + retitling(mark))) {
-        mark.news.due = undefined;
-      }
+    // A late announcement is dropped once it is no longer true.
+    const late = this.#unannounced.filter(({ pane, since }) =>
+      agents.some((a) => a.pane === pane && a.since === since)
+    );
+    this.#unannounced = [];
+    for (const event of marks.enabled ? [...late, ...scene.events] : []) {
+      if (!await tryToWrite(event.tty, announcementOf(event, scene))) this.#unannounced.push(event);
     }
   }
 
-  /** It is written before anything is shown, so that a server that is killed leaves the next one word of it. */
-  #record(): void {
-    const text = [...this.#written.keys()].join(" ");
-    if (text !== this.#recorded) attempt(() => writeAtomically(this.#path, text));
-    this.#recorded = text;
+  async #setVariables({ rows, guis }: Scene, agents: AgentRecord[]): Promise<void> {
+    // A mux server doesn't give a GUI that attaches the user variables that its panes already have.
+    const attached = guis.map(({ hostname, pid }) => `${hostname} ${pid}`).join();
+    const isNewGui = attached !== "" && attached !== this.#guis;
+    this.#guis = attached;
+    for (const pane of new Set([...this.#written.keys(), ...agents.map((record) => record.pane)])) {
+      const record = agents.find((each) => each.pane === pane);
+      const variables = variablesOf(record, agents);
+      const former = isNewGui ? undefined : this.#written.get(pane);
+      const isWritten = await tryToWrite(rows.get(pane)?.tty_name ?? null, changesIn(variables, former));
+      if (isWritten && !record) this.#written.delete(pane);
+      else this.#written.set(pane, isWritten ? variables : former);
+    }
   }
 }

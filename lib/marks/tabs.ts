@@ -1,4 +1,7 @@
 // Puts the marks on the tabs, and takes them off.
+import type { Consumer, Scene } from "../agents/consumer.ts";
+import { type AgentRecord, mostUrgentFirst, type Status } from "../agents/record.ts";
+import { shown } from "../agents/text.ts";
 import type { Instance } from "../mux/instance.ts";
 import { stat } from "../os/paths.ts";
 import { lock } from "../store/lock.ts";
@@ -6,13 +9,8 @@ import type { WezTerm } from "../wezterm/cli.ts";
 import { Refused } from "../wezterm/errors.ts";
 import type { WezPane, WezTabId } from "../wezterm/listing.ts";
 import { type MarkKind, spellMark, splitMark } from "../wezterm/tab-mark.ts";
-import type { MarkSettings } from "../relay/marks/settings.ts";
-import { type AgentRecord, mostUrgentFirst } from "../agents/record.ts";
-import { shown } from "../agents/titles.ts";
 import { isStockTitle, withoutSpinner } from "./panes.ts";
-import type { Mark } from "../agents/status.ts";
 
-const MOST_URGENT_FIRST: MarkKind[] = ["asking", "failed", "finished", "working"];
 const MAX_NAMES = 2;
 
 function namesOf(records: AgentRecord[]): string {
@@ -21,24 +19,26 @@ function namesOf(records: AgentRecord[]): string {
 }
 
 /** What WezTerm shows on a tab that has no title, less the spinner that an agent puts in front. */
-function paneTitleOf(tab: WezPane[], marks: Mark[]): string {
+function paneTitleOf(tab: WezPane[], { agents, rows }: Scene): string {
   const active = tab.find((row) => row.is_active) ?? tab[0];
-  const record = marks.find(({ row }) => row.pane_id === active.pane_id)?.record;
+  const record = agents.find(({ pane }) => rows.get(pane) === active);
   const title = shown(withoutSpinner(active.title));
   return isStockTitle(active.title, record) || title === record?.title ? "" : title;
 }
 
-function markedTitle(tab: WezPane[], marks: Mark[], settings: MarkSettings): string {
+function markedTitle(tab: WezPane[], scene: Scene): string {
   const { title } = splitMark(tab[0].tab_title);
-  const here = mostUrgentFirst(marks.filter(({ row }) => row.tab_id === tab[0].tab_id).map(({ record }) => record));
-  const isOn = (kind: MarkKind): boolean => settings[kind] ?? settings.finished;
-  const kind = MOST_URGENT_FIRST.find((each) => isOn(each) && here.some(({ status }) => status === each));
+  const { marks } = scene.config;
+  const isOn = (status: Status): status is MarkKind =>
+    marks.enabled && status !== "idle" && (marks[status] ?? marks.finished);
+  const here = mostUrgentFirst(scene.agents.filter(({ pane }) => tab.includes(scene.rows.get(pane)!)));
+  const kind = here.map(({ status }) => status).find(isOn);
   if (!kind) return title;
   const marked = here.filter(({ status }) => status === kind);
   const names = namesOf(marked);
   if (title !== "") return spellMark(kind, kind === "working" ? "" : `${names} ·`) + title;
   // The mark would hide the pane's title, so it takes that in.
-  const paneTitle = paneTitleOf(tab, marks);
+  const paneTitle = paneTitleOf(tab, scene);
   if (paneTitle === "" || paneTitle === names) return spellMark(kind, names);
   const saysNothing = kind === "working" && names === marked[0].kind;
   return spellMark(kind, saysNothing ? paneTitle : `${names} · ${paneTitle}`);
@@ -48,31 +48,29 @@ function titlesOf(rows: WezPane[]): Map<WezTabId, string> {
   return new Map(rows.map((row) => [row.tab_id, row.tab_title]));
 }
 
-export class TabMarks {
+export class TabMarks implements Consumer {
   /** The tabs' titles at the last look. */
   #titles = new Map<WezTabId, string>();
 
   constructor(readonly instance: Instance, readonly wezterm: WezTerm) {}
 
-  async show(rows: WezPane[], marks: Mark[], settings: MarkSettings): Promise<void> {
+  async update(scene: Scene): Promise<void> {
+    const rows = [...scene.rows.values()];
     const former = this.#titles;
     this.#titles = titlesOf(rows);
     const wanted = new Map<WezTabId, string>();
     for (const [id, tab] of Map.groupBy(rows, (row) => row.tab_id)) {
-      const title = markedTitle(tab, marks, settings);
+      const title = markedTitle(tab, scene);
       if (title !== tab[0].tab_title) wanted.set(id, title);
     }
     if (wanted.size === 0) return;
     await this.#retitle((id, present) => {
+      if (!scene.config.marks.enabled) return splitMark(present).title;
       // A tab that has just been renamed waits for the next look. A GUI sends each title back to its mux server, so two
       // changes close together could chase each other for ever.
       const isSettled = present === this.#titles.get(id) && present === (former.get(id) ?? present);
       return isSettled ? wanted.get(id) ?? present : present;
     });
-  }
-
-  clear(): Promise<void> {
-    return this.#retitle((_, present) => splitMark(present).title);
   }
 
   /** The titles are read just before they are set, and under the lock, so that no `rename-window` is undone. */

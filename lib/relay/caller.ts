@@ -2,106 +2,97 @@
 //
 // The environment can't be taken at its word. Codex runs every Codex's commands in one daemon, which is a child of the
 // first Codex, keeps that one's pane in its environment, and outlives it.
+import { USER } from "../agents/entry.ts";
+import type { Kind } from "../agents/kind.ts";
+import type { AgentList } from "../agents/list.ts";
+import type { AgentRecord } from "../agents/record.ts";
 import type { Connection } from "../connection/connection.ts";
-import { NoSuchPane, type PaneInfo } from "../connection/panes.ts";
+import { listPanes, type PaneInfo } from "../connection/panes.ts";
 import { attempt } from "../os/failure.ts";
 import { basename } from "../os/paths.ts";
-import { isOnTty, type ProcessTable } from "../os/processes.ts";
-import type { Agent } from "../agents/kind.ts";
-import { UNKNOWN, USER } from "../agents/entry.ts";
-import { observe } from "./observe.ts";
-import type { Identified } from "./survey.ts";
+import { isOnTty, ProcessTable } from "../os/processes.ts";
 
-export interface Caller {
+/** The name of a sender that may be an agent, and can't be traced to one. */
+const UNKNOWN = "unknown";
+
+/** The agents, and where the caller stands among them. */
+export interface Survey {
+  agents: AgentRecord[];
   /** A kind of agent, `USER` or `UNKNOWN`. */
-  name: string;
-  /** Missing if it runs in no pane, or if there is no telling which. */
-  pane?: string;
+  caller: string;
+  /** The caller's pane. It is missing if it runs in none, or if there is no telling which. */
+  own?: PaneInfo;
 }
 
+type Caller = [name: string, pane?: string];
+
 /** The nearest ancestor that is either on a pane's terminal or an agent's daemon. */
-function traceAncestry(
-  pid: number,
-  agents: Agent[],
-  panes: PaneInfo[],
-  table: ProcessTable,
-): { pane?: PaneInfo; daemonOf?: Agent } {
+function traceAncestry(pid: number, kinds: Kind[], panes: PaneInfo[]): { pane?: PaneInfo; daemonOf?: Kind } {
+  const table = new ProcessTable();
   for (const process of table.ancestry(pid)) {
     const pane = panes.find(({ tty }) => tty !== "" && isOnTty(process, tty));
     if (pane) return { pane };
     const [program = "", ...args] = table.arguments(process.pid);
-    const daemonOf = agents.find(({ daemon }) => daemon?.test([basename(program), ...args].join(" ")));
+    const daemonOf = kinds.find(({ daemon }) => daemon?.test([basename(program), ...args].join(" ")));
     if (daemonOf) return { daemonOf };
   }
   return {};
 }
 
-/** The agents of one kind that work in a folder, or in one that holds it. */
-function workingIn(folder: string, kind: Agent, present: Identified[]): Identified[] {
+/** The agents that work in a folder, or in one that holds it. */
+function workingIn(folder: string, agents: AgentRecord[]): AgentRecord[] {
   const real = attempt(() => Deno.realPathSync(folder)) ?? folder;
-  const all = present.filter(({ agent, directory }) =>
-    agent === kind && directory && `${real}/`.startsWith(`${directory}/`)
-  );
+  const all = agents.filter(({ directory }) => directory && `${real}/`.startsWith(`${directory}/`));
   const deepest = Math.max(...all.map(({ directory }) => directory.length));
   return all.filter(({ directory }) => directory.length === deepest);
 }
 
-async function isInTurn(connection: Connection, { agent, pane }: Identified): Promise<boolean> {
-  try {
-    const { working, state } = await observe(connection, agent, pane.id);
-    return working || state === "asking";
-  } catch (error) {
-    if (error instanceof NoSuchPane) return false;
-    throw error;
-  }
-}
-
 /** Finds an agent by its session's id, or else as the only one that is at work in the caller's folder. */
-async function findByEvidence(
-  connection: Connection,
-  kind: Agent,
-  sessionIds: string[],
-  present: Identified[],
-): Promise<Identified | undefined> {
-  const bySession = present.filter(({ agent, sessionId }) =>
-    agent === kind && sessionId && sessionIds.includes(sessionId)
-  );
+function findByEvidence(cwd: string, sessionIds: string[], agents: AgentRecord[]): AgentRecord | undefined {
+  const bySession = agents.filter(({ sessionId }) => sessionId && sessionIds.includes(sessionId));
   if (bySession.length === 1) return bySession[0];
-  const possible = present.filter((found) => bySession.includes(found) || !found.sessionId || sessionIds.length === 0);
-  const here = workingIn(connection.client.cwd, kind, possible);
-  const turns = await Promise.all(here.map((found) => isInTurn(connection, found)));
-  const atWork = here.filter((_, at) => turns[at]);
+  const possible = agents.filter((each) => bySession.includes(each) || !each.sessionId || sessionIds.length === 0);
+  const atWork = workingIn(cwd, possible).filter(({ status }) => status === "working" || status === "asking");
   return atWork.length === 1 ? atWork[0] : undefined;
 }
 
-/** For a caller with no mark of an agent, such as a script that was started from a pane and has left its terminal. */
-async function callerByEnvironment(connection: Connection, present: Identified[]): Promise<Caller> {
+/** For a caller with no sign of an agent, such as a script that was started from a pane and has left its terminal. */
+async function callerByEnvironment(connection: Connection, agents: AgentRecord[]): Promise<Caller> {
   const { env, cwd } = connection.client;
   const pane = await connection.namedPane();
-  if (pane === undefined) return { name: env.TMUX_PANE || env.WEZTERM_PANE ? UNKNOWN : USER };
-  const named = present.find((found) => found.pane.id === pane);
-  if (!named) return { name: USER, pane };
-  const here = workingIn(cwd, named.agent, present);
-  return here.length === 1 && here[0] === named ? { name: named.agent.name, pane } : { name: UNKNOWN };
+  if (pane === undefined) return [env.TMUX_PANE || env.WEZTERM_PANE ? UNKNOWN : USER];
+  const named = agents.find((each) => each.pane === pane);
+  if (!named) return [USER, pane];
+  const here = workingIn(cwd, agents.filter(({ kind }) => kind === named.kind));
+  return here.length === 1 && here[0] === named ? [named.kind, pane] : [UNKNOWN];
 }
 
-export async function findCaller(
-  connection: Connection,
-  agents: Agent[],
+async function findCaller(
+  { connection, registry }: AgentList,
   panes: PaneInfo[],
-  present: Identified[],
-  table: ProcessTable,
+  agents: AgentRecord[],
 ): Promise<Caller> {
-  const { env, pid } = connection.client;
-  const { pane, daemonOf } = traceAncestry(pid, agents, panes, table);
-  if (pane) return { name: present.find((found) => found.pane.id === pane.id)?.agent.name ?? USER, pane: pane.id };
+  const { env, pid, cwd } = connection.client;
+  const { pane, daemonOf } = traceAncestry(pid, registry.kinds, panes);
+  if (pane) return [agents.find((each) => each.pane === pane.id)?.kind ?? USER, pane.id];
 
-  const sessionIdsOf = ({ entry }: Agent): string[] =>
+  const sessionIdsOf = ({ entry }: Kind): string[] =>
     (entry.session_variables ?? []).flatMap((name) => env[name] || []);
   // An agent inherits the variables of one that started it, so those of a kind with no daemon in sight may mislead.
-  const kinds = daemonOf ? [daemonOf] : agents.filter((agent) => sessionIdsOf(agent).length > 0);
-  if (kinds.length === 0) return await callerByEnvironment(connection, present);
-  if (kinds.length > 1) return { name: UNKNOWN };
-  const found = await findByEvidence(connection, kinds[0], sessionIdsOf(kinds[0]), present);
-  return { name: kinds[0].name, pane: found?.pane.id };
+  const kinds = daemonOf ? [daemonOf] : registry.kinds.filter((kind) => sessionIdsOf(kind).length > 0);
+  if (kinds.length === 0) return await callerByEnvironment(connection, agents);
+  if (kinds.length > 1) return [UNKNOWN];
+  const [{ name }] = kinds;
+  return [name, findByEvidence(cwd, sessionIdsOf(kinds[0]), agents.filter(({ kind }) => kind === name))?.pane];
+}
+
+export async function survey(list: AgentList): Promise<Survey> {
+  const [agents, panes] = [await list.now(), await listPanes(list.connection)];
+  const [caller, pane] = await findCaller(list, panes, agents);
+  return { agents, caller, own: panes.find(({ id }) => id === pane) };
+}
+
+/** Every agent but the caller's own. */
+export function othersIn({ agents, own }: Survey): AgentRecord[] {
+  return agents.filter(({ pane }) => pane !== own?.id);
 }

@@ -1,17 +1,20 @@
-// Types one message to one agent: paste, see it arrive, look again, and press Enter once.
-import type { Connection } from "../connection/connection.ts";
-import { writeTo } from "../connection/panes.ts";
-import { tryTurn } from "../connection/turns.ts";
-import { Failure, messageOf } from "../os/failure.ts";
-import { hasUnreadInput, isLineBuffered } from "../os/tty.ts";
-import { clock, poll, sleep } from "../os/wait.ts";
-import type { Agent } from "../agents/kind.ts";
+// Types one message to one agent: look, paste, see it arrive, look again, and press Enter once. These looks are at the
+// screen itself, since the list of agents may be a second old.
 import { describesBox } from "../agents/box.ts";
+import { detect, programIn } from "../agents/detect.ts";
+import { busy, type Evidence, hasNewDialog, hasSigns, type Verdict, verdictOn } from "../agents/judge.ts";
+import type { Kind } from "../agents/kind.ts";
+import { parseScreen } from "../agents/screen.ts";
+import { Session } from "../agents/session.ts";
+import type { Connection } from "../connection/connection.ts";
+import { readScreen, writeTo } from "../connection/panes.ts";
+import { tryTurn } from "../connection/turns.ts";
+import { Failure } from "../os/failure.ts";
+import { ProcessTable } from "../os/processes.ts";
+import { hasUnreadInput, isLineBuffered } from "../os/tty.ts";
+import { poll, sleep } from "../os/wait.ts";
 import { envelope } from "./envelope.ts";
-import { hasNewDialog, hasSigns } from "../agents/judge.ts";
 import { bodyOf, markMessage, type Message } from "./log.ts";
-import { noteStates } from "../agents/notes.ts";
-import { type Observation, observe } from "./observe.ts";
 
 /** An Enter that comes sooner after a paste is taken for part of it. */
 const PASTE_PAUSE = 150;
@@ -19,100 +22,86 @@ const PASTE_PAUSE = 150;
 const ECHO_TIMEOUT = 10_000;
 const BLIND_TIMEOUT = 500;
 
-export interface Patience {
-  /** When to stop waiting, by `clock()`. */
-  deadline: number;
-  signal?: AbortSignal;
+export interface Observation extends Verdict, Evidence {
+  tty: string;
+  /** Missing unless the agent is in front. */
+  pid?: number;
 }
 
-/** One look at the receiver. It may throw a Failure to give up. */
-export type Look = (connection: Connection) => Promise<Observation>;
+export async function observe(connection: Connection, kind: Kind, id: string): Promise<Observation> {
+  const { pane, rows } = await readScreen(connection, id);
+  const screen = parseScreen(rows, pane.cursorX, pane.cursorY);
+  // An agent changes its title as it works, so the one that it was found by may be gone.
+  const known = kind.match_process ? { ...kind, match_current_command: undefined, match_pane_title: undefined } : kind;
+  const table = await new ProcessTable().load();
+  const found = detect([known], pane, table);
+  const published = found && new Session(found, connection.client.env).readPublished();
+  const verdict = found
+    ? verdictOn(found, pane, screen, published)
+    : busy("not-in-front", `is not in front, where there is ${programIn(pane, table)}`);
+  const evidence = { screen, title: pane.title, published: published?.status, waitingFor: published?.waitingFor };
+  return { ...verdict, ...evidence, tty: pane.tty, pid: found?.process.pid };
+}
 
-/** Logs the outcome. A failure says why, and where the message can be read. With no `look`, the agent is just observed. */
+/** What changes when input arrives. Around the input box, a clock or a spinner changes anyway. */
+function boxOf(kind: Kind, { screen: { rows, cursorX, cursorY } }: Observation): string {
+  return JSON.stringify(describesBox(kind) ? [cursorX, rows[cursorY]?.text] : [cursorX, cursorY, rows]);
+}
+
+/**
+ * Gives the reason if nothing was typed, and a later try may do. Otherwise the message is marked as delivered, or this
+ * fails. `check` is given the agent's process, and may fail too.
+ */
 export async function deliver(
-  connect: () => Connection | Promise<Connection>,
-  message: Message,
-  agent: Agent,
-  patience: Patience,
-  look?: Look,
-): Promise<void> {
-  try {
-    const connection = await connect();
-    await typeMessage(
-      connection,
-      message,
-      agent,
-      patience,
-      () => look?.(connection) ?? observe(connection, agent, message.to.pane!),
-    );
-  } catch (error) {
-    markMessage(message, "failed", messageOf(error));
-    if (!(error instanceof Failure)) throw error;
-    throw new Failure(`${error.message}. The message is kept: claude-wez relay log ${message.id}`);
-  }
-  markMessage(message, "delivered");
-}
-
-async function typeMessage(
   connection: Connection,
   message: Message,
-  agent: Agent,
-  patience: Patience,
-  lookAhead: () => Promise<Observation>,
-): Promise<void> {
+  kind: Kind,
+  check: (pid: number | undefined, reason?: string) => void,
+): Promise<string | undefined> {
   const id = message.to.pane!;
-  const who = `${agent.name} in ${id}`;
-  const look = (): Promise<Observation> => observe(connection, agent, id);
-  const waiting = (interval: number): Parameters<typeof poll>[1] => ({
-    timeout: patience.deadline - clock(),
-    signal: patience.signal,
-    interval,
-  });
+  const look = (): Promise<Observation> => observe(connection, kind, id);
+  using turn = tryTurn(connection, id, "relay");
+  if (!turn) return "is being sent another message";
+  const before = await look();
+  check(before.pid, before.reason);
+  if (before.state !== "ready") return before.reason;
 
-  using turn = await poll(() => tryTurn(connection, id, "relay"), waiting(25));
-  let before = await lookAhead();
-  if (!turn) throw new Failure(`${who} ${before.reason ?? "is being sent another message"}, so nothing was typed`);
-  if (before.state !== "ready") {
-    await poll(async () => {
-      before = await lookAhead();
-      return before.state === "ready";
-    }, waiting(250));
-  }
-  if (before.state !== "ready") throw new Failure(`${who} ${before.reason}, so nothing was typed`);
-  patience.signal?.throwIfAborted();
-
-  const { tty } = before.pane;
-  const text = envelope(message, bodyOf(message), agent, isLineBuffered(tty) === true);
+  const { tty } = before;
+  const text = envelope(message, bodyOf(message), kind, isLineBuffered(tty) === true);
   const changeFrom = async (old: Observation, timeout: number): Promise<Observation | undefined> =>
     await poll(async () => {
       const now = await look();
-      const isChanged = now.pid !== old.pid || boxOf(agent, now) !== boxOf(agent, old);
+      const isChanged = now.pid !== old.pid || boxOf(kind, now) !== boxOf(kind, old);
       return isChanged && !hasUnreadInput(tty) && now;
     }, { timeout, interval: 50 });
-  const timeout = hasSigns(agent) ? ECHO_TIMEOUT : BLIND_TIMEOUT;
+  const timeout = hasSigns(kind) ? ECHO_TIMEOUT : BLIND_TIMEOUT;
 
+  // If this process is killed from here on, no other may type the message again.
+  markMessage(message, "failed", "its delivery was cut off");
   await writeTo(connection, id, text, "paste");
   const pasted = await changeFrom(before, timeout);
   await sleep(PASTE_PAUSE);
   const last = await look();
   const obstacle = last.pid !== before.pid
     ? "left the foreground"
-    : hasNewDialog(agent, before.screen, last, text)
+    : hasNewDialog(kind, before.screen, last, text)
     ? "opened a dialog"
-    : hasUnreadInput(tty) || (!pasted && hasSigns(agent))
+    : hasUnreadInput(tty) || (!pasted && hasSigns(kind))
     ? "did not show the text"
     : undefined;
-  if (obstacle) throw new Failure(`${who} ${obstacle} after the paste, so Enter was not pressed`);
+  if (obstacle) throw new Failure(`${kind.name} in ${id} ${obstacle} after the paste, so Enter was not pressed`);
 
   // Never a second time: that one could land on a dialog.
   await writeTo(connection, id, "\r", "type");
+  markMessage(message, "delivered");
   // The next sender must not judge the screen from before the Enter. The agent may close its pane on being told to.
   await changeFrom(last, Math.min(timeout, 2000)).catch(() => {});
-  // Its turn may be over before anyone looks again, and it would then seem to have been ready all along.
-  await noteStates(connection, [{ pane: id, pid: before.pid!, state: "busy", since: Date.now() }]).catch(() => {});
+  return undefined;
 }
 
-/** What changes when input arrives. Around the input box, a clock or a spinner changes anyway. */
-function boxOf(agent: Agent, { screen: { rows, cursorX, cursorY } }: Observation): string {
-  return JSON.stringify(describesBox(agent) ? [cursorX, rows[cursorY]?.text] : [cursorX, cursorY, rows]);
+/** Logs why a message was not delivered, and gives the error that says so, and where the message can be read. */
+export function undelivered(message: Message, error: unknown): unknown {
+  if (!(error instanceof Failure)) return error;
+  markMessage(message, "failed", error.message);
+  return new Failure(`${error.message}. The message is kept: claude-wez relay log ${message.id}`);
 }

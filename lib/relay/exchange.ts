@@ -1,21 +1,21 @@
 // A request and its reply.
+import { USER } from "../agents/entry.ts";
+import { showsWork } from "../agents/judge.ts";
+import { compileKind } from "../agents/kind.ts";
+import type { AgentList } from "../agents/list.ts";
+import type { AgentRecord } from "../agents/record.ts";
 import { reconnect } from "../connection/connect.ts";
-import type { Connection } from "../connection/connection.ts";
 import { encode } from "../os/bytes.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { directoryOf } from "../os/processes.ts";
 import { tooLarge } from "../os/streams.ts";
-import { clock, poll } from "../os/wait.ts";
-import { type Agent, compileAgent } from "../agents/kind.ts";
-import { deliver, type Patience } from "./deliver.ts";
-import { USER } from "../agents/entry.ts";
-import { AgentGone, Follower, LOOK_INTERVAL, type Notice } from "./follow.ts";
-import { showsWork } from "../agents/judge.ts";
+import { clock, poll, sleep } from "../os/wait.ts";
+import { type Survey, survey } from "./caller.ts";
+import { deliver, undelivered } from "./deliver.ts";
+import { AgentGone, Follower, screenNote, type Waiting } from "./follow.ts";
 import { markMessage, MAX_MESSAGE, type Message, readThread, storeReply, storeRequest, tryWaitLock } from "./log.ts";
-import { type Chooser, findAgent } from "./names.ts";
-import { type Observation, observe } from "./observe.ts";
-import { type Identified, type Survey, survey } from "./survey.ts";
+import { type Chooser, findAgent, findKind } from "./names.ts";
 
 /** Seconds to wait for an agent to be ready, and for that and its reply together. */
 export const DELIVERY_TIMEOUT = 60;
@@ -24,21 +24,18 @@ export const REPLY_TIMEOUT = 600;
 /** Milliseconds that a receiver may be idle before we stop expecting its reply. It gets longer to start than to go on. */
 const IDLE_AFTER_WORK = 4000;
 const IDLE_BEFORE_WORK = 10_000;
+/** The pause after a last look has found the receiver not ready after all. */
+const RETRY_PAUSE = 200;
 
-export interface Request {
+export interface Request extends Waiting {
   body: string;
   /** Agents' names or panes. With none, the nearest other agent. */
   to: string[];
   /** Whether to wait for the replies, which are then not typed into the sender's pane. */
   wait: boolean;
-  /** In seconds. */
-  timeout: number;
-  signal?: AbortSignal;
   choose?: Chooser;
   /** Told when the request has been typed to a receiver. */
   delivered?: (request: Message) => void;
-  /** Told when a receiver is held up by a dialog, or when no reply could reach the sender. */
-  notice?: Notice;
 }
 
 /** How it went with one receiver. A wait that has neither a reply nor a failure ran out of time. */
@@ -54,56 +51,65 @@ function checkBody(body: string): void {
   if (encode(body).length > MAX_MESSAGE) throw tooLarge("the message", MAX_MESSAGE);
 }
 
-/** Undefined at the deadline. Fails as soon as no reply can be expected. */
-async function awaitReply(follower: Follower, request: Message, patience: Patience): Promise<Message | undefined> {
-  const { env } = follower.connection.client;
-  const storedReply = (): Message | undefined => readThread(env, request.id)[1];
-  let nextLook = 0;
-  let idleSince: number | undefined;
-  let hasWorked = false;
-
-  const findTrouble = async (): Promise<string | undefined> => {
-    const now = await follower.look().catch((error) => error instanceof AgentGone ? error : Promise.reject(error));
-    if (now instanceof AgentGone) return `${now.message}, without replying to ${request.id}`;
-    hasWorked ||= now.working || now.state === "asking";
-    // An interrupted Claude Code puts the prompt back in its box, as a draft.
-    const isIdle = showsWork(follower.found.agent) && (now.state === "ready" || now.rule === "draft");
-    idleSince = isIdle ? idleSince ?? clock() : undefined;
-    if (idleSince === undefined || clock() - idleSince < (hasWorked ? IDLE_AFTER_WORK : IDLE_BEFORE_WORK)) return;
-    return `${follower.who} has gone idle without replying to ${request.id}. A later reply is delivered as usual`;
+/** Types a request once its receiver is ready. */
+async function deliverRequest(follower: Follower, request: Message): Promise<void> {
+  const { list, agent: { kind, pid } } = follower;
+  const isSameProcess = (now: number | undefined): void => {
+    if (now !== undefined && now !== pid) throw new AgentGone(`${follower.who} has gone: it has exited`);
   };
-
-  return await poll(async () => {
-    if (storedReply() || clock() < nextLook) return storedReply();
-    const trouble = await findTrouble();
-    nextLook = clock() + LOOK_INTERVAL;
-    // An agent may reply and then exit, both since the last look.
-    const reply = storedReply();
-    if (trouble && !reply) throw new Failure(trouble + follower.screenNote);
-    return reply;
-  }, { timeout: patience.deadline - clock(), interval: 100, signal: patience.signal });
+  while (true) {
+    await follower.until(() => follower.agent.state === "ready");
+    const reason = await deliver(list.connection, request, findKind(list, kind), isSameProcess);
+    if (reason === undefined) return;
+    if (clock() >= follower.deadline) {
+      throw new Failure(`${kind} in ${request.to.pane} ${reason}, so nothing was typed`);
+    }
+    await sleep(RETRY_PAUSE, follower.waiting.signal);
+  }
 }
 
-async function sendTo(connection: Connection, seen: Survey, receiver: Identified, asked: Request): Promise<Outcome> {
-  const { body, wait, timeout, signal } = asked;
-  const { env } = connection.client;
-  const patience = { deadline: clock() + timeout * 1000, signal };
-  const sender = seen.present.find(({ pane }) => pane.id === seen.own);
-  const request = storeRequest(env, {
-    from: { ...seen.caller, title: sender?.title },
-    to: { name: receiver.agent.name, pane: receiver.pane.id, title: receiver.title },
-    route: {
-      address: connection.address,
-      sender: sender?.agent.entry,
-      process: sender && { pid: sender.process.pid, directory: directoryOf(sender.process.pid) },
-    },
-  }, body);
-  using _waiting = wait ? tryWaitLock(env, request.id) : undefined;
-  const follower = new Follower(connection, receiver, wait ? asked.notice : undefined);
+/** Undefined at the deadline. Fails as soon as no reply can be expected. */
+async function awaitReply(follower: Follower, request: Message): Promise<Message | undefined> {
+  const { list, who } = follower;
+  const storedReply = (): Message | undefined => readThread(list.connection.client.env, request.id)[1];
+  const canTell = showsWork(findKind(list, request.to.name));
+  let idleSince: number | undefined;
+  let hasWorked = false;
+  const checkAtWork = (): undefined => {
+    const { status, state, rule } = follower.agent;
+    hasWorked ||= status === "working" || status === "asking";
+    // An interrupted Claude Code puts the prompt back in its box, as a draft.
+    idleSince = canTell && (state === "ready" || rule === "draft") ? idleSince ?? clock() : undefined;
+    if (idleSince === undefined || clock() - idleSince < (hasWorked ? IDLE_AFTER_WORK : IDLE_BEFORE_WORK)) return;
+    throw new Failure(`${who} has gone idle without replying to ${request.id}. A later reply is delivered as usual`);
+  };
   try {
-    await deliver(() => connection, request, receiver.agent, patience, () => follower.look());
+    return await follower.until(() => storedReply() ?? checkAtWork());
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const trouble = error instanceof AgentGone ? `${error.message}, without replying to ${request.id}` : error.message;
+    throw new Failure(trouble + await screenNote(list.connection, request.to.pane!));
+  }
+}
+
+async function sendTo(list: AgentList, seen: Survey, receiver: AgentRecord, asked: Request): Promise<Outcome> {
+  const { address, client: { env } } = list.connection;
+  const sender = seen.agents.find(({ pane }) => pane === seen.own?.id);
+  const request = storeRequest(env, {
+    from: { name: seen.caller, pane: seen.own?.id, title: sender?.title },
+    to: { name: receiver.kind, pane: receiver.pane, title: receiver.title },
+    route: {
+      address,
+      sender: sender && findKind(list, sender.kind).entry,
+      process: sender && { pid: sender.pid, directory: directoryOf(sender.pid) },
+    },
+  }, asked.body);
+  using _waiting = asked.wait ? tryWaitLock(env, request.id) : undefined;
+  using follower = new Follower(list, receiver, asked.wait ? asked : { ...asked, notice: undefined });
+  try {
+    await deliverRequest(follower, request).catch((error) => Promise.reject(undelivered(request, error)));
     asked.delivered?.(request);
-    const reply = wait ? await awaitReply(follower, request, patience) : undefined;
+    const reply = asked.wait ? await awaitReply(follower, request) : undefined;
     if (reply) markMessage(reply, "delivered");
     return { request, reply };
   } catch (error) {
@@ -113,18 +119,17 @@ async function sendTo(connection: Connection, seen: Survey, receiver: Identified
 }
 
 /** Each receiver gets a request of its own, all at once. If any name is wrong, nothing is sent. */
-export async function send(connection: Connection, agents: Agent[], request: Request): Promise<Outcome[]> {
+export async function send(list: AgentList, request: Request): Promise<Outcome[]> {
   checkBody(request.body);
-  const seen = await survey(connection, agents);
-  const receivers = new Map<string, Identified>();
+  const seen = await survey(list);
+  const receivers = new Set<AgentRecord>();
   for (const name of request.to.length > 0 ? request.to : [undefined]) {
-    const found = await findAgent(connection, agents, seen, name, request.choose);
-    receivers.set(found.pane.id, found);
+    receivers.add(await findAgent(list, seen, name, request.choose));
   }
-  if (seen.own === undefined && seen.caller.name !== USER && !request.wait) {
+  if (seen.own === undefined && seen.caller !== USER && !request.wait) {
     request.notice?.("your pane is unknown, so a reply can't be typed to you; read it with claude-wez relay log ID");
   }
-  return await Promise.all([...receivers.values()].map((receiver) => sendTo(connection, seen, receiver, request)));
+  return await Promise.all([...receivers].map((receiver) => sendTo(list, seen, receiver, request)));
 }
 
 /** The names in the values of `--to`, each of which may hold several, with commas between them. */
@@ -139,35 +144,35 @@ export function outcomeOf({ id, status, to }: Message): string {
 }
 
 /** The sender may have been restarted in its pane. An agent that has taken that pane for another project is not the sender. */
-async function lookAtSender(
-  connection: Connection,
-  agent: Agent,
-  { from: { pane }, route }: Message,
-): Promise<Observation> {
-  const now = await observe(connection, agent, pane!);
+function checkSender({ from: { name, pane }, route }: Message, pid: number | undefined): void {
   const asker = route?.process;
-  const isRestarted = asker !== undefined && now.pid !== undefined && now.pid !== asker.pid;
-  if (isRestarted && directoryOf(now.pid!) !== asker.directory) {
-    throw new Failure(`${agent.name} in ${pane} is not the one that asked, so nothing was typed`);
+  const isRestarted = asker !== undefined && pid !== undefined && pid !== asker.pid;
+  if (isRestarted && directoryOf(pid) !== asker.directory) {
+    throw new Failure(`${name} in ${pane} is not the one that asked, so nothing was typed`);
   }
-  return now;
 }
 
 /** Routed by the id alone. A reply to a sender that is no agent stays in the log, since its pane holds a shell. */
-export async function reply(client: Client, id: string, body: string, patience: Patience): Promise<Message> {
+export async function reply(client: Client, id: string, body: string, { timeout, signal }: Waiting): Promise<Message> {
   const { env } = client;
   const [request] = readThread(env, id);
   checkBody(body);
   const { bodyPath } = storeReply(env, request, body);
   // A sender that waits takes the reply before it lets go of this lock.
-  const free = await poll(() => tryWaitLock(env, id), { timeout: Math.max(2000, patience.deadline - clock()) });
+  const free = await poll(() => tryWaitLock(env, id), { timeout: Math.max(2000, timeout * 1000) });
   free?.[Symbol.dispose]();
   const message = readThread(env, id).find((each) => each.bodyPath === bodyPath)!;
   const { address, sender } = request.route!;
-  if (free && sender && message.status !== "delivered") {
-    const agent = compileAgent(sender, `the registry that ${id} was sent with: ${sender.name}`);
-    const look = (connection: Connection): Promise<Observation> => lookAtSender(connection, agent, request);
-    await deliver(() => reconnect(client, address), message, agent, patience, look);
+  if (!free || !sender || message.status === "delivered") return message;
+  const kind = compileKind(sender, `the registry that ${id} was sent with: ${sender.name}`);
+  try {
+    const connection = await reconnect(client, address);
+    let reason: string | undefined;
+    const isTyped = async (): Promise<boolean> =>
+      !(reason = await deliver(connection, message, kind, (pid) => checkSender(request, pid)));
+    if (await poll(isTyped, { timeout: timeout * 1000, interval: RETRY_PAUSE, signal })) return message;
+    throw new Failure(`${sender.name} in ${message.to.pane} ${reason}, so nothing was typed`);
+  } catch (error) {
+    throw undelivered(message, error);
   }
-  return message;
 }

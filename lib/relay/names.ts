@@ -1,29 +1,30 @@
-// Which agent a name means, and giving an agent a nickname. A name is a pane's id, a nickname, a kind of agent
-// or a title, in that order.
+// Which agent a name means, and giving an agent a nickname. A name is a pane's id, a nickname, a kind of agent or a title,
+// in that order.
+import { programIn } from "../agents/detect.ts";
+import { NAME, USER } from "../agents/entry.ts";
+import type { Kind } from "../agents/kind.ts";
+import type { AgentList } from "../agents/list.ts";
+import { writeNotes } from "../agents/notes.ts";
+import { type AgentRecord, describe } from "../agents/record.ts";
+import { harmlessLine } from "../agents/text.ts";
+import { possibleTitles } from "../agents/titles.ts";
 import type { Connection } from "../connection/connection.ts";
 import { findPane } from "../connection/panes.ts";
 import { tryTurn } from "../connection/turns.ts";
 import { shortHash } from "../os/bytes.ts";
 import { Failure } from "../os/failure.ts";
-import { poll } from "../os/wait.ts";
-import type { Agent } from "../agents/kind.ts";
-import { programIn } from "../agents/detect.ts";
-import { NAME, USER } from "../agents/entry.ts";
-import { harmlessLine } from "./envelope.ts";
-import { noteNickname } from "../agents/notes.ts";
-import { describe, type Found, type Identified, nicknameOf, type Survey, survey } from "./survey.ts";
+import { ProcessTable } from "../os/processes.ts";
+import { othersIn, type Survey, survey } from "./caller.ts";
 
 /** A pane that was opened a moment ago may still be starting its agent. */
 const START_TIMEOUT = 2000;
-export const MAX_NICKNAME = 64;
+const MAX_NICKNAME = 64;
 
 /** Gives the index of the line that the user picks. */
 export type Chooser = (lines: string[]) => Promise<number>;
 
-function linesFor(all: Identified[]): string[] {
-  return all.map(({ pane, agent, directory, title }) =>
-    harmlessLine([pane.id, agent.name, directory, title].join("  "))
-  );
+function linesFor(agents: AgentRecord[]): string[] {
+  return agents.map(({ pane, kind, directory, title }) => harmlessLine([pane, kind, directory, title].join("  ")));
 }
 
 /** An exact match wins over one in another case. */
@@ -31,60 +32,58 @@ function matchName(names: string[], name: string): string | undefined {
   return names.find((each) => each === name) ?? names.find((each) => each.toLowerCase() === name.toLowerCase());
 }
 
-function kindsOf(agents: Agent[]): string[] {
-  return agents.map(({ name }) => name).sort();
+function kindsOf({ registry }: AgentList): string[] {
+  return registry.kinds.map(({ name }) => name).sort();
 }
 
 function unknownName(name: string, known: string[]): Failure {
-  return new Failure(`unknown agent ${JSON.stringify(name)}; the known ones are ${harmlessLine(known.join(", "))}`);
+  const names = harmlessLine([...new Set(known)].join(", "));
+  return new Failure(`unknown agent ${JSON.stringify(name)}; the known ones are ${names}`);
 }
 
-export function findKind(agents: Agent[], name: string): Agent {
-  const kind = matchName(kindsOf(agents), name);
-  if (kind === undefined) throw unknownName(name, kindsOf(agents));
-  return agents.find((agent) => agent.name === kind)!;
+export function findKind(list: AgentList, name: string): Kind {
+  const meant = matchName(kindsOf(list), name);
+  if (meant === undefined) throw unknownName(name, kindsOf(list));
+  return list.registry.kinds.find((kind) => kind.name === meant)!;
 }
 
-async function agentInPane(connection: Connection, agents: Agent[], target: string): Promise<Identified> {
-  const { id } = await findPane(connection, target);
-  const look = async (): Promise<Identified | undefined> =>
-    (await survey(connection, agents)).present.find(({ pane }) => pane.id === id);
-  const found = await poll(look, { timeout: START_TIMEOUT, interval: 200 });
+async function agentInPane(list: AgentList, target: string): Promise<AgentRecord> {
+  const { id } = await findPane(list.connection, target);
+  const found = await list.until((agents) => agents.find(({ pane }) => pane === id), START_TIMEOUT);
   if (found) return found;
+  const program = programIn(await findPane(list.connection, id), new ProcessTable());
   throw new Failure(
-    `${id} has no agent in front, but ${programIn(await findPane(connection, id))}, so nothing was typed; ` +
-      "claude-wez relay list shows the agents",
+    `${id} has no agent in front, but ${program}, so nothing was typed; claude-wez relay list shows the agents`,
   );
 }
 
-/** Every agent, other than the caller, that has this title or would have it if it needed telling apart. */
-function agentsTitled({ present, own }: Survey, name: string, known: string[]): Identified[] {
-  const meant = matchName(present.flatMap(({ possibleTitles }) => possibleTitles), name);
-  if (meant === undefined) throw unknownName(name, [...new Set([...known, ...present.map(({ title }) => title)])]);
-  const others = present.filter(({ pane, possibleTitles }) => pane.id !== own && possibleTitles.includes(meant));
-  if (others.length === 0) throw new Failure(`${meant} is your own name`);
-  return others;
+/** The agents that have a title, or else would have it if they needed telling apart. */
+function agentsTitled(agents: AgentRecord[], name: string): AgentRecord[] {
+  const isNamed = (titles: string[]): boolean => matchName(titles, name) !== undefined;
+  const exact = agents.filter(({ title }) => isNamed([title]));
+  return exact.length > 0
+    ? exact
+    : agents.filter((each) => isNamed(possibleTitles(each.title.replace(/:[^:]*$/, ""), each)));
 }
 
 /** Every agent, other than the caller, that a name could mean. With no name, that is all of them. */
-export function agentsNamed(agents: Agent[], seen: Survey, name: string | undefined): Identified[] {
-  const { present, own } = seen;
-  const nicknames = present.flatMap((found) => nicknameOf(found) ?? []);
-  const known = [...new Set([...kindsOf(agents), ...nicknames])];
+export function agentsNamed(list: AgentList, seen: Survey, name: string | undefined): AgentRecord[] {
+  const others = othersIn(seen);
+  const known = [...kindsOf(list), ...seen.agents.flatMap(({ nickname }) => nickname ?? [])];
   const meant = name === undefined ? undefined : matchName(known, name);
-  if (name !== undefined && meant === undefined) return agentsTitled(seen, name, known);
+  const found = name === undefined ? others : [
+    others.filter(({ nickname }) => meant !== undefined && nickname === meant),
+    others.filter(({ kind }) => kind === meant),
+    agentsTitled(others, name),
+  ].find((each) => each.length > 0) ?? [];
+  if (found.length > 0) return found;
 
-  const others = present.filter(({ pane }) => pane.id !== own);
-  const byNickname = others.filter((found) => meant !== undefined && nicknameOf(found) === meant);
-  const byKind = others.filter(({ agent }) => meant === undefined || agent.name === meant);
-  if (byNickname.length > 0) return byNickname;
-  if (byKind.length > 0) return byKind;
-  // A project may have the name of a kind of agent.
-  const byTitle = others.filter(({ title }) => title === name);
-  if (byTitle.length > 0) return byTitle;
-
-  if (meant !== undefined && nicknames.includes(meant)) throw new Failure(`${harmlessLine(meant)} is your own name`);
-  const wanted = meant ?? `an agent (${kindsOf(agents).join(", ")})`;
+  if (name !== undefined && !kindsOf(list).includes(meant!)) {
+    const isOwn = meant !== undefined || agentsTitled(seen.agents, name).length > 0;
+    if (isOwn) throw new Failure(`${harmlessLine(meant ?? name)} is your own name`);
+    throw unknownName(name, [...known, ...seen.agents.map(({ title }) => title)]);
+  }
+  const wanted = meant ?? `an agent (${kindsOf(list).join(", ")})`;
   const running = others.length > 0 ? `, or choose among:\n${linesFor(others).join("\n")}` : "";
   throw new Failure(
     `no other pane is running ${wanted}; start it with claude-wez relay start ${meant ?? "KIND"}${running}`,
@@ -92,10 +91,9 @@ export function agentsNamed(agents: Agent[], seen: Survey, name: string | undefi
 }
 
 /** Looks in the caller's window first, then its session, then everywhere. */
-export async function nearest({ panes, own }: Survey, all: Identified[], choose?: Chooser): Promise<Identified> {
-  const here = panes.find(({ id }) => id === own);
-  const inWindow = all.filter(({ pane }) => pane.window === here?.window);
-  const inSession = all.filter(({ pane }) => pane.session === here?.session);
+export async function nearest({ own }: Survey, all: AgentRecord[], choose?: Chooser): Promise<AgentRecord> {
+  const inWindow = all.filter(({ window }) => window === own?.window);
+  const inSession = all.filter(({ session }) => session === own?.session);
   const candidates = [inWindow, inSession].find((each) => each.length > 0) ?? all;
   if (candidates.length === 1) return candidates[0];
   if (choose) return candidates[await choose(linesFor(candidates))];
@@ -103,29 +101,23 @@ export async function nearest({ panes, own }: Survey, all: Identified[], choose?
 }
 
 /** The one agent that a name means, which is never the caller's own. */
-export async function findAgent(
-  connection: Connection,
-  agents: Agent[],
-  seen: Survey,
-  name: string | undefined,
-  choose?: Chooser,
-): Promise<Identified> {
-  if (!name?.startsWith("%")) return await nearest(seen, agentsNamed(agents, seen, name), choose);
-  if (name === seen.own) throw new Failure(`${name} is your own pane; claude-wez relay list shows the others`);
-  return seen.present.find(({ pane }) => pane.id === name) ?? await agentInPane(connection, agents, name);
+export async function findAgent(list: AgentList, seen: Survey, name?: string, choose?: Chooser): Promise<AgentRecord> {
+  if (!name?.startsWith("%")) return await nearest(seen, agentsNamed(list, seen, name), choose);
+  if (name === seen.own?.id) throw new Failure(`${name} is your own pane; claude-wez relay list shows the others`);
+  return seen.agents.find(({ pane }) => pane === name) ?? await agentInPane(list, name);
 }
 
 /** Fails unless the nickname could go to a new agent, or to the one in `pane`. */
-export function checkNickname(agents: Agent[], { present }: Survey, nickname: string, pane?: string): void {
+export function checkNickname(list: AgentList, { agents }: Survey, nickname: string, pane?: string): void {
   if (!NAME.test(nickname) || [...nickname].length > MAX_NICKNAME) {
     throw new Failure(
       `a name is up to ${MAX_NICKNAME} letters, digits, '_', '.' and '-', and starts with neither of the last two`,
     );
   }
-  if (matchName([USER, ...kindsOf(agents)], nickname)) {
+  if (matchName([USER, ...kindsOf(list)], nickname)) {
     throw new Failure(`${nickname} already stands for a kind of agent, or for the user; choose another name`);
   }
-  const holder = present.find((found) => found.pane.id !== pane && matchName([nicknameOf(found) ?? ""], nickname));
+  const holder = agents.find((each) => each.pane !== pane && matchName([each.nickname ?? ""], nickname));
   if (holder) throw new Failure(`there is already ${describe(holder)}; choose another name`);
 }
 
@@ -140,23 +132,19 @@ export function claimNickname(connection: Connection, nickname: string | undefin
   throw new Failure(`another agent is being named ${harmlessLine(nickname)} just now; choose another name`);
 }
 
-/** Names the agent in a pane, by default the caller's. An empty nickname removes the one that it had. */
-export async function nameAgent(
-  connection: Connection,
-  agents: Agent[],
-  pane: string | undefined,
-  nickname: string,
-): Promise<Found> {
-  using _claim = claimNickname(connection, nickname);
-  const seen = await survey(connection, agents);
-  if (pane === undefined && seen.own === undefined && seen.caller.name !== USER) {
+/** Names the agent in a pane, by default the caller's, and gives that pane. An empty nickname removes the one that it had. */
+export async function nameAgent(list: AgentList, pane: string | undefined, nickname: string): Promise<string> {
+  using _claim = claimNickname(list.connection, nickname);
+  const seen = await survey(list);
+  if (pane === undefined && seen.own === undefined && seen.caller !== USER) {
     throw new Failure("your own pane is unknown, so nothing was named; give the pane too, such as %3");
   }
-  const own = seen.present.find((each) => each.pane.id === seen.own);
-  const found = pane === undefined ? own : await agentInPane(connection, agents, pane);
-  if (!found) throw new Failure("no agent is running in your own pane; give the agent's pane too, such as %3");
-  if (found.teammate) throw new Failure(`${describe(found)} is a teammate, and keeps the name that its lead gave it`);
-  if (nickname !== "") checkNickname(agents, seen, nickname, found.pane.id);
-  await noteNickname(connection, found.pane.id, found.process.pid, nickname);
-  return found;
+  const agent = pane === undefined
+    ? seen.agents.find((each) => each.pane === seen.own?.id)
+    : await agentInPane(list, pane);
+  if (!agent) throw new Failure("no agent is running in your own pane; give the agent's pane too, such as %3");
+  if (agent.teammate) throw new Failure(`${describe(agent)} is a teammate, and keeps the name that its lead gave it`);
+  if (nickname !== "") checkNickname(list, seen, nickname, agent.pane);
+  await writeNotes(list.connection, agent.pane, agent.pid, { nickname });
+  return agent.pane;
 }

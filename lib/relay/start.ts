@@ -1,30 +1,32 @@
 // Opens an agent beside the caller, and waits until it is ready. The keyboard stays where it is.
+import type { Kind } from "../agents/kind.ts";
+import type { AgentList } from "../agents/list.ts";
+import { writeNotes } from "../agents/notes.ts";
+import type { AgentRecord } from "../agents/record.ts";
 import { type Connection, literal } from "../connection/connection.ts";
-import { NoSuchPane, type PaneInfo, readLines } from "../connection/panes.ts";
+import { findPane, type PaneInfo } from "../connection/panes.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { absolute, basename, isExecutable, searchPath, stat, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { ownCommand } from "../os/self.ts";
-import { clock, poll } from "../os/wait.ts";
-import type { Agent } from "../agents/kind.ts";
-import type { Patience } from "./deliver.ts";
-import { AgentGone, Follower, type Notice, screenNote } from "./follow.ts";
+import { clock } from "../os/wait.ts";
+import { survey } from "./caller.ts";
+import { AgentGone, Follower, screenNote, type Waiting } from "./follow.ts";
 import { checkNickname, claimNickname, findKind } from "./names.ts";
-import { listNotedPanes, noteOpened } from "../agents/notes.ts";
-import { parseScreen } from "../agents/screen.ts";
-import { findAgents, type Found, survey } from "./survey.ts";
 
 /** Seconds to wait for a new agent to be ready. */
 export const START_TIMEOUT = 60;
-/** Milliseconds that its process gets to appear, however short the time-out. Until then it can't be marked as ours. */
+/** Milliseconds that its process gets to appear, however short the time-out. */
 const APPEAR_TIMEOUT = 5000;
+/** How often a pane with no agent yet is checked for a program that has ended. */
+const DEATH_INTERVAL = 400;
 
 /** The smallest pane that is split side by side, and the smallest that is split one above the other. */
 const WIDE_ENOUGH = 80;
 const TALL_ENOUGH = 30;
 
-export interface Start {
+export interface Start extends Waiting {
   kind: string;
   nickname?: string;
   args?: string[];
@@ -32,19 +34,15 @@ export interface Start {
   directory?: string;
   /** Whether it gets a tab of its own. */
   inTab?: boolean;
-  /** In seconds. */
-  timeout: number;
-  signal?: AbortSignal;
-  notice?: Notice;
 }
 
 /** The command that runs an agent. Claude Code is run by the launcher, so that it can lead a team. */
-function commandOf({ env, cwd }: Client, agent: Agent, args: string[]): string[] {
-  const [name, ...own] = agent.command;
+function commandOf({ env, cwd }: Client, kind: Kind, args: string[]): string[] {
+  const [name, ...own] = kind.command;
   const program = name.includes("/") ? absolute(name, cwd) : which(name, searchPath(env));
   if (program === undefined || !isExecutable(program)) {
     throw new Failure(
-      `can't find the program ${name}; install ${agent.label}, or give its path as command in agents.toml`,
+      `can't find the program ${name}; install ${kind.label}, or give its path as command in agents.toml`,
     );
   }
   const all = [...own, ...args];
@@ -102,56 +100,59 @@ async function openPane(
   return id;
 }
 
-/** Closes the pane of an agent that has ended, and gives the error that says so. */
-async function endedEarly(connection: Connection, agent: Agent, id: string): Promise<Failure> {
-  const text = await readLines(connection, id, 50).catch(() => "");
-  await connection.run("kill-pane", "-t", id).catch(() => {});
-  return new Failure(`${agent.name} ended before it was ready${screenNote(parseScreen(text.split("\n"), 0, 0))}`);
-}
-
-async function appearance(connection: Connection, agent: Agent, id: string, patience: Patience): Promise<Found> {
-  const found = await poll(async () => {
-    const pane = (await listNotedPanes(connection)).find((each) => each.id === id);
-    if (!pane) throw new NoSuchPane(id);
-    if (pane.dead) throw await endedEarly(connection, agent, id);
-    return findAgents([agent], [pane])[0];
-  }, { timeout: Math.max(APPEAR_TIMEOUT, patience.deadline - clock()), interval: 200, signal: patience.signal });
-  if (found) return found;
+/** Waits until the agent is in the list. One that has ended instead has its pane closed. */
+async function appearance(
+  list: AgentList,
+  kind: Kind,
+  id: string,
+  timeout: number,
+  signal?: AbortSignal,
+): Promise<AgentRecord> {
+  const { connection } = list;
+  const deadline = clock() + Math.max(APPEAR_TIMEOUT, timeout);
+  while (clock() < deadline) {
+    const found = await list.until((agents) => agents.find(({ pane }) => pane === id), DEATH_INTERVAL, signal);
+    if (found) return found;
+    if (!(await findPane(connection, id)).dead) continue;
+    const note = await screenNote(connection, id);
+    await connection.run("kill-pane", "-t", id).catch(() => {});
+    throw new Failure(`${kind.name} ended before it was ready${note}`);
+  }
   throw new Failure(
-    `what runs in ${id} is not taken for ${agent.name}; check its match_ fields in agents.toml. The pane is left open`,
+    `what runs in ${id} is not taken for ${kind.name}; check its match_ fields in agents.toml. The pane is left open`,
   );
 }
 
 /** Gives the new pane's id. An agent that isn't ready in time is left running, since its user may yet answer it. */
-export async function startAgent(connection: Connection, agents: Agent[], start: Start): Promise<string> {
-  const { kind, nickname, args = [], timeout, signal, notice } = start;
+export async function startAgent(list: AgentList, start: Start): Promise<string> {
+  const { nickname, args = [], timeout } = start;
+  const { connection } = list;
   const { client } = connection;
-  const agent = findKind(agents, kind);
-  const command = commandOf(client, agent, args);
+  const kind = findKind(list, start.kind);
+  const command = commandOf(client, kind, args);
   const directory = absolute(start.directory ?? client.cwd, client.cwd);
   if (!stat(directory)?.isDirectory) throw new Failure(`${directory} is not a folder`);
   using _claim = claimNickname(connection, nickname);
-  const seen = await survey(connection, agents);
-  if (nickname !== undefined) checkNickname(agents, seen, nickname);
+  const seen = await survey(list);
+  if (nickname !== undefined) checkNickname(list, seen, nickname);
 
-  const own = seen.panes.find((pane) => pane.id === seen.own);
-  const id = await openPane(connection, own, start.inTab ?? false, directory, command);
-  const patience = { deadline: clock() + timeout * 1000, signal };
+  const id = await openPane(connection, seen.own, start.inTab ?? false, directory, command);
+  const deadline = clock() + timeout * 1000;
   try {
     while (true) {
-      const found = await appearance(connection, agent, id, patience);
-      await noteOpened(connection, id, found.process.pid, nickname ?? "");
-      const follower = new Follower(connection, found, notice, `${nickname ?? agent.name} in ${id}`);
+      const agent = await appearance(list, kind, id, deadline - clock(), start.signal);
+      await writeNotes(connection, id, agent.pid, { opened: "yes", nickname: nickname ?? "" });
+      using follower = new Follower(list, { ...agent, nickname }, { ...start, timeout: (deadline - clock()) / 1000 });
       try {
-        if (await follower.until(["ready"], patience)) return id;
+        if (await follower.reach(["ready"])) return id;
       } catch (error) {
         // A launcher may have handed over to another process. If nothing is left, the next round finds the pane dead.
         if (error instanceof AgentGone) continue;
         throw error;
       }
       throw new Failure(
-        `${follower.who} was not ready within ${timeout} seconds: it ${follower.last?.reason}. ` +
-          `It is still running; claude-wez relay stop ${id} closes it${follower.screenNote}`,
+        `${follower.who} was not ready within ${timeout} seconds: it ${follower.agent.reason}. ` +
+          `It is still running; claude-wez relay stop ${id} closes it${await screenNote(connection, id)}`,
       );
     }
   } finally {

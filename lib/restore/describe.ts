@@ -1,4 +1,11 @@
 // What is saved of one agent, from its record and from how its process was started.
+import { flagsOf, isConversation, operandsOf } from "../agents/arguments.ts";
+import { CLAUDE_SUBCOMMANDS } from "../agents/claude-code.ts";
+import type { Entry } from "../agents/entry.ts";
+import type { Kind } from "../agents/kind.ts";
+import type { AgentRecord } from "../agents/record.ts";
+import { findTranscript, sessionsFolder } from "../agents/session.ts";
+import { isLaunchersFile } from "../config/paths.ts";
 import { isInstancePath } from "../mux/instance.ts";
 import { argumentsIn, isInterpreter, isShell, nameOf, readsTerminal, scriptOf } from "../os/argv.ts";
 import type { Environment } from "../os/client.ts";
@@ -6,13 +13,8 @@ import { confinementOf } from "../os/confinement.ts";
 import { attempt } from "../os/failure.ts";
 import { type Invocation, invocationOf } from "../os/invocation.ts";
 import { absolute, basename, dirname, searchPath, which } from "../os/paths.ts";
-import { type Process, ProcessTable } from "../os/processes.ts";
+import { isOnTty, type Process, type ProcessTable } from "../os/processes.ts";
 import { clock } from "../os/wait.ts";
-import { CLAUDE_SUBCOMMANDS } from "../agents/claude-code.ts";
-import type { AgentRecord } from "../agents/record.ts";
-import { flagsOf, homeOf, isConversation, operandsOf } from "../agents/arguments.ts";
-import { findTranscript } from "../agents/session.ts";
-import { isLaunchersFile } from "../config/paths.ts";
 import { accountsOf } from "./accounts.ts";
 import type { Origin, SavedAgent } from "./workspace.ts";
 
@@ -69,10 +71,15 @@ function shellOf(above: Process[], table: ProcessTable): string[] | undefined {
   return program === undefined ? undefined : [program, ...isLogin ? ["-l"] : []];
 }
 
-async function originOf(record: AgentRecord, invocation: Invocation | undefined, table: ProcessTable): Promise<Origin> {
-  const { pid, agent: { entry }, directory } = record;
-  const [own, ...ancestors] = table.ancestry(pid);
-  const above = ancestors.filter(({ terminal }) => terminal === own.terminal);
+async function originOf(
+  record: AgentRecord,
+  entry: Entry,
+  invocation: Invocation | undefined,
+  table: ProcessTable,
+): Promise<Origin> {
+  const { pid, tty, directory } = record;
+  const ancestry = table.ancestry(pid);
+  const [own, ...above] = ancestry.slice(0, ancestry.findLastIndex((process) => isOnTty(process, tty)) + 1);
   const seen = Date.now();
   const shell = shellOf(above, table);
   const wezterm = [own, ...above].at(-1)?.parent;
@@ -106,8 +113,8 @@ type Start = Pick<SavedAgent, "flags" | "droppedFlags" | "home" | "origin">;
 export class Describer {
   /** False for a run that no user is talking to, such as `claude --print`. */
   readonly isConversation: boolean;
-  /** A wrapper that has the agent's name may yet become the agent, which changes this. */
-  readonly argv: string | undefined;
+  readonly argv: string;
+  readonly #entry: Entry;
   readonly #start: Promise<Start>;
   readonly #home?: string;
   readonly #pwd?: string;
@@ -115,8 +122,15 @@ export class Describer {
   #search?: { sessionId: string; time: number; isFound: boolean };
 
   /** `env` stands in for the agent's own, if that can't be read. `former` is what an earlier server saved of it. */
-  constructor(record: AgentRecord, env: Environment, table: ProcessTable, former?: SavedAgent) {
-    const { pid, agent: { entry, command }, directory } = record;
+  constructor(
+    record: AgentRecord,
+    { entry, command }: Kind,
+    env: Environment,
+    table: ProcessTable,
+    former?: SavedAgent,
+  ) {
+    const { pid, directory } = record;
+    this.#entry = entry;
     const readable = readableInvocation(pid, table);
     const invocation = readable ?? { argv: [], env };
     const args = usersArguments(invocation, pid, command);
@@ -126,16 +140,17 @@ export class Describer {
     const [first] = operandsOf(entry, args);
     const subcommand = entry.publishes === "claude-code" && CLAUDE_SUBCOMMANDS.includes(first) ? first : undefined;
     // A pane that ran `claude attach` shows a session that was started in some other way.
-    const origin = Promise.resolve(former?.origin ?? originOf(record, subcommand ? undefined : readable, table));
+    const origin = Promise.resolve(former?.origin ?? originOf(record, entry, subcommand ? undefined : readable, table));
     this.#mode = former?.mode;
-    this.argv = invocationOf(pid)?.argv.join();
+    this.argv = record.argv;
     this.isConversation = isConversation(entry, args) && (subcommand ?? "attach") === "attach";
     this.#start = origin.then((origin) => ({ flags: kept, droppedFlags: dropped, home, origin }));
-    this.#home = home ?? homeOf(entry, invocation.env);
+    this.#home = home ?? sessionsFolder(entry, invocation.env);
     this.#pwd = attempt(() => Deno.realPathSync(invocation.env.PWD!));
   }
 
-  #isEmpty({ agent: { entry }, sessionId }: AgentRecord): boolean {
+  #isEmpty({ sessionId }: AgentRecord): boolean {
+    const entry = this.#entry;
     if (sessionId === undefined || !entry.transcript) return false;
     const last = this.#search?.sessionId === sessionId ? this.#search : undefined;
     if (last && (last.isFound || clock() - last.time < SEARCH_INTERVAL)) return !last.isFound;
@@ -143,8 +158,8 @@ export class Describer {
     return !this.#search.isFound;
   }
 
-  async describe(record: AgentRecord, isOpened: boolean): Promise<SavedAgent> {
-    const { agent, kind, title, nickname, sessionId, job, directory, status, pid } = record;
+  async describe(record: AgentRecord): Promise<SavedAgent> {
+    const { kind, title, nickname, isOpened, sessionId, job, directory, status, pid } = record;
     const start = await this.#start;
     if (record.teammate) {
       const { name, team } = record.teammate;
@@ -159,7 +174,7 @@ export class Describer {
       isEmpty: this.#isEmpty(record),
       isInTurn: status === "working" || status === "asking",
     };
-    const startedIn = agent.entry.publishes === "claude-code" ? folderBeforeWorktree(directory, this.#pwd) : undefined;
+    const startedIn = this.#entry.publishes === "claude-code" ? folderBeforeWorktree(directory, this.#pwd) : undefined;
     return { kind, title, nickname, isOpened, pid, ...session, startedIn, ...start };
   }
 }

@@ -1,12 +1,13 @@
 // Decides what becomes of each pane of a saved workspace. It opens nothing.
+import { flagsOf } from "../agents/arguments.ts";
+import { isJobRunning } from "../agents/claude-code.ts";
+import { ID } from "../agents/entry.ts";
+import type { Kind } from "../agents/kind.ts";
+import { findTranscript, sessionsFolder } from "../agents/session.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { absolute, basename, stat } from "../os/paths.ts";
 import { isAlive } from "../os/processes.ts";
-import type { Agent } from "../agents/kind.ts";
-import { isJobRunning } from "../agents/claude-code.ts";
-import { flagsOf, homeOf, ID } from "../agents/arguments.ts";
-import { findTranscript } from "../agents/session.ts";
 import { withLastChoices } from "./choices.ts";
 import { startOf } from "./folder.ts";
 import type { Present } from "./present.ts";
@@ -43,7 +44,7 @@ export interface TabPlan {
 
 export interface Restoring {
   client: Client;
-  agents: Agent[];
+  kinds: Kind[];
   present: Present;
   /** The name of the workspace. */
   name: string;
@@ -70,12 +71,12 @@ export function formerPane({ restored }: SavedPane, { run, panes }: Present): st
 }
 
 /** An agent gets the folder of sessions that it had, whichever its shell has. */
-function variablesOf({ entry: { home_variable: name } }: Agent, { home = "" }: SavedAgent): Record<string, string> {
+function variablesOf({ entry: { home_variable: name } }: Kind, { home = "" }: SavedAgent): Record<string, string> {
   return name ? { [name]: home } : {};
 }
 
-function homeFor({ env }: Client, agent: Agent, saved: SavedAgent): string | undefined {
-  return homeOf(agent.entry, { ...env, ...variablesOf(agent, saved) });
+function homeFor({ env }: Client, kind: Kind, saved: SavedAgent): string | undefined {
+  return sessionsFolder(kind.entry, { ...env, ...variablesOf(kind, saved) });
 }
 
 /** Why an agent can't be started as it was, whatever its new shell's environment is. */
@@ -91,7 +92,7 @@ function holdOf({ origin, droppedFlags }: SavedAgent): string | undefined {
 }
 
 /** The name is tried before the path, which may be of a version that has since been replaced. */
-function programsOf({ cwd }: Client, { command: [name], entry }: Agent, { origin }: SavedAgent): string[] {
+function programsOf({ cwd }: Client, { command: [name], entry }: Kind, { origin }: SavedAgent): string[] {
   const named = name.includes("/") ? absolute(name, cwd) : name;
   if (entry.command || origin?.program === undefined) return [named];
   // A shell script may be a wrapper that has the agent's name.
@@ -99,17 +100,17 @@ function programsOf({ cwd }: Client, { command: [name], entry }: Agent, { origin
 }
 
 /** `form` is the arguments that say which conversation to open. */
-function ticketFor(client: Client, agent: Agent, saved: SavedAgent, form: string[], transcript?: string): Ticket {
-  const { entry, command: [name, ...standing] } = agent;
+function ticketFor(client: Client, kind: Kind, saved: SavedAgent, form: string[], transcript?: string): Ticket {
+  const { entry, command: [name, ...standing] } = kind;
   const { title, origin } = saved;
   // The flags are picked again, so that no file can make a prompt of one.
   const flags = withLastChoices(entry, saved, flagsOf(entry, saved.flags.flat()).kept, transcript);
   const args = [...form, ...flags.flat()];
-  const common = { title, variables: variablesOf(agent, saved), hold: holdOf(saved) };
+  const common = { title, variables: variablesOf(kind, saved), hold: holdOf(saved) };
   if (origin?.resumeWith !== undefined) return { ...common, programs: [origin.resumeWith], args, hasLauncher: false };
   return {
     ...common,
-    programs: programsOf(client, agent, saved),
+    programs: programsOf(client, kind, saved),
     args: [...standing, ...args],
     hasLauncher: origin?.hasLauncher ?? basename(name) === "claude",
     accounts: origin?.accounts && { ...origin.accounts, patterns: entry.account_variables ?? [] },
@@ -120,32 +121,32 @@ function withId(form: string[], id: string): string[] {
   return form.map((word) => word.replaceAll(ID, id));
 }
 
-function teammateOutcome({ client, name }: Restoring, agent: Agent, saved: SavedAgent): Outcome {
-  const { entry } = agent;
-  const id = teammatesSession(entry, homeFor(client, agent, saved), saved.teammate!, startOf(name));
-  const ticket = id && entry.resume ? ticketFor(client, agent, saved, withId(entry.resume, id)) : undefined;
+function teammateOutcome({ client, name }: Restoring, kind: Kind, saved: SavedAgent): Outcome {
+  const { entry } = kind;
+  const id = teammatesSession(entry, homeFor(client, kind, saved), saved.teammate!, startOf(name));
+  const ticket = id && entry.resume ? ticketFor(client, kind, saved, withId(entry.resume, id)) : undefined;
   return { is: "teammate", ticket };
 }
 
-function conversationOutcome(client: Client, agent: Agent, saved: SavedAgent): Outcome {
-  const { resume, resume_picker: picker } = agent.entry;
+function conversationOutcome(client: Client, kind: Kind, saved: SavedAgent): Outcome {
+  const { resume, resume_picker: picker } = kind.entry;
   const { sessionId, job } = saved;
-  if (!resume?.length) return { is: "lost", reason: `${agent.label} can't resume by id`, isFault: false };
+  if (!resume?.length) return { is: "lost", reason: `${kind.label} can't resume by id`, isFault: false };
   if (sessionId === undefined) {
-    if (picker?.length) return { is: "picker", ticket: ticketFor(client, agent, saved, picker) };
-    return { is: "lost", reason: `its session is unknown, and ${agent.label} has no picker to open`, isFault: false };
+    if (picker?.length) return { is: "picker", ticket: ticketFor(client, kind, saved, picker) };
+    return { is: "lost", reason: `its session is unknown, and ${kind.label} has no picker to open`, isFault: false };
   }
-  const home = homeFor(client, agent, saved);
+  const home = homeFor(client, kind, saved);
   // A session that Claude Code's daemon is still running has the limits and the account that it had.
-  if (job !== undefined && isJobRunning({ CLAUDE_CONFIG_DIR: home }, job)) {
-    const ticket = ticketFor(client, agent, saved, []);
+  if (job && home && isJobRunning(home, job)) {
+    const ticket = ticketFor(client, kind, saved, []);
     return { is: "resumed", ticket: { ...ticket, args: ["attach", job], accounts: undefined, hold: undefined } };
   }
-  const transcript = findTranscript(agent.entry, home, sessionId);
-  if (transcript || !agent.entry.transcript || !home) {
-    return { is: "resumed", ticket: ticketFor(client, agent, saved, withId(resume, sessionId), transcript) };
+  const transcript = findTranscript(kind.entry, home, sessionId);
+  if (transcript || !kind.entry.transcript || !home) {
+    return { is: "resumed", ticket: ticketFor(client, kind, saved, withId(resume, sessionId), transcript) };
   }
-  if (saved.isEmpty) return { is: "fresh", ticket: ticketFor(client, agent, saved, []) };
+  if (saved.isEmpty) return { is: "fresh", ticket: ticketFor(client, kind, saved, []) };
   throw new Failure(`the transcript of ${sessionId} has gone from ${home}`);
 }
 
@@ -161,7 +162,7 @@ function placeOf(pane: SavedPane, present: Present): string | undefined {
 }
 
 function outcomeOf(restoring: Restoring, pane: SavedPane): Outcome {
-  const { client, agents, present, chosen } = restoring;
+  const { client, kinds, present, chosen } = restoring;
   const { agent: saved, directory } = pane;
   if (typeof chosen === "object" && chosen !== pane) return { is: "unwanted" };
   if (!saved) return { is: "shell" };
@@ -169,13 +170,13 @@ function outcomeOf(restoring: Restoring, pane: SavedPane): Outcome {
   const where = placeOf(pane, present);
   if (where) return { is: "open", where };
   try {
-    const agent = agents.find(({ name }) => name === saved.kind);
-    if (!agent) throw new Failure(`agents.toml no longer has ${saved.kind}`);
-    if (saved.teammate) return teammateOutcome(restoring, agent, saved);
+    const kind = kinds.find(({ name }) => name === saved.kind);
+    if (!kind) throw new Failure(`agents.toml no longer has ${saved.kind}`);
+    if (saved.teammate) return teammateOutcome(restoring, kind, saved);
     if (!isFolder(directory)) {
       throw new Failure(directory ? `its folder has gone: ${directory}` : "its folder is unknown");
     }
-    return conversationOutcome(client, agent, saved);
+    return conversationOutcome(client, kind, saved);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return saved.teammate ? { is: "teammate" } : { is: "lost", reason: error.message, isFault: true };

@@ -1,15 +1,11 @@
 // What is open already, so that `restore` opens nothing twice.
-import type { Connection } from "../connection/connection.ts";
-import { argumentsIn } from "../os/argv.ts";
-import type { Environment } from "../os/client.ts";
-import { invocationOf } from "../os/invocation.ts";
-import { ProcessTable } from "../os/processes.ts";
-import type { Agent } from "../agents/kind.ts";
-import { readPublished } from "../agents/claude-code.ts";
 import { mayBeAgent, namesOf } from "../agents/detect.ts";
-import { listNotedPanes } from "../agents/notes.ts";
-import { resumedId } from "../agents/arguments.ts";
-import { Roster } from "../agents/tracker.ts";
+import type { Kind } from "../agents/kind.ts";
+import type { AgentList } from "../agents/list.ts";
+import { Session } from "../agents/session.ts";
+import { listPanes } from "../connection/panes.ts";
+import type { Environment } from "../os/client.ts";
+import { type Process, ProcessTable } from "../os/processes.ts";
 import { runOf, type WorkspaceFolder } from "./folder.ts";
 
 export interface Present {
@@ -23,37 +19,38 @@ export interface Present {
   sessions: Map<string, string>;
 }
 
-function sessionOfProcess(env: Environment, { entry }: Agent, pid: number): string | undefined {
-  const published = entry.publishes === "claude-code" ? readPublished(env, pid) : undefined;
+function sessionOfProcess(env: Environment, kind: Kind, process: Process): string | undefined {
+  const session = new Session({ kind, process }, env);
+  const published = session.readPublished();
   // The daemon's own process for a session shows it to nobody.
-  if (published?.job !== undefined && published.pid === pid) return undefined;
-  return published?.sessionId ?? resumedId(entry, argumentsIn(invocationOf(pid)?.argv ?? []));
+  if (published?.job !== undefined && published.pid === process.pid) return undefined;
+  return published?.sessionId ?? session.id;
 }
 
 export async function findPresent(
   env: Environment,
-  agents: Agent[],
+  kinds: Kind[],
   folder: WorkspaceFolder,
-  connection?: Connection,
+  list?: AgentList,
 ): Promise<Present> {
-  const panes = connection ? await listNotedPanes(connection) : [];
-  const here = connection ? await new Roster(connection, agents).look(panes) : [];
+  const panes = list ? await listPanes(list.connection) : [];
+  const here = await list?.now() ?? [];
   const sessions = new Map<string, string>();
   const table = new ProcessTable();
-  for (const { pid, group } of table.all()) {
-    if (here.some(({ process }) => process.group === group)) continue;
-    const names = namesOf(table.arguments(pid));
-    const agent = agents.find((each) => each.match_process && mayBeAgent([each], names));
-    const id = agent && sessionOfProcess(env, agent, pid);
-    if (id) sessions.set(id, `process ${pid}`);
+  for (const process of table.all()) {
+    if (here.some(({ pid }) => table.find(pid)?.group === process.group)) continue;
+    const names = namesOf(table.arguments(process.pid));
+    const kind = kinds.find((each) => each.match_process && mayBeAgent([each], names));
+    const id = kind && sessionOfProcess(env, kind, process);
+    if (id) sessions.set(id, `process ${process.pid}`);
   }
-  for (const { sessionId, pane } of here) if (sessionId) sessions.set(sessionId, pane.id);
-  const run = connection && runOf(connection.identity);
+  for (const { sessionId, pane } of here) if (sessionId) sessions.set(sessionId, pane);
+  const run = list && runOf(list.connection.identity);
   const runs = (await folder.runs()).filter(({ isRunning }) => isRunning).map(({ name }) => name);
   return {
     run,
     panes: panes.map(({ id }) => id),
-    agentPanes: here.map(({ pane }) => pane.id),
+    agentPanes: here.map(({ pane }) => pane),
     runs: run === undefined ? runs : [run, ...runs],
     sessions,
   };

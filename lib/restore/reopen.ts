@@ -1,4 +1,6 @@
 // Opens the tabs of a plan, each pane with a fresh shell, and sees their agents start.
+import type { AgentList } from "../agents/list.ts";
+import { NEXT_AGENT, writeNotes } from "../agents/notes.ts";
 import { reconnect } from "../connection/connect.ts";
 import type { Connection } from "../connection/connection.ts";
 import { listPanes, readLines } from "../connection/panes.ts";
@@ -12,9 +14,7 @@ import { invocationOf } from "../os/invocation.ts";
 import { isExecutable } from "../os/paths.ts";
 import { isAlive, ProcessTable } from "../os/processes.ts";
 import { home, loginShell } from "../os/users.ts";
-import { poll, sleep } from "../os/wait.ts";
-import { NEXT_AGENT, noteNickname, noteOpened } from "../agents/notes.ts";
-import { Roster } from "../agents/tracker.ts";
+import { sleep } from "../os/wait.ts";
 import type { UsersTab } from "../tmux/programs/users-tab.ts";
 import { sameVariables } from "./accounts.ts";
 import { folderOf, formerPane, isFolder, type Restoring, startsAgent, type Step, type TabPlan } from "./plan.ts";
@@ -104,7 +104,7 @@ async function closeFormer(connection: Connection, { present }: Restoring, { sav
 async function leaveNotes(connection: Connection, { saved }: Step, pane: string, taken: string[]): Promise<void> {
   const { nickname = "", isOpened } = saved.agent!;
   const free = taken.includes(nickname.toLowerCase()) ? "" : nickname;
-  if (isOpened || free) await (isOpened ? noteOpened : noteNickname)(connection, pane, NEXT_AGENT, free);
+  await writeNotes(connection, pane, NEXT_AGENT, { nickname: free, opened: isOpened ? "yes" : "" });
 }
 
 function pidOf({ answer }: Result): number | undefined {
@@ -112,36 +112,35 @@ function pidOf({ answer }: Result): number | undefined {
 }
 
 /** Waits until each agent is ready, asks something, is still at work or has ended. A picker need only have started. */
-async function seeStarted(roster: Roster, results: Map<Step, Result>): Promise<void> {
+async function seeStarted(list: AgentList, results: Map<Step, Result>): Promise<void> {
   const starting = (): [Step, Result][] => [...results].filter(([, result]) => pidOf(result) && !result.state);
-  await poll(async () => {
-    const all = await roster.look();
+  await list.until((all) => {
     for (const [step, result] of starting()) {
-      const seen = all.find(({ pane }) => pane.id === result.pane);
+      const seen = all.find(({ pane }) => pane === result.pane);
       if (!isAlive(pidOf(result)!)) result.state = "ended";
       else if (!seen) continue;
       else if (step.outcome.is === "picker") result.state = "ready";
       else if (seen.state !== "busy") result.state = seen.state;
       // A daemon goes on with a turn after WezTerm has ended.
-      else if (seen.working && step.saved.agent!.isInTurn) result.state = "working";
+      else if (seen.status === "working" && step.saved.agent!.isInTurn) result.state = "working";
     }
     return starting().length === 0;
-  }, { timeout: START_TIMEOUT, interval: 400 });
+  }, START_TIMEOUT);
 }
 
 /** Each pane is noted in the saved workspace as soon as it is open, so that a second `restore` knows of it. */
 export async function reopen(
-  connection: Connection,
+  list: AgentList,
   restoring: Restoring,
   tabs: TabPlan[],
   note: NoteRestored,
 ): Promise<Map<Step, Result>> {
-  const { client, present, agents } = restoring;
+  const { connection } = list;
+  const { client, present } = restoring;
   const run = present.run!;
   const opener = await reconnect({ ...client, env: await freshEnvironment(connection) }, connection.address);
-  const roster = new Roster(connection, agents);
   // A nickname that another agent has taken meanwhile stays that agent's.
-  const taken = (await roster.look()).flatMap(({ nickname }) => nickname?.toLowerCase() ?? []);
+  const taken = (await list.now()).flatMap(({ nickname }) => nickname?.toLowerCase() ?? []);
   const windows = formerWindows(restoring, tabs);
   const own = await connection.namedPane();
   const results = new Map<Step, Result>();
@@ -176,7 +175,7 @@ export async function reopen(
     });
   }
   await Promise.all(starts);
-  await seeStarted(roster, results);
+  await seeStarted(list, results);
 
   const unstarted = [...results].filter(([, result]) => result.pane && hasFailed(result));
   if (unstarted.length > 0) await sleep(DRAW_DELAY);

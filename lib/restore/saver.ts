@@ -2,19 +2,16 @@
 //
 // As WezTerm quits or the machine shuts down, agents and panes end in any order, and each looks like one that the user has
 // quit. So a tab that loses something stays saved as it was, until WezTerm has outlived that loss by some seconds.
+import type { Consumer, Scene } from "../agents/consumer.ts";
 import { mapPanes, panesOf } from "../layout/cell.ts";
 import { formatLayout } from "../layout/notation.ts";
 import type { Instance } from "../mux/instance.ts";
-import { allPlaces, type Session, type Window } from "../mux/model/state.ts";
+import type { Session, Window } from "../mux/model/state.ts";
 import type { Environment } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { invocationOf } from "../os/invocation.ts";
 import { dirname, withoutDeletedMark } from "../os/paths.ts";
 import { isAlive, isOnTty, ProcessTable } from "../os/processes.ts";
 import { clock } from "../os/wait.ts";
-import type { AgentConsumer } from "../server/agents.ts";
-import { notesIn, wasOpenedByUs } from "../agents/notes.ts";
-import type { AgentRecord } from "../agents/record.ts";
 import { Damaged } from "../store/document.ts";
 import type { Look } from "../tmux/watcher/watcher.ts";
 import { pathOfUrl } from "../wezterm/listing.ts";
@@ -34,7 +31,7 @@ export const GRACE = 7000;
 /** The names that WezTerm's own windows get. */
 const STOCK_SESSION_NAME = /^wezterm(-\d+)*$/;
 
-interface Followed {
+interface SavedProcess {
   pid: number;
   pane: number;
   directory: string;
@@ -49,7 +46,7 @@ interface Snapshot {
   window: Omit<SavedWindow, "tabs">;
   tab: SavedTab;
   paneIds: number[];
-  agents: Followed[];
+  agents: SavedProcess[];
 }
 
 /** The folder of the program that is in front on a tty. */
@@ -59,12 +56,12 @@ async function directoryOn(tty: string | null, table: ProcessTable): Promise<str
   return path && withoutDeletedMark(path);
 }
 
-export class Saver implements AgentConsumer {
+export class Saver implements Consumer {
   readonly #folder: WorkspaceFolder;
   readonly #run: string;
   /** These two are by pid. */
   #describers = new Map<number, Describer>();
-  #agents = new Map<number, Followed>();
+  #agents = new Map<number, SavedProcess>();
   /** By pane: its folder, and what WezTerm said of that when it was read. */
   #directories = new Map<number, { url: string; path: string }>();
   #tabs: Snapshot[] = [];
@@ -75,22 +72,27 @@ export class Saver implements AgentConsumer {
   constructor(
     instance: Pick<Instance, "path">,
     readonly env: Environment,
-    readonly isOn: () => boolean,
     readonly now: () => number = clock,
   ) {
     this.#folder = new WorkspaceFolder(dirname(instance.path));
     this.#run = runOf(instance.path);
   }
 
-  needsLooks(): boolean {
+  get hasWorkLeft(): boolean {
     return this.#tabs.length > 0 || this.#held.length > 0;
   }
 
-  async update(records: AgentRecord[], look: Look): Promise<void> {
+  async update(scene: Scene): Promise<void> {
+    const { look, config } = scene;
+    if (!config.restore.enabled) {
+      this.#tabs = [];
+      this.#held = [];
+      return;
+    }
     const table = new ProcessTable();
     if (this.#written === undefined) this.#takeOver(look, await table.load());
     await this.#followDirectories(look, table);
-    await this.#followAgents(records, look, table);
+    await this.#followAgents(scene, table);
     const hasLost = ({ paneIds, agents }: Snapshot): boolean =>
       paneIds.some((id) => !look.rows.has(id)) || agents.some(({ pid }) => !this.#agents.has(pid));
     const now = this.now();
@@ -103,7 +105,8 @@ export class Saver implements AgentConsumer {
 
     const all = [...this.#held.map(({ snapshot }) => snapshot), ...this.#tabs];
     await this.#write(all.filter((snapshot) => all.find(({ id }) => id === snapshot.id) === snapshot));
-    const isStillSaved = ({ pid }: Followed): boolean => all.some(({ agents }) => agents.some((a) => a.pid === pid));
+    const isStillSaved = ({ pid }: SavedProcess): boolean =>
+      all.some(({ agents }) => agents.some((a) => a.pid === pid));
     const ended = expired.flatMap(({ snapshot }) => snapshot.agents).filter((agent) => !isStillSaved(agent));
     for (const agent of ended.filter(({ saved }) => !saved.teammate)) await this.#noteEnded(agent);
   }
@@ -130,26 +133,34 @@ export class Saver implements AgentConsumer {
     }
   }
 
-  async #followAgents(records: AgentRecord[], { state, rows }: Look, table: ProcessTable): Promise<void> {
+  async #followAgents({ agents: records, kinds, look: { rows } }: Scene, table: ProcessTable): Promise<void> {
     // One that Ctrl-Z has stopped has no record, since it is not in front.
-    this.#agents = new Map([...this.#agents].filter(([pid, { pane }]) => rows.has(pane) && isAlive(pid)));
-    for (const pid of this.#describers.keys()) if (!isAlive(pid)) this.#describers.delete(pid);
+    const isThere = (pid: number): boolean => records.some((record) => record.pid === pid) || isAlive(pid);
+    this.#agents = new Map([...this.#agents].filter(([pid, { pane }]) => rows.has(pane) && isThere(pid)));
+    for (const pid of this.#describers.keys()) if (!isThere(pid)) this.#describers.delete(pid);
     // An agent behind ssh could come back only by running another program again.
-    for (const record of records.filter(({ pid, isHinted }) => !isHinted && isAlive(pid))) {
+    for (const record of records.filter(({ isHinted }) => !isHinted)) {
       const { pid } = record;
       const former = this.#agents.get(pid);
       let describer = this.#describers.get(pid);
-      if (!describer || describer.argv !== (invocationOf(pid)?.argv.join() ?? describer.argv)) {
-        describer = new Describer(record, this.env, await table.load(pid), describer ? undefined : former?.saved);
+      if (describer?.argv !== record.argv) {
+        if (!isAlive(pid)) continue;
+        describer = new Describer(
+          record,
+          kinds.find(({ name }) => name === record.kind)!,
+          this.env,
+          await table.load(pid),
+          describer ? undefined : former?.saved,
+        );
         this.#describers.set(pid, describer);
       }
-      const pane = allPlaces(state).find((place) => `%${place.pane.id}` === record.pane)?.pane;
-      if (!pane || !describer.isConversation) continue;
-      const directory = record.directory || former?.directory || this.#directories.get(pane.id)!.path;
-      const saved = await describer.describe(record, wasOpenedByUs(notesIn(pane.options), pid));
+      if (!describer.isConversation) continue;
+      const pane = Number(record.pane.slice(1));
+      const directory = record.directory || former?.directory || this.#directories.get(pane)!.path;
+      const saved = await describer.describe(record);
       // The agent in front goes last, where it wins over a stopped one in the same pane.
       this.#agents.delete(pid);
-      this.#agents.set(pid, { pid, pane: pane.id, directory, saved });
+      this.#agents.set(pid, { pid, pane, directory, saved });
     }
   }
 
@@ -192,7 +203,7 @@ export class Saver implements AgentConsumer {
    * Keeps an agent for `restore TITLE`, and marks it in the workspace that it came from. Without that, quitting every agent
    * that came back would leave that workspace to be offered again.
    */
-  async #noteEnded({ pid, directory, saved }: Followed): Promise<void> {
+  async #noteEnded({ pid, directory, saved }: SavedProcess): Promise<void> {
     await this.#folder.keepEnded({ directory, agent: saved }, Date.now() - GRACE);
     const isIt = ({ agent, restored }: SavedPane): boolean =>
       (restored?.run === this.#run && restored.pid === pid) ||

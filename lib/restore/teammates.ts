@@ -1,9 +1,10 @@
 // Finds a lost teammate's conversation. Only its transcript says which that is, and none of this is documented.
+import { SESSION_ID } from "../agents/arguments.ts";
+import type { Teammate } from "../agents/claude-code.ts";
+import { type Entry, ID } from "../agents/entry.ts";
 import { decode } from "../os/bytes.ts";
 import { attempt } from "../os/failure.ts";
 import { glob, stat } from "../os/paths.ts";
-import type { Teammate } from "../agents/claude-code.ts";
-import { ID, type ResumeEntry, SESSION_ID } from "../agents/arguments.ts";
 
 /** A teammate's name is on every message, so the start of a transcript is enough. */
 const HEAD = 256 * 1024;
@@ -20,7 +21,7 @@ function isBy(path: string, { name, team }: Teammate): boolean {
 
 /** The id of its latest transcript. `since` is when its WezTerm started, by `Date.now()`. */
 export function teammatesSession(
-  { transcript }: ResumeEntry,
+  { transcript }: Entry,
   home: string | undefined,
   teammate: Teammate,
   since: number,

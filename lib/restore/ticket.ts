@@ -1,13 +1,13 @@
 // The last step of resuming an agent, which runs at the prompt of its new shell. Only there is it known what the agent's
 // environment would be, once start-up files and hooks such as direnv's have run. `restore` leaves a ticket that says what to
 // start, and reads the answer from a file beside it.
+import { harmlessLine } from "../agents/text.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { exec } from "../os/exec.ts";
 import { Failure } from "../os/failure.ts";
 import { basename, readText, remove, searchPath, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { ownCommand } from "../os/self.ts";
-import { harmlessLine } from "../relay/envelope.ts";
 import { writeAtomically } from "../store/files.ts";
 import { type Accounts, changedVariables } from "./accounts.ts";
 

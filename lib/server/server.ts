@@ -164,9 +164,14 @@ export class Server {
     const others = namesIn(serverFolder(instance)).map(Number).filter((pid) => pid && pid !== this.#client.pid);
     await poll(() => !others.some((pid) => hasReader(wakePath(instance, pid))), { timeout: PREDECESSOR_TIMEOUT });
     for (const pid of others.filter((each) => !isAlive(each))) remove(`${serverFolder(instance)}/${pid}`);
-    const run = (duty: Duty): Promise<void> =>
-      duty(this.#watcher, this.#retirement.signal, (work) => this.#finish(work));
-    await Promise.all(this.duties.map((duty) => run(duty).catch((error) => this.report(error))));
+    const { signal } = this.#retirement;
+    // A duty returns only when the server retires. One that throws starts again.
+    await Promise.all(this.duties.map(async (duty) => {
+      while (!signal.aborted) {
+        await duty(this.#watcher, signal, (work) => this.#finish(work)).catch((error) => this.report(error));
+        await sleep(CHECK_INTERVAL, signal).catch(() => {});
+      }
+    }));
   }
 
   async #check(): Promise<void> {

@@ -15,6 +15,7 @@ export interface Frame {
 
 /** The bit of a frame's length that marks compressed fields. */
 const COMPRESSED = 1n << 63n;
+const BOOLEANS = [false, true];
 
 function encodeNumber(value: number): number[] {
   const bytes: number[] = [];
@@ -60,10 +61,16 @@ export class Fields {
   }
 
   number(): number {
-    const field = decodeNumber(this.body, this.#at);
-    if (!field) throw new Refused("WezTerm's answer ends too soon");
-    this.#at = field.end;
-    return Number(field.value);
+    for (let value = 0, weight = 1; this.#at < this.body.length; weight *= 0x80) {
+      const byte = this.body[this.#at++];
+      value += (byte & 0x7f) * weight;
+      if (byte < 0x80) return value;
+    }
+    throw new Refused("WezTerm's answer ends too soon");
+  }
+
+  bytes(count: number): Uint8Array {
+    return this.body.subarray(this.#at, this.#at += count);
   }
 
   numbers(count: number): number[] {
@@ -79,14 +86,34 @@ export class Fields {
 
   /** A boolean. One also comes before each field that may be left out. */
   flag(): boolean {
-    return this.oneOf([false, true]);
+    return this.oneOf(BOOLEANS);
   }
 
   /** A text and a list each start with their length. */
   text(): string {
-    const length = this.number();
-    this.#at += length;
-    return decode(this.body.subarray(this.#at - length, this.#at));
+    return decode(this.bytes(this.number()));
+  }
+
+  get offset(): number {
+    return this.#at;
+  }
+
+  /**
+   * Takes up to `most` texts of one byte, for as long as each is followed by the fields that have been read since `offset`.
+   * A screen has thousands of such cells, which would be slow to read field by field.
+   */
+  repeatsOf(offset: number, most: number): string {
+    const { body } = this;
+    const length = this.#at - offset;
+    const codes: number[] = [];
+    for (let at = this.#at; codes.length < most && body[at] === 1; at += 2 + length) {
+      let same = 0;
+      while (same < length && body[at + 2 + same] === body[offset + same]) same++;
+      if (same < length) break;
+      codes.push(body[at + 1]);
+    }
+    this.#at += codes.length * (2 + length);
+    return String.fromCharCode(...codes);
   }
 
   list<T>(readItem: () => T): T[] {

@@ -10,6 +10,11 @@ export function setVariable(name: string, value: string): string {
   return `\x1b]1337;SetUserVar=claude_wez_${name}=${encode(value).toBase64()}\x1b\\`;
 }
 
+/** Raises a desktop notification. A semicolon would end either part. */
+export function notification(heading: string, body: string): string {
+  return `\x1b]777;notify;${[heading, body].map((text) => text.replaceAll(";", "\uff1b")).join(";")}\x1b\\`;
+}
+
 /** False if the tty takes nothing now, as when Ctrl-S has stopped it. That is never waited for. */
 export async function tryToWrite(path: string | null, text: string): Promise<boolean> {
   if (text === "") return true;

@@ -1,9 +1,9 @@
 // The user's Lua, as far as it bears on the marks. It is read as text, and never run.
+import { readConfig } from "../../config/config.ts";
+import { modulePath, moduleState } from "../../install/lua-module.ts";
 import type { Client, Environment } from "../../os/client.ts";
 import { dirname, glob, readText, stat } from "../../os/paths.ts";
 import { home, xdgFolder } from "../../os/users.ts";
-import { readConfig } from "../../config/config.ts";
-import { modulePath, moduleState } from "../lua.ts";
 import { type Finding, note, ok } from "./finding.ts";
 
 const HANDLER = /\bon\s*\(\s*["']format-tab-title["']/;

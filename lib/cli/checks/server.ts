@@ -6,6 +6,8 @@ import type { Client } from "../../os/client.ts";
 import { findProcess } from "../../os/processes.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
+const START = "run claude-wez or claude-wez inbox; with the Lua module (claude-wez lua --install), WezTerm starts it";
+
 export function checkServer({ env }: Client): Finding[] {
   const socket = env.WEZTERM_UNIX_SOCKET;
   const launched = tmuxVariable(env)?.path;
@@ -22,7 +24,9 @@ export function checkServer({ env }: Client): Finding[] {
     ];
   }
   const noted = faults.length > 0 ? [note(`its last fault: ${faults.at(-1)}`, seeLog)] : [];
-  if (pid === undefined) return [ok("none is running; the next tmux call starts one"), ...noted];
+  if (pid === undefined) {
+    return [note("none is running, so nothing is being watched, marked or saved", START), ...noted];
+  }
   if (findProcess(pid)?.active) return [ok(`running, as process ${pid}`), ...noted];
   return [note(`process ${pid} is stopped`, "none needed: the next tmux call continues it"), ...noted];
 }

@@ -62,8 +62,8 @@ export function checkState({ env }: Client): Finding[] {
 
 export function checkRegistry({ env }: Client): Finding[] {
   try {
-    const { agents, path, warnings } = loadRegistry(env);
-    const names = agents.map(({ name }) => name).sort().join(", ");
+    const { kinds, path, warnings } = loadRegistry(env);
+    const names = kinds.map(({ name }) => name).sort().join(", ");
     return [ok(`${names} (${path ?? "built in"})`), ...warnings.map((warning) => note(warning, "edit that file"))];
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
@@ -73,7 +73,9 @@ export function checkRegistry({ env }: Client): Finding[] {
 
 export function checkConfig({ env }: Client): Finding[] {
   const { config, faults } = readConfig(env);
-  if (faults.length > 0) return faults.map((fault) => problem(fault, "correct that, or remove it to use the default"));
+  if (faults.length > 0) {
+    return faults.map((fault) => problem(fault, "correct that; until then the last good setting applies"));
+  }
   return [
     ok(`teams use the ${config.team.layout} layout (${stat(configPath(env)) ? configPath(env) : "no config.toml"})`),
   ];

@@ -1,10 +1,9 @@
+import { isInsideRealTmux, REMOTE_PAGE, remoteReason } from "../../launcher/environment.ts";
 import { callerFromEnvironment } from "../../mux/caller.ts";
 import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { findWezTerm, versionOf, WezTerm } from "../../wezterm/cli.ts";
 import { discoverSocket } from "../../wezterm/discover.ts";
-import { isInsideRealTmux } from "../../launcher/environment.ts";
-import { REMOTE_PAGE, remoteReason } from "../remote.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
 async function checkSocket(client: Client): Promise<Finding> {

@@ -22,7 +22,7 @@ export const SHELLENV = {
   eval "$(claude-wez shellenv)"        bash and zsh
   claude-wez shellenv fish | source    fish
 Outside WezTerm, and inside real tmux, it prints nothing.`,
-  flags: { shell: { value: "SHELL", choices: COMPLETING_SHELLS, about: "the same as naming the shell" } },
+  flags: {},
 } as const satisfies Usage;
 
 export const TMUX = {

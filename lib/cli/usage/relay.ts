@@ -102,20 +102,20 @@ export const REPLY = {
   operands: "ID [- | TEXT...]",
   summary: "answers the request with that id",
   details: ABOUT_MESSAGES,
-  flags: { timeout: timeout(DELIVERY_TIMEOUT), file, registry },
+  flags: { timeout: timeout(DELIVERY_TIMEOUT), file },
 } as const satisfies Usage;
 
 export const LOG = {
   command: "claude-wez relay log",
   operands: "[ID]",
   summary: `shows the messages of the last ${KEPT_DAYS} days, delivered or not`,
-  flags: { json, registry },
+  flags: { json },
 } as const satisfies Usage;
 
 export const SKILL = {
   command: "claude-wez relay skill",
   summary: "prints the skill that teaches Claude Code and Codex all this",
-  flags: { install: { about: "install it for both" }, registry },
+  flags: { install: { about: "install it for both" } },
 } as const satisfies Usage;
 
 export const RELAY = {

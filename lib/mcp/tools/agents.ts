@@ -1,27 +1,26 @@
 // The relay's tools. They work for an agent whose sandbox can't reach the terminal, since the server runs outside it.
-import { Failure } from "../../os/failure.ts";
-import { clock } from "../../os/wait.ts";
-import type { Agent } from "../../agents/kind.ts";
-import * as exchange from "../../relay/exchange.ts";
-import { DELIVERY_TIMEOUT, type Outcome, REPLY_TIMEOUT } from "../../relay/exchange.ts";
-import { GOALS, WAIT_TIMEOUT } from "../../relay/follow.ts";
 import { STATES } from "../../agents/judge.ts";
-import { jump } from "../../marks/jump.ts";
-import { bodyOf } from "../../relay/log.ts";
-import * as names from "../../relay/names.ts";
+import { AgentList } from "../../agents/list.ts";
+import { listingOf } from "../../agents/record.ts";
 import { loadRegistry } from "../../agents/registry.ts";
-import * as roster from "../../agents/tracker.ts";
-import * as start from "../../relay/start.ts";
+import { jump } from "../../marks/jump.ts";
+import { Failure } from "../../os/failure.ts";
+import { othersIn, survey } from "../../relay/caller.ts";
+import { DELIVERY_TIMEOUT, type Outcome, REPLY_TIMEOUT } from "../../relay/exchange.ts";
+import { GOALS, WAIT_TIMEOUT, waitForAgent as awaitAgent } from "../../relay/follow.ts";
+import { bodyOf } from "../../relay/log.ts";
 import { stopAgents, stopReport } from "../../relay/stop.ts";
-import { describe } from "../../relay/survey.ts";
-import * as wait from "../../relay/wait.ts";
 import { z } from "../sdk.ts";
 import { pretty, timeoutArgument, type Tool, tool, type ToolCall } from "../tool.ts";
+import * as exchange from "../../relay/exchange.ts";
+import * as names from "../../relay/names.ts";
+import * as start from "../../relay/start.ts";
 
 const A_NAME = "An agent's nickname, its kind (such as codex), its pane's id or its title";
 
-function agentsOf({ client, registry }: ToolCall): Agent[] {
-  return loadRegistry(client.env, registry).agents;
+async function listOf(call: ToolCall): Promise<AgentList> {
+  const registry = loadRegistry(call.client.env, call.registry);
+  return new AgentList(await call.connection(), registry, call.progress);
 }
 
 export const listAgents: Tool = tool({
@@ -49,7 +48,7 @@ export const listAgents: Tool = tool({
     })),
   },
   async run(_args, call) {
-    const agents = (await roster.listAgents(await call.connection(), agentsOf(call))).map(roster.listingOf);
+    const agents = othersIn(await survey(await listOf(call))).map(listingOf);
     return { text: pretty(agents), data: { agents } };
   },
 });
@@ -74,7 +73,7 @@ export const startAgent: Tool = tool({
   async run({ kind, name, args, cwd, directory, tab, timeout = start.START_TIMEOUT }, call) {
     const place = { directory: cwd ?? directory, inTab: tab };
     const request = { kind, nickname: name, args, ...place, timeout, signal: call.signal, notice: call.progress };
-    const pane = await start.startAgent(await call.connection(), agentsOf(call), request).finally(call.listChanged);
+    const pane = await start.startAgent(await listOf(call), request).finally(call.listChanged);
     return { text: `${name ?? kind} is ready in ${pane}.`, data: { pane } };
   },
 });
@@ -91,8 +90,8 @@ export const waitForAgent: Tool = tool({
   },
   output: { pane: z.string(), state: z.enum(GOALS) },
   async run({ agent, until = ["ready" as const], timeout = WAIT_TIMEOUT }, call) {
-    const request = { name: agent, until, timeout, signal: call.signal, notice: call.progress };
-    const data = await wait.waitForAgent(await call.connection(), agentsOf(call), request);
+    const waiting = { timeout, signal: call.signal, notice: call.progress };
+    const data = await awaitAgent(await listOf(call), agent, until, waiting);
     return { text: `${agent} is ${data.state}.`, data };
   },
 });
@@ -109,9 +108,9 @@ export const stopAgent: Tool = tool({
   output: { panes: z.array(z.string()) },
   async run({ agents = [], orphans = false }, call) {
     if (agents.length === 0 && !orphans) throw new Failure("give agents, or orphans: true");
-    const stopped = await stopAgents(await call.connection(), agentsOf(call), agents, orphans);
+    const stopped = await stopAgents(await listOf(call), agents, orphans);
     const text = stopped.map(stopReport).join("\n") || "No teammate has lost its lead.";
-    return { text, data: { panes: stopped.map(({ pane }) => pane.id) } };
+    return { text, data: { panes: stopped.map(({ pane }) => pane) } };
   },
 });
 
@@ -126,8 +125,8 @@ export const nameAgent: Tool = tool({
   },
   output: { pane: z.string() },
   async run({ name, paneId }, call) {
-    const { pane } = await names.nameAgent(await call.connection(), agentsOf(call), paneId, name);
-    return { text: `The agent in ${pane.id} ${name ? `is now ${name}` : "has no nickname"}.`, data: { pane: pane.id } };
+    const pane = await names.nameAgent(await listOf(call), paneId, name);
+    return { text: `The agent in ${pane} ${name ? `is now ${name}` : "has no nickname"}.`, data: { pane } };
   },
 });
 
@@ -139,8 +138,8 @@ export const jumpToAgent: Tool = tool({
   input: { agent: z.string().optional().describe(`${A_NAME}. By default, the next that is waiting for the user.`) },
   output: { pane: z.string() },
   async run({ agent }, call) {
-    const found = await jump(await call.connection(), agentsOf(call), agent);
-    return { text: `Went to ${describe(found)}.`, data: { pane: found.pane.id } };
+    const { id } = await jump(await listOf(call), agent);
+    return { text: `Went to the agent in ${id}.`, data: { pane: id } };
   },
 });
 
@@ -185,7 +184,7 @@ export const askAgent: Tool = tool({
   async run({ message, to, wait = true, timeout = wait ? REPLY_TIMEOUT : DELIVERY_TIMEOUT }, call) {
     const receivers = exchange.splitNames(to === undefined ? [] : [to]);
     const request = { body: message, to: receivers, wait, timeout, signal: call.signal, notice: call.progress };
-    const outcomes = await exchange.send(await call.connection(), agentsOf(call), request);
+    const outcomes = await exchange.send(await listOf(call), request);
     const answers = outcomes.map(answerOf);
     if (answers.every(({ error }) => error)) throw new Failure(answers.map(({ error }) => error).join("\n"));
     const waited = wait ? timeout : undefined;
@@ -208,7 +207,7 @@ export const reply: Tool = tool({
   },
   output: { id: z.string(), status: z.enum(["delivered", "stored"]) },
   async run({ id, message, timeout = DELIVERY_TIMEOUT }, { client, signal }) {
-    const answer = await exchange.reply(client, id, message, { deadline: clock() + timeout * 1000, signal });
+    const answer = await exchange.reply(client, id, message, { timeout, signal });
     return { text: exchange.outcomeOf(answer), data: { id, status: answer.status } };
   },
 });

@@ -1,7 +1,7 @@
 // What a pane's shell is given to run. The command is data in a file that the shell sources, and is never typed, so no
 // quote, heredoc or comment in it can swallow the lines that report its end.
+import { harmless } from "../../agents/text.ts";
 import { quote } from "../../os/quote.ts";
-import { harmless } from "../../relay/envelope.ts";
 import type { Dialect } from "./shell.ts";
 
 /** How much of a command the pane shows. */

@@ -86,6 +86,11 @@ async function awaitChange(call: Call, [former]: string[], watcher?: Watcher): P
   }
 }
 
+/** lib/agents/list.ts describes this request. Only the server has an answer. */
+async function printAgents(call: Call, [request]: string[], watcher?: Watcher): Promise<void> {
+  call.write(await watcher?.answerAboutAgents?.(request) ?? "");
+}
+
 export const REQUESTS: Map<string, (call: Call, args: string[], watcher?: Watcher) => Promise<void>> = new Map([
   ["--pane-exited", paneExited],
   ["--launch", launch],
@@ -93,6 +98,7 @@ export const REQUESTS: Map<string, (call: Call, args: string[], watcher?: Watche
   ["--focused", printFocused],
   ["--beside-team", splitBesideTeam],
   ["--open-tab", openUsersTab],
+  ["--agents", printAgents],
   ["--changed", awaitChange],
   ["--terminal", serveTerminal],
 ]);

@@ -27,10 +27,12 @@ export interface Look {
   state: State;
   /** The last listing, by our ids for the panes. */
   rows: ReadonlyMap<number, WezPane>;
+  /** When that listing began, by `clock`. */
+  listed: number;
 }
 
 /** What a consumer needs at present, besides a look at each change of the state. */
-export interface Wish {
+export interface Needs {
   /** The most milliseconds between two looks. */
   interval?: number;
   needsListing?: boolean;
@@ -43,7 +45,9 @@ function needsListing(state: State): boolean {
 }
 
 export class Watcher {
-  readonly #wishes = new Set<() => Wish>();
+  /** The server's list of agents puts its answer to `--agents` here. */
+  answerAboutAgents?: (request: string) => Promise<string>;
+  readonly #needs = new Set<() => Needs>();
   /** The consumers that are waiting for the next look. */
   readonly #waiting = new Set<() => void>();
   #look?: Look;
@@ -66,13 +70,19 @@ export class Watcher {
     this.#schedule();
   }
 
+  /** Has the next listing made as soon as any that is under way has ended. */
+  listSoon(): void {
+    this.#nextListing = 0;
+    this.#schedule();
+  }
+
   /** Gives each look until the signal is aborted. A consumer that is slow gets only the latest. */
-  async *looks(signal: AbortSignal, wish: () => Wish = () => ({})): AsyncGenerator<Look, undefined> {
+  async *looks(signal: AbortSignal, needs: () => Needs = () => ({})): AsyncGenerator<Look, undefined> {
     let given: Look | undefined;
     let resume = (): void => {};
     const stop = (): void => resume();
     signal.addEventListener("abort", stop);
-    this.#wishes.add(wish);
+    this.#needs.add(needs);
     try {
       while (!signal.aborted) {
         this.#schedule();
@@ -82,12 +92,12 @@ export class Watcher {
       }
     } finally {
       signal.removeEventListener("abort", stop);
-      this.#wishes.delete(wish);
+      this.#needs.delete(needs);
     }
   }
 
   #wantsListing(state: State | undefined): boolean {
-    return !state || needsListing(state) || [...this.#wishes].some((wish) => wish().needsListing);
+    return !state || needsListing(state) || [...this.#needs].some((needs) => needs().needsListing);
   }
 
   #schedule(): void {
@@ -96,9 +106,9 @@ export class Watcher {
     const due = Math.min(
       this.#woken + WAKE_DELAY,
       this.#wantsListing(this.#look?.state) ? this.#nextListing : Infinity,
-      ...[...this.#wishes].map((wish) => this.#lastLook + (wish().interval ?? Infinity)),
+      ...[...this.#needs].map((needs) => this.#lastLook + (needs().interval ?? Infinity)),
     );
-    if (this.#wishes.size > 0 && due < Infinity) this.#timer = after(due - clock(), () => this.#turn());
+    if (this.#needs.size > 0 && due < Infinity) this.#timer = after(due - clock(), () => this.#turn());
   }
 
   async #turn(): Promise<void> {
@@ -120,9 +130,13 @@ export class Watcher {
     if (!isDue && stamp === this.#stamp) return undefined;
     this.#stamp = stamp;
     const call = new Call(this.instance, {}, this.client);
+    const listed = this.#lastLook;
+    if (isDue) this.#nextListing = Infinity;
     try {
       return await call.transact(async (tx) => {
-        if (!isDue || !this.#wantsListing(tx.state)) return { state: tx.state, rows: this.#look?.rows ?? new Map() };
+        if (!isDue || !this.#wantsListing(tx.state)) {
+          return { rows: new Map(), listed: 0, ...this.#look, state: tx.state };
+        }
         await tx.list();
         await observe(call, tx);
         await paint(call, tx);
@@ -131,10 +145,12 @@ export class Watcher {
           const row = await tx.rowOf(pane);
           if (row) rows.set(pane.id, row);
         }
-        return { state: tx.state, rows };
+        return { state: tx.state, rows, listed };
       });
     } finally {
-      if (isDue) this.#nextListing = Math.max(this.#lastLook + LISTING_INTERVAL, clock() + REST);
+      if (this.#nextListing === Infinity) {
+        this.#nextListing = Math.max(this.#lastLook + LISTING_INTERVAL, clock() + REST);
+      }
     }
   }
 }

@@ -1,4 +1,4 @@
-// Finds the programs that are in front in a WezTerm's panes, without asking WezTerm.
+// Finds the programs that run in a WezTerm's panes, without asking WezTerm.
 import { isMac } from "../os/libc.ts";
 import { namesIn, stat } from "../os/paths.ts";
 import { ProcessTable } from "../os/processes.ts";
@@ -9,6 +9,8 @@ import { hintOf, namesOf, showsNoAgent } from "../agents/detect.ts";
 const MTIME_GRAIN = 9000;
 /** The process table is read this often even if no terminal has printed. */
 const REREAD_AFTER = 30_000;
+/** A burst of calls brings a burst of looks. */
+const REREAD_SOONEST = 1500;
 
 /** The modification time of every terminal on this machine. A new pane's tty is not known until WezTerm is listed. */
 function outputTimes(): number[] {
@@ -24,7 +26,7 @@ export interface Program {
   hint?: string;
 }
 
-export class ForegroundPrograms {
+export class PanePrograms {
   /** The processes that start the panes' programs, which is WezTerm's own unless it is in a sandbox. */
   readonly #parents = new Set<number>();
   #last?: { time: number; output: string; programs: Program[] };
@@ -35,7 +37,7 @@ export class ForegroundPrograms {
     const output = [...times, ...ttys].join();
     const last = this.#last;
     const isQuiet = last?.output === output && last.time - Math.max(...times) > MTIME_GRAIN;
-    if (isQuiet && ageOf(last.time) < REREAD_AFTER) return last.programs;
+    if (last && ageOf(last.time) < (isQuiet ? REREAD_AFTER : REREAD_SOONEST)) return last.programs;
     this.#last = { time: Date.now(), output, programs: await this.#read(ttys) };
     return this.#last.programs;
   }
@@ -47,11 +49,10 @@ export class ForegroundPrograms {
       if (parent !== undefined) this.#parents.add(parent);
     }
     const isInPane = (pid: number): boolean => table.ancestry(pid).some(({ parent }) => this.#parents.has(parent));
-    const inFront = table.all().filter(({ pid, group, foreground }) => group === foreground && isInPane(pid));
-    return inFront.flatMap(({ pid }) => {
+    return table.all().filter(({ pid }) => isInPane(pid)).flatMap(({ pid }) => {
       const argv = table.arguments(pid);
       const names = namesOf(argv);
-      return showsNoAgent(argv, names) ? [] : [{ names, hint: hintOf(pid) }];
+      return showsNoAgent(argv, names) ? [] : [{ names, hint: hintOf(pid, argv) }];
     });
   }
 }

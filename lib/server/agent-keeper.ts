@@ -1,0 +1,183 @@
+// Makes the list of agents from each of the watcher's listings, answers callers' requests for it, and passes it on to its
+// consumers. A consumer that is slow, or fails, holds up no other.
+import type { Consumer, Scene } from "../agents/consumer.ts";
+import { mayBeAgent } from "../agents/detect.ts";
+import type { ListAnswer, ListRequest } from "../agents/list.ts";
+import { type NotedPane, notesIn } from "../agents/notes.ts";
+import { limitPatternsTo } from "../agents/pattern.ts";
+import { lastGoodRegistry, type Registry } from "../agents/registry.ts";
+import { Tracker } from "../agents/tracker.ts";
+import { type Config, readConfig } from "../config/config.ts";
+import { settingsStamp } from "../config/paths.ts";
+import { WezTermConnection } from "../connection/on-wezterm.ts";
+import { PaneMarks } from "../marks/panes.ts";
+import { TabMarks } from "../marks/tabs.ts";
+import { allPlaces, type Place } from "../mux/model/state.ts";
+import { clock, within } from "../os/wait.ts";
+import { Saver } from "../restore/saver.ts";
+import type { Look, Watcher } from "../tmux/watcher/watcher.ts";
+import { WezTerm } from "../wezterm/cli.ts";
+import type { WezClient, WezPane } from "../wezterm/listing.ts";
+import type { Program } from "./pane-programs.ts";
+import { readScreens } from "./screens.ts";
+
+/** It goes on watching for this long after it last had a reason to. */
+const LINGER = 3000;
+/** Calls wait while one of the user's patterns is matched. */
+const PATTERN_TIME_LIMIT = 100;
+/** How long a request waits for a fresh look from a WezTerm that is slow, and for a change. */
+const LOOK_TIMEOUT = 2000;
+const CHANGE_TIMEOUT = 5000;
+
+function notedPane({ session, window, pane }: Place, row: WezPane): NotedPane {
+  return {
+    ...{
+      id: `%${pane.id}`,
+      window: `@${window.id}`,
+      session: `$${session.id}`,
+      tty: row.tty_name ?? "",
+      title: row.title,
+    },
+    ...{ width: row.size.cols, height: row.size.rows, cursorX: row.cursor_x, cursorY: row.cursor_y },
+    ...{ dead: pane.dead !== undefined, inputOff: pane.inputOff === true, inMode: false, ...notesIn(pane.options) },
+  };
+}
+
+/** Feeds a consumer one scene at a time. If it falls behind it gets the latest, with every event that it has missed. */
+class Feed {
+  #waiting?: Scene;
+  #running?: Promise<void>;
+
+  constructor(readonly consumer: Consumer, readonly report: (error: unknown) => void) {}
+
+  give(scene: Scene): Promise<void> {
+    this.#waiting = { ...scene, events: [...this.#waiting?.events ?? [], ...scene.events] };
+    return this.#running ??= this.#run().finally(() => this.#running = undefined);
+  }
+
+  async #run(): Promise<void> {
+    for (let scene; (scene = this.#waiting);) {
+      this.#waiting = undefined;
+      await this.consumer.update(scene).catch(this.report);
+    }
+  }
+}
+
+export class AgentKeeper {
+  readonly #wezterm: WezTerm;
+  readonly #tracker: Tracker;
+  readonly #feeds: Feed[];
+  #settings?: { stamp: string; config: Config; registry: Registry };
+  #scene?: Scene;
+  /** The list as a caller gets it, and when the listing that it was made from began. */
+  #list?: { answer: ListAnswer; text: string; time: number };
+  #changes = 0;
+  #listed = Promise.withResolvers<void>();
+  /** These two are times, by `clock`. */
+  #watchUntil = 0;
+  #asked = 0;
+
+  constructor(readonly watcher: Watcher, readonly signal: AbortSignal) {
+    const { instance, client } = watcher;
+    limitPatternsTo(PATTERN_TIME_LIMIT);
+    this.#wezterm = new WezTerm(instance.socket, client, instance.shortcuts);
+    this.#tracker = new Tracker(new WezTermConnection(client, instance, false), true);
+    const consumers = [
+      new PaneMarks(this.#tracker.panes),
+      new TabMarks(instance, this.#wezterm),
+      new Saver(instance, client.env),
+    ];
+    this.#feeds = consumers.map((consumer) => new Feed(consumer, watcher.report));
+  }
+
+  /** The settings as they are now. A fault in either file leaves the last good ones. */
+  get settings(): { stamp: string; config: Config; registry: Registry } {
+    const { env } = this.watcher.client;
+    const stamp = settingsStamp(env);
+    if (stamp === this.#settings?.stamp) return this.#settings;
+    return this.#settings = { stamp, config: readConfig(env).config, registry: lastGoodRegistry(env) };
+  }
+
+  /** Whether the settings ask for agents to be watched even while no caller does. */
+  get #isWanted(): boolean {
+    return this.settings.config.marks.enabled || this.settings.config.restore.enabled;
+  }
+
+  get isWatching(): boolean {
+    return clock() < this.#watchUntil || this.#watchUntil > (this.#list?.time ?? 0) ||
+      this.#feeds.some(({ consumer }) => consumer.hasWorkLeft);
+  }
+
+  mayFindAgent(programs: Program[]): boolean {
+    const { kinds } = this.settings.registry;
+    return this.#isWanted && programs.some(({ names, hint }) => hint !== undefined || mayBeAgent(kinds, names));
+  }
+
+  wake(): void {
+    this.#watchUntil = clock() + LINGER;
+  }
+
+  /** Answers `--agents`. The text is empty if the caller is to make its own list. */
+  async answer(json: string): Promise<string> {
+    const { registry, after, timeout = CHANGE_TIMEOUT }: ListRequest = JSON.parse(json);
+    if (registry !== this.settings.registry.path) return "";
+    const start = clock();
+    if (after === undefined) this.#asked = start;
+    const isAnswer = (): boolean =>
+      after === undefined ? (this.#list?.time ?? 0) >= start : this.#list?.answer.number !== after;
+    const deadline = start + (after === undefined ? LOOK_TIMEOUT : timeout);
+    const wasWatching = this.isWatching;
+    this.wake();
+    if (after === undefined || !wasWatching) this.watcher.listSoon();
+    while (!isAnswer() && clock() < deadline && !this.signal.aborted) {
+      await within(Math.min(deadline - clock(), LOOK_TIMEOUT), this.#listed.promise);
+      this.wake();
+    }
+    return this.#list && (wasWatching || isAnswer()) ? JSON.stringify(this.#list.answer) : "";
+  }
+
+  async update(look: Look): Promise<void> {
+    if (look.rows === this.#scene?.look.rows) return;
+    const { config, registry: { kinds } } = this.settings;
+    const places = allPlaces(look.state).filter(({ pane }) => look.rows.has(pane.id));
+    const rows = new Map(places.map(({ pane }) => [`%${pane.id}`, look.rows.get(pane.id)!]));
+    let guis: WezClient[] = [];
+    let focused: WezPane[] = [];
+    const inSight = async (): Promise<string[]> => {
+      guis = (await this.#wezterm.clients()).filter(({ focused_pane_id }) => focused_pane_id !== null);
+      focused = [...rows.values()].filter((row) => guis.some((gui) => gui.focused_pane_id === row.pane_id));
+      const isBeside = (row: WezPane): boolean => focused.some((each) => each.tab_id === row.tab_id && !each.is_zoomed);
+      return [...rows].flatMap(([id, row]) => focused.includes(row) || isBeside(row) ? [id] : []);
+    };
+    const update = await this.#tracker.look({
+      panes: places.map((place) => notedPane(place, look.rows.get(place.pane.id)!)),
+      screens: (ids) => readScreens(this.#wezterm, new Map(ids.map((id) => [id, rows.get(id)!.pane_id]))),
+      inSight,
+      isThorough: this.#asked > (this.#list?.time ?? 0),
+    }, kinds);
+
+    if (update.agents.length > 0 && this.#isWanted) this.wake();
+    this.#scene = { ...update, look, rows, guis, focused, config, kinds };
+    for (const feed of this.#feeds) feed.give(this.#scene);
+    const text = JSON.stringify([update.agents, update.faults]);
+    if (text !== this.#list?.text) this.#changes++;
+    const answer = {
+      agents: update.agents,
+      faults: update.faults,
+      number: `${this.watcher.client.pid}.${this.#changes}`,
+    };
+    this.#list = { answer, text, time: look.listed };
+    this.#listed.resolve();
+    this.#listed = Promise.withResolvers();
+  }
+
+  /** Takes every mark off, and saves nothing more. */
+  async stop(): Promise<void> {
+    this.#listed.resolve();
+    const scene = this.#scene;
+    if (!scene || scene.agents.length === 0) return;
+    const { marks, restore } = scene.config;
+    const config = { ...scene.config, marks: { ...marks, enabled: false }, restore: { ...restore, enabled: false } };
+    await Promise.all(this.#feeds.map((feed) => feed.give({ ...scene, events: [], config })));
+  }
+}
