@@ -29,7 +29,7 @@ const SETTLING = 1500;
 /** A pane is read this often even if it seems unchanged. */
 const REREAD_AFTER = 30_000;
 /** An agent that works or asks redraws all the time. While nothing else about it changes, it is read only this often. */
-const ANIMATED_REREAD = 5000;
+const ANIMATED_REREAD = 10_000;
 /** How long an agent goes unread after a pattern was too slow on it. */
 const REST_AFTER_FAULT = 5000;
 const PUBLISHED_STATES: Record<string, State> = { idle: "ready", shell: "ready", busy: "busy", waiting: "asking" };

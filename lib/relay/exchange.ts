@@ -13,7 +13,7 @@ import { tooLarge } from "../os/streams.ts";
 import { clock, poll, sleep } from "../os/wait.ts";
 import { type Survey, survey } from "./caller.ts";
 import { deliver, undelivered } from "./deliver.ts";
-import { AgentGone, Follower, screenNote, type Waiting } from "./follow.ts";
+import { AgentGone, Follower, type Waiting } from "./follow.ts";
 import { markMessage, MAX_MESSAGE, type Message, readThread, storeReply, storeRequest, tryWaitLock } from "./log.ts";
 import { type Chooser, findAgent, findKind } from "./names.ts";
 
@@ -88,7 +88,7 @@ async function awaitReply(follower: Follower, request: Message): Promise<Message
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const trouble = error instanceof AgentGone ? `${error.message}, without replying to ${request.id}` : error.message;
-    throw new Failure(trouble + await screenNote(list.connection, request.to.pane!));
+    throw new Failure(trouble + await follower.screenNote());
   }
 }
 

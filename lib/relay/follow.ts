@@ -50,6 +50,8 @@ export class Follower implements Disposable {
   readonly #stop = new AbortController();
   #agent: AgentRecord;
   #ending?: unknown;
+  /** The end of its screen at its last change, for when its pane has closed. */
+  #lastNote = "";
 
   constructor(readonly list: AgentList, agent: AgentRecord, readonly waiting: Waiting) {
     this.who = describe(agent);
@@ -65,6 +67,10 @@ export class Follower implements Disposable {
     return this.#agent;
   }
 
+  async screenNote(): Promise<string> {
+    return this.#lastNote = await screenNote(this.list.connection, this.#agent.pane) || this.#lastNote;
+  }
+
   #tell({ state, pane }: AgentRecord): void {
     const asks = `is asking its user something; to answer it, run: claude-wez relay jump ${pane}`;
     this.waiting.notice?.(`${this.who} ${state === "asking" ? asks : "is no longer asking"}`);
@@ -77,6 +83,7 @@ export class Follower implements Disposable {
       const now = agents.find(({ pid, pane }) => pid === former.pid && pane === former.pane);
       if (!now && !isAlive(former.pid)) throw new AgentGone(`${this.who} has gone: it has exited`);
       this.#agent = now ?? { ...former, state: "busy", reason: "is not in front", rule: "not-in-front" };
+      if (this.#agent.state !== former.state) await this.screenNote();
       if ((this.#agent.state === "asking") !== (former.state === "asking")) this.#tell(this.#agent);
     }
   }
@@ -99,7 +106,7 @@ export class Follower implements Disposable {
     } catch (error) {
       if (!(error instanceof AgentGone)) throw error;
       if (goals.includes("gone")) return "gone";
-      throw new AgentGone(error.message + await screenNote(this.list.connection, this.#agent.pane));
+      throw new AgentGone(error.message + await this.screenNote());
     }
   }
 

@@ -55,7 +55,7 @@ testOnWezTerm("a reply is not typed to another project's agent that has taken th
   const blog = await startAgent(wez, "codex", { project: "blog", pane: shop.pane });
   assert.match((await relay(wez, ["reply", id, "because"])).stderr, /is not the one that asked/);
   assert.deepEqual(blog.prompts(), []);
-}, { needs: TEST_ALL });
+});
 
 testOnBoth("of two starts with one name, one fails", async (terminal) => {
   setCommand(terminal, "codex", scriptedAgent(terminal, "codex").command);

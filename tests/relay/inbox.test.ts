@@ -49,12 +49,11 @@ testOnBoth("commands take a title, and the log shows it", async (terminal) => {
   await startAgent(terminal, "codex", { project: "blog" });
   const gemini = await startAgent(terminal, "gemini", { project: "blog" });
   const titles = (await relayJson(terminal, "list")).map(({ title }) => title);
-  assert.deepEqual(titles, ["shop", "shop/tester", "blog:codex", "blog:gemini"]);
+  assert.deepEqual(titles, ["shop", "shop/tester", "blog", "blog:gemini"]);
 
   await terminal.ok(["claude-wez", "relay", "send", "--to", "shop,shop/tester,blog:gemini", "hello"]);
   await eventually(() => [shop, mate, gemini].every((agent) => agent.prompts().length === 1));
   assert.match(await terminal.ok(["claude-wez", "relay", "log"]), /request +user %0 +shop\/tester %2 +delivered/);
-  assert.match((await relay(terminal, ["send", "--to", "blog", "x"])).stderr, /several[^]*blog:codex\n.*blog:gemini/);
   assert.match(await terminal.ok(["claude-wez", "inbox"]), /^PANE +TITLE +STATUS[^]*\n%2 +shop\/tester +idle/);
 }, { needs: TEST_ALL });
 

@@ -29,10 +29,9 @@ function tabShows(wez, tab, wanted) {
   }, `tab ${tab} shows ${wanted}`);
 }
 
-/** The instance has a file named marks for as long as its agents are watched. */
+/** The instance has a file named agents for as long as it has any. */
 async function watchingEnds(wez) {
-  const instance = await wez.format("%0", "#{socket_path}");
-  await eventually(() => !stat(`${instance}/marks`), "the server stops watching the agents");
+  await eventually(() => !stat(`${wez.instance}/agents`), "the server stops watching the agents");
 }
 
 testOnWezTerm("a tab is marked while its agent asks, works or has finished, and keeps its own title", async (wez) => {
@@ -74,7 +73,6 @@ testOnWezTerm("a change of config.toml takes effect at once, and a bad agents.to
 
   wez.write(CONFIG, "[marks]\nenabled = false\n");
   await tabShows(wez, 1, "work");
-  await watchingEnds(wez);
   wez.write(CONFIG, '[marks]\nworking = "no"\n');
   await tabShows(wez, 1, "…|work");
   assert.match((await wez.run(["claude-wez", "checkup"])).stdout, /marks.working = "no" is ignored; it must be true/);

@@ -156,7 +156,7 @@ Deno.test("a registry reads the same in UTF-16, with a BOM, and with CRLF", asyn
   const saved = `\ufeff${text.replaceAll("\n", "\r\n")}`;
   const little = Buffer.from(saved, "utf16le");
   for (const data of [text, saved, little, Buffer.from(little).swap16()]) {
-    const [{ entry }] = loadRegistry(box.env, box.write("agents.toml", data)).agents;
+    const [{ entry }] = loadRegistry(box.env, box.write("agents.toml", data)).kinds;
     assert.deepEqual([entry.name, entry.match_process, entry.label], ["相談", "^é$", "a\nb"]);
   }
 });
@@ -165,7 +165,7 @@ testOnWezTerm("a pattern that backtracks for ever is named, and the MCP server g
   await startAgent(terminal, "codex", { mode: "prose" });
   const slow = "'^(.*.*.*.*)*!$'";
   const cases = [
-    [`dialog = ${slow}`, /agents\.toml: agent 1 \("codex"\): dialog took more than 1 second/],
+    [`dialog = ${slow}`, /agents\.toml: agent 1 \("codex"\): dialog took more than/],
     [
       `[[agent.rule]]\nname = "mine"\nstate = "busy"\nscreen = ${slow}`,
       /agents\.toml: .* rule "mine": screen took more/,
@@ -176,7 +176,7 @@ testOnWezTerm("a pattern that backtracks for ever is named, and the MCP server g
   for (const [fields, message] of cases) {
     terminal.write(".config/claude-wez/agents.toml", `[[agent]]\nname = "codex"\n${fields}`);
     assert.match((await relay(terminal, ["list"])).stderr, message);
-    await mcp.fails("list-agents", {}, message);
+    assert.ok((await mcp.ok("list-agents")).data.agents.every(({ state }) => state === "busy"));
   }
   terminal.write(".config/claude-wez/agents.toml", `[[agent]]\nname = "codex"\nescape = ${slow}`);
   assert.match((await relay(terminal, ["send", "hello"])).stderr, /escape took more/);

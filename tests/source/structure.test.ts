@@ -8,10 +8,16 @@ import { commandTable } from "../../tools/docs.ts";
 
 const LAYERS = [
   "cli",
+  "install",
+  "launcher",
   "server",
+  "inbox",
   "mcp",
   "restore",
+  "marks",
   "relay",
+  "agents",
+  "config",
   "connection",
   "tmux",
   "mux",
@@ -36,7 +42,8 @@ Deno.test("imports point down the layers, never up", async () => {
 });
 
 Deno.test("nothing below the entry points learns about the caller from Deno", async () => {
-  const isEntryPoint = (path) => /^(main\.ts|lib\/(cli\/|tmux\/entry\.ts|os\/own-client\.ts))/.test(path);
+  const isEntryPoint = (path) =>
+    /^(main\.ts|lib\/(cli\/|install\/|launcher\/|inbox\/live\.ts|tmux\/entry\.ts|os\/own-client\.ts))/.test(path);
   const asksDeno =
     /Deno\.(env|cwd|pid|ppid|stdin|stdout|stderr)\b|\bprocess\.(env|cwd|stdin|stdout|stderr)\b|own-client\.ts|= Deno;/;
   const paths = (await modulesOf("main.ts")).flatMap(({ local = "" }) =>

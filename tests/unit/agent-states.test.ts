@@ -7,7 +7,7 @@ import { assert } from "../support/assert.ts";
 import { KINDS, recordedScreens } from "../support/screens.ts";
 
 const NO_HOME = { HOME: "/nonexistent" };
-const BUILT_IN = loadRegistry(NO_HOME).agents;
+const BUILT_IN = loadRegistry(NO_HOME).kinds;
 
 function screenOf(kind, name, width = 120) {
   return recordedScreens(kind).find((screen) => screen.name === name && screen.width === width);
@@ -115,7 +115,7 @@ Deno.test("a user's dialog or busy replaces the built-in rules, and a user's rul
   const file = cleanUp.adopt(Deno.makeTempFileSync(), Deno.removeSync);
   const ruleFor = (fields, name) => {
     Deno.writeTextFileSync(file, `[[agent]]\nname = "codex"\n${fields}`);
-    const { agents } = loadRegistry(NO_HOME, file);
+    const { kinds: agents } = loadRegistry(NO_HOME, file);
     return verdictOn(screenOf("codex", name), agents).rule;
   };
   assert.equal(ruleFor('label = "Mine"', "thinking"), "title-spinner");

@@ -1,9 +1,9 @@
 // The inbox's screen, the agents' titles and order, and the round that `relay jump` makes.
 import { inboxLines, paneChosenBy } from "../../lib/inbox/screen.ts";
-import { textWidth } from "../../lib/os/text.ts";
-import { nextInRound } from "../../lib/marks/jump.ts";
+import { widthOf } from "../../lib/inbox/table.ts";
+import { nextAfter } from "../../lib/marks/jump.ts";
 import { mostUrgentFirst, sentenceOf, teamsTogether } from "../../lib/agents/record.ts";
-import { titleOf } from "../../lib/agents/titles.ts";
+import { giveTitles } from "../../lib/agents/titles.ts";
 import { assert } from "../support/assert.ts";
 
 const ago = (minutes) => Date.now() - minutes * 60_000;
@@ -17,11 +17,12 @@ const ITEMS = [
     branch: "x\x1b[2J".repeat(9),
   },
   { pane: "%3", title: "blog", status: "idle", since: ago(2) },
-].map((item) => ({ ...item, screen: ["first", "", `last of ${item.pane} \x07${"語".repeat(90)}`, ""] }));
+];
+const screen = ["first", "", `last of %3 \x07${"語".repeat(90)}`, ""];
 
 Deno.test("at 40 columns the inbox has every column, what is wanted, and the end of the chosen screen", () => {
   const items = [ITEMS[0], ITEMS[2]];
-  assert.deepEqual(inboxLines(items, [], { width: 40, height: 9, colour: false, chosen: "%3" }), [
+  assert.deepEqual(inboxLines(items, [], { width: 40, height: 9, colour: false, screen, chosen: "%3" }), [
     " 1 shop/tester  asking   4m  main",
     "     to run `rm -f old.txt`",
     ">2 blog         idle     2m".padEnd(40),
@@ -32,16 +33,16 @@ Deno.test("at 40 columns the inbox has every column, what is wanted, and the end
     "",
     "↑↓ choose  Enter go there  q leave",
   ]);
-  const [wide] = inboxLines(items, [], { width: 80, height: 9, colour: false, chosen: "%3" });
+  const [wide] = inboxLines(items, [], { width: 80, height: 9, colour: false, screen, chosen: "%3" });
   assert.equal(wide, " 1 shop/tester  asking   4m  main  to run `rm -f old.txt`");
 });
 
 Deno.test("the inbox fits any terminal, keeps the chosen agent in view, and draws no control character", () => {
   for (const width of [1, 2, 10, 24, 39, 40, 41, 60, 79, 200]) {
     for (const height of [1, 2, 3, 4, 5, 8, 13]) {
-      const lines = inboxLines(ITEMS, [], { width, height, colour: false, chosen: "%3" });
+      const lines = inboxLines(ITEMS, [], { width, height, colour: false, screen, chosen: "%3" });
       assert.equal(lines.length, height);
-      assert.ok(lines.every((line) => textWidth(line) <= width && !/\p{Cc}/u.test(line)), lines.join("\n"));
+      assert.ok(lines.every((line) => widthOf(line) <= width && !/\p{Cc}/u.test(line)), lines.join("\n"));
       if (width >= 24) assert.match(lines.join("\n"), />3 blog +idle +2m/);
     }
   }
@@ -58,15 +59,26 @@ Deno.test("arrows, j, k and digits choose, and stop at the ends of the list", ()
 Deno.test("a title is the nickname, the session's name or the project, with more only to tell two apart", () => {
   const all = [
     [{ project: "shop" }, "shop"],
-    [{ project: "shop", nickname: "tester", isTeammate: true, lead: "%0" }, "shop/tester"],
-    [{ project: "shop", sessionName: "refunds" }, "refunds"],
-    [{ project: "shop", sessionName: "ignored", nickname: "reviewer" }, "reviewer"],
-    [{ project: "blog" }, "blog:claude"],
-    [{ project: "Blog", kind: "codex" }, "Blog:5"],
+    [{ project: "shop", nickname: "tester", teammate: {}, lead: "%0" }, "shop/tester"],
+    [{ project: "shop", name: "refunds" }, "refunds"],
+    [{ project: "shop", name: "ignored", nickname: "reviewer" }, "reviewer"],
+    [{ project: "blog" }, "blog"],
+    [{ project: "Blog", kind: "codex" }, "Blog:codex"],
     [{ project: "blog", kind: "codex" }, "blog:6"],
     [{ kind: "gemini" }, "gemini"],
-  ].map(([facts, wanted], at) => ({ pane: `%${at}`, kind: "claude", ...facts, wanted }));
-  assert.deepEqual(all.map((agent) => titleOf(agent, all)), all.map(({ wanted }) => wanted));
+  ].map(([{ name, ...facts }, wanted], at) => ({
+    record: { pane: `%${at}`, kind: "claude", ...facts },
+    name,
+    memory: {},
+    wanted,
+  }));
+  const titlesOf = (some) => (giveTitles(some), some.map(({ record }) => record.title));
+  assert.deepEqual(titlesOf(all), all.map(({ wanted }) => wanted));
+
+  all[5].record.project = "elsewhere";
+  assert.deepEqual(titlesOf([all[1], all[5]]), ["shop/tester", "Blog:codex"], "only its user changes a title");
+  all[0].record.nickname = "boss";
+  assert.deepEqual(titlesOf(all.slice(0, 2)), ["boss", "boss/tester"]);
 });
 
 Deno.test("a sentence says who wants what", () => {
@@ -95,12 +107,11 @@ Deno.test("the order is by status and then by the longest wait, and a team stand
 });
 
 Deno.test("jumps visit each agent that needs the user in turn, and the idle ones only if none does", () => {
-  const tour = (records, here, count) => {
-    let round = { origin: here, visited: [] };
-    return Array.from({ length: count }, () => (round = nextInRound(records, round, round.last ?? here)).last).join("");
-  };
+  const tour = (records, here, count) =>
+    Array.from({ length: count }, () => here = nextAfter(records, here).pane).join("");
   assert.equal(tour(RECORDS, "%0", 6), "%5%4%3%2%5%4");
-  assert.equal(tour(RECORDS, "%4", 4), "%5%3%2%5");
   assert.equal(tour(RECORDS.slice(-2), "%0", 2), "%1%1");
-  assert.equal(nextInRound(RECORDS.slice(-2, -1), { visited: [] }, "%0"), undefined);
+  assert.equal(nextAfter(RECORDS.slice(-2, -1), "%0"), undefined);
+  const justRead = { pane: "%7", status: "idle", isSeen: true, since: 1 };
+  assert.equal(tour([...RECORDS, justRead], "%7", 2), "%2%5");
 });

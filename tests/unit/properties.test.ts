@@ -12,7 +12,7 @@ import { SMALLEST, STANDARD_TEAM, teamLayout, withTeammate } from "../../lib/lay
 import { decode, encode } from "../../lib/os/bytes.ts";
 import { Failure } from "../../lib/os/failure.ts";
 import { quote } from "../../lib/os/quote.ts";
-import { harmless } from "../../lib/relay/envelope.ts";
+import { harmless } from "../../lib/agents/text.ts";
 import { escapeWord } from "../../lib/tmux/syntax/escape.ts";
 import { parseText, splitArguments } from "../../lib/tmux/syntax/parser.ts";
 import { assert } from "../support/assert.ts";

@@ -1,6 +1,6 @@
 // What is saved of a workspace, when it is dropped, and what restoring it would do.
 import { Failure } from "../../lib/os/failure.ts";
-import { builtInAgents } from "../../lib/agents/registry.ts";
+import { builtInKinds } from "../../lib/agents/registry.ts";
 import { flagsOf, isConversation, resumedId } from "../../lib/agents/arguments.ts";
 import { accountsOf, changedVariables, sameVariables } from "../../lib/restore/accounts.ts";
 import { withLastChoices } from "../../lib/restore/choices.ts";
@@ -14,7 +14,7 @@ import { assert } from "../support/assert.ts";
 import { Sandbox } from "../support/terminal.ts";
 import { ROOT } from "../support/tools.ts";
 
-const AGENTS = builtInAgents();
+const AGENTS = builtInKinds();
 const agentOf = (kind) => AGENTS.find(({ name }) => name === kind);
 const ID = "0b1f6c1e-8d0a-4f6e-9c57-3a1d2e4b5c6d";
 const rootOf = (box) => `${box.home}/.local/state/wezterm-tmux-shim`;
@@ -121,12 +121,12 @@ Deno.test("the mode and the model are the last that the user chose in this run o
 /** A saver on a clock of the test's. Tab 0 has panes 0 and 1 side by side, and tab 1 has pane 2. */
 function startSaver(box, run = "00000000-1000") {
   let time = 0;
-  const saver = new Saver({ path: `${rootOf(box)}/${run}` }, box.plain, () => true, () => time);
+  const saver = new Saver({ path: `${rootOf(box)}/${run}` }, box.plain, () => time);
   const children = [];
   const agent = (pane, title) => {
     const child = box.spawn(["sleep", "60"], { stdout: "null", stderr: "null" });
     children.push(child);
-    const record = { pane: `%${pane}`, pid: child.pid, agent: agentOf("codex"), kind: "codex", title, status: "idle" };
+    const record = { pane: `%${pane}`, pid: child.pid, argv: "", tty: "", kind: "codex", title, status: "idle" };
     return { ...record, directory: box.home, sessionId: `id-${title}`, end: () => (child.kill(), child.status) };
   };
   const windowOf = (id, ids) => {
@@ -141,7 +141,8 @@ function startSaver(box, run = "00000000-1000") {
     const tabs = [[0, 1], [2]].map((ids) => ids.filter((id) => open.includes(id)));
     const windows = tabs.flatMap((ids, id) => ids.length > 0 ? windowOf(id, ids) : []);
     const state = { sessions: [{ id: 0, name: "wezterm", workspace: "default", windows }] };
-    await saver.update(records, { state, rows: new Map(open.map((id) => [id, { cwd: "file:///tmp" }])) });
+    const look = { state, rows: new Map(open.map((id) => [id, { cwd: "file:///tmp" }])) };
+    await saver.update({ agents: records, look, kinds: AGENTS, config: { restore: { enabled: true } } });
     const saved = new WorkspaceFolder(rootOf(box)).read(run);
     return saved && panesIn(saved).map(({ agent }) => agent?.title ?? "shell").join(" ");
   };
@@ -158,9 +159,9 @@ Deno.test("each loss is saved only once WezTerm has outlived it, whatever ends f
   assert.equal(await lookAt(GRACE, [0, 2], [blog]), "shop shell blog");
   assert.equal(await lookAt(GRACE + 1000, [], []), "shop blog");
   assert.equal(await lookAt(2 * GRACE, [], []), "blog");
-  assert.equal(saver.needsLooks(), true);
+  assert.equal(saver.hasWorkLeft, true);
   assert.equal(await lookAt(2 * GRACE + 1000, [], []), undefined);
-  assert.equal(saver.needsLooks(), false);
+  assert.equal(saver.hasWorkLeft, false);
   assert.ok(GRACE <= 8000, "a look on either side of it still fits in ten seconds");
 });
 
@@ -227,7 +228,7 @@ function outcomesOf(box, panes, { present = {}, chosen } = {}) {
   const tab = { panes: panes.map((pane) => ({ directory: box.home, ...pane, agent: fill(pane.agent) })) };
   const [{ steps }] = plan({ windows: [{ tabs: [tab] }] }, {
     client: { env: { HOME: box.home }, cwd: box.home },
-    agents: AGENTS,
+    kinds: AGENTS,
     name: "00000000-1000",
     chosen,
     present: { run: "now", runs: ["now"], panes: ["%4"], agentPanes: [], sessions: new Map(), ...present },
