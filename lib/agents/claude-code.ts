@@ -1,8 +1,10 @@
 // What Claude Code says about itself, on its command line and in its folder. None of it is documented, so whatever is
 // missing or has another shape counts as unsaid.
+import { decode } from "../os/bytes.ts";
 import { attempt } from "../os/failure.ts";
-import { namesIn, readText } from "../os/paths.ts";
+import { glob, namesIn, readText, stat } from "../os/paths.ts";
 import { isAlive } from "../os/processes.ts";
+import { textOf } from "./turns.ts";
 
 /** All of them, among them those that its help leaves out. None is a conversation of its own. */
 export const CLAUDE_SUBCOMMANDS: readonly string[] = [
@@ -54,10 +56,6 @@ function readJson<T = SessionFile>(path: string): T | undefined {
   return attempt(() => JSON.parse(readText(path)!)) ?? undefined;
 }
 
-function textOf(value: unknown): string | undefined {
-  return typeof value === "string" && value !== "" ? value : undefined;
-}
-
 type SessionFile = Record<string, unknown>;
 
 /** The status files of the sessions that the daemon is running. It keeps a spare one ready, which is nobody's yet. */
@@ -67,9 +65,9 @@ function backgroundFiles(home: string): SessionFile[] {
   return files.filter(({ jobId, spare }) => textOf(jobId) && !spare);
 }
 
-/** Whether the daemon is running a session. */
-export function isJobRunning(home: string, job: string): boolean {
-  return backgroundFiles(home).some(({ jobId }) => jobId === job);
+/** The process of each session that the daemon is running, by its short id. */
+export function runningJobs(home: string): Map<string, number> {
+  return new Map(backgroundFiles(home).map(({ jobId, pid }) => [String(jobId), Number(pid)]));
 }
 
 /** The daemon's session that has an id with this start, or this name. It stops one that has long been idle. */
@@ -120,4 +118,30 @@ export function leadOf(home: string | undefined, { team }: Teammate): number | u
   if (!home || !team || team.includes("/")) return undefined;
   const pid = readJson<{ leadProcess?: { pid?: unknown } }>(`${home}/teams/${team}/config.json`)?.leadProcess?.pid;
   return typeof pid === "number" ? pid : undefined;
+}
+
+/** A teammate's name is on every message, so the start of a transcript is enough. */
+const HEAD = 256 * 1024;
+
+function isBy(path: string, { name, team }: Teammate): boolean {
+  using file = Deno.openSync(path);
+  const bytes = new Uint8Array(HEAD);
+  const lines = decode(bytes.subarray(0, file.readSync(bytes) ?? 0)).split("\n");
+  const message = JSON.parse(lines.find((line) => line.includes('"teamName"'))!);
+  return message.agentName === name && message.teamName === team;
+}
+
+/** The id of a teammate's latest session, which only its transcript tells. `since` is a time before it was last at work. */
+export function teammatesSession(
+  home: string,
+  directory: string,
+  teammate: Teammate,
+  since: number,
+): string | undefined {
+  // A project's folder is named for its path, of which a long one is cut short.
+  const recent = glob(`projects/${directory.replace(/[^A-Za-z0-9]/g, "-").replace(/(?<=.{200}).+/, "*")}/*.jsonl`, home)
+    .map((path) => ({ path, time: Number(stat(path)?.mtime ?? 0) }))
+    .filter(({ time }) => time >= since)
+    .sort((a, b) => b.time - a.time);
+  return recent.find(({ path }) => attempt(() => isBy(path, teammate)))?.path.match(/([\w-]+)\.jsonl$/)?.[1];
 }

@@ -1,12 +1,9 @@
 // Which thread a Codex is showing. A shared daemon holds every thread's files, so no process leads from a pane to its
 // thread. But Codex puts the thread's name in the pane's title, and keeps an index of the names. None of this is
 // documented, so whatever is missing or has another shape counts as unsaid.
-import { decode } from "../os/bytes.ts";
-import { attempt } from "../os/failure.ts";
-import { namesIn, stampOf, stat } from "../os/paths.ts";
+import { namesIn, stampOf } from "../os/paths.ts";
+import { lastLines } from "./transcript.ts";
 
-/** How much of the end of a file is read. The index has about 130 bytes for each name. */
-const TAIL = 512 * 1024;
 /** Codex may write a name to its index this long before we see it in the title. */
 const NAMING_DELAY = 3000;
 
@@ -19,16 +16,6 @@ interface Thread {
 
 const indexes = new Map<string, { stamp: string; threads: Thread[] }>();
 
-export function tailOf(path: string): string {
-  return attempt(() => {
-    using file = Deno.openSync(path);
-    const { size } = file.statSync();
-    const bytes = new Uint8Array(Math.min(size, TAIL));
-    file.seekSync(size - bytes.length, Deno.SeekMode.Start);
-    return decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
-  }) ?? "";
-}
-
 /** The named threads that some Codex has open, or has had lately. */
 function openThreads(folder: string): Thread[] {
   const [index, locks] = [`${folder}/session_index.jsonl`, `${folder}/thread-writer-locks`];
@@ -36,8 +23,7 @@ function openThreads(folder: string): Thread[] {
   if (indexes.get(folder)?.stamp === stamp) return indexes.get(folder)!.threads;
   const open = new Set(namesIn(locks).map((name) => name.replace(/\.lock$/, "")));
   const threads = new Map<string, Thread>();
-  for (const line of tailOf(index).split("\n")) {
-    const { id, thread_name: name, updated_at: time } = attempt(() => JSON.parse(line)) ?? {};
+  for (const { id, thread_name: name, updated_at: time } of lastLines(index)) {
     if (open.has(id) && typeof name === "string" && name !== "") threads.set(id, { id, name, named: Date.parse(time) });
   }
   indexes.set(folder, { stamp, threads: [...threads.values()] });
@@ -75,13 +61,6 @@ export function threadOf(folder: string, { title, former, unnamed, taken }: Thre
   if (fitting.some(({ id }) => id === former)) return former;
   const fresh = fitting.filter(({ id, named }) => named > (unnamed ?? Infinity) - NAMING_DELAY && !taken.includes(id));
   return fresh.length === 1 ? fresh[0].id : undefined;
-}
-
-/** The folder of the last turn in a thread's transcript. */
-export function directoryIn(transcript: string): string | undefined {
-  const turn = tailOf(transcript).split("\n").findLast((line) => line.slice(0, 100).includes('"type":"turn_context"'));
-  const directory = attempt(() => JSON.parse(turn!).payload.cwd);
-  return typeof directory === "string" && stat(directory) ? directory : undefined;
 }
 
 /** The worktree that the footer names. Before its first turn, that is the only sign of it. */

@@ -22,12 +22,19 @@ export interface ListRequest {
   after?: string;
   /** The most milliseconds to wait for that. */
   timeout?: number;
+  /** The id of an agent to dismiss first, or to mute or unmute. */
+  dismiss?: string;
+  mute?: [id: string, isMuted: boolean];
 }
 
 export type ListAnswer = Omit<Update, "events"> & { number: string };
 
 export class AgentList {
+  /** Where there is no server to consume the updates, a caller may. */
+  onOwnUpdate?: (update: Update) => void | Promise<void>;
   #tracker?: Tracker;
+  /** A tracker makes one look at a time. */
+  #looking: Promise<unknown> = Promise.resolve();
   #number?: string;
   readonly #reported = new Set<string>();
 
@@ -39,8 +46,8 @@ export class AgentList {
   ) {}
 
   /** The agents as they are now. */
-  now(): Promise<AgentRecord[]> {
-    return this.#fetch({});
+  now(change: Pick<ListRequest, "dismiss" | "mute"> = {}): Promise<AgentRecord[]> {
+    return this.#fetch(change);
   }
 
   /** The agents now, and then after each change, until the signal is aborted. It may also give a list that is the same. */
@@ -83,19 +90,26 @@ export class AgentList {
     }
   }
 
-  async #track({ after }: ListRequest): Promise<Update> {
+  async #track({ after, dismiss, mute }: ListRequest): Promise<Update> {
     const { connection } = this;
     // Nothing on real tmux watches where the user looks, so no finish goes unseen there.
     const isTmux = connection.address.backend === "tmux";
+    const tracker = this.#tracker ??= new Tracker(connection, isTmux);
     if (after !== undefined) await sleep(INTERVAL);
-    const panes = await listNotedPanes(connection);
-    this.#tracker ??= new Tracker(connection, isTmux);
-    return await this.#tracker.look({
-      panes,
-      screens: (ids) => screensOf(connection, ids),
-      inSight: () => Promise.resolve(isTmux ? panes.map(({ id }) => id) : []),
-      isThorough: after === undefined,
-    }, this.registry.kinds);
+    const look = async (): Promise<Update> => {
+      if (dismiss) tracker.dismiss(dismiss);
+      if (mute) tracker.mute(...mute);
+      const panes = await listNotedPanes(connection);
+      const update = await tracker.look({
+        panes,
+        screens: (ids) => screensOf(connection, ids),
+        inSight: () => Promise.resolve(isTmux ? ["", ...panes.map(({ id }) => id)] : []),
+        isThorough: after === undefined,
+      }, this.registry.kinds);
+      if (isTmux) await this.onOwnUpdate?.(update);
+      return update;
+    };
+    return await (this.#looking = this.#looking.then(look, look));
   }
 }
 

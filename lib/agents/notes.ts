@@ -6,8 +6,12 @@ import { listPanesWith, type PaneInfo } from "../connection/panes.ts";
 /** In place of a pid, this leaves a note for whichever agent is next seen in the pane. */
 export const NEXT_AGENT = 0;
 
-/** "opened" says that `relay start` opened it. */
-const OPTIONS = { nickname: "@claude-wez-nickname", opened: "@claude-wez-opened" } as const;
+/** "opened" says that `relay start` opened it, and "unread" that it was restored with a finish that the user had not seen. */
+const OPTIONS = {
+  nickname: "@claude-wez-nickname",
+  opened: "@claude-wez-opened",
+  unread: "@claude-wez-unread",
+} as const;
 
 type Note = keyof typeof OPTIONS;
 export type NotedPane = PaneInfo & Record<Note, string>;
@@ -52,3 +56,9 @@ export function claimNotes(connection: Connection, pane: NotedPane, pid: number)
     Object.fromEntries(left.map((note) => [note, noteOf(pane, note, pid) ?? ""])),
   );
 }
+
+/** It stands for the pane of a session that runs in the background. */
+export const NO_PANE: NotedPane = {
+  ...{ id: "", window: "", session: "", tty: "", title: "", width: 0, height: 0, cursorX: 0, cursorY: 0 },
+  ...{ dead: false, inputOff: false, inMode: false, ...notesIn({}) },
+};

@@ -1,7 +1,9 @@
 // The one record that describes an agent, and the one order that the records are shown in.
 import type { Teammate } from "./claude-code.ts";
 import type { State } from "./judge.ts";
-import { harmlessLine } from "./text.ts";
+import { branchOf } from "./project.ts";
+import { harmlessLine, masked } from "./text.ts";
+import type { Turn } from "./turns.ts";
 
 /** What an agent means for the user. The most urgent comes first. */
 export const STATUSES = ["asking", "failed", "finished", "working", "idle"] as const;
@@ -9,7 +11,9 @@ export type Status = typeof STATUSES[number];
 
 /** It is plain data, which the server sends to callers as JSON. Its times are by `Date.now()`. */
 export interface AgentRecord {
-  /** Such as "%3", with the ids of that pane's window and session, and its tty. */
+  /** It lasts as long as the agent does. */
+  id: string;
+  /** Such as "%3", with that pane's window, session and tty. All are empty for a session that runs in the background. */
   pane: string;
   window: string;
   session: string;
@@ -22,7 +26,7 @@ export interface AgentRecord {
   /** The name and the label of its entry in the registry. */
   kind: string;
   label: string;
-  /** It is safe to show, as `wants` and `asker` are. */
+  /** It is safe to show, as `topic`, `wants`, `said` and `asker` are. */
   title: string;
   /** The one that the user gave it, or for a teammate its lead. */
   nickname?: string;
@@ -36,7 +40,18 @@ export interface AgentRecord {
   /** Empty if it can't be seen. */
   directory: string;
   project?: string;
+  /** The folder of its sessions, its own session's id, and that one's transcript. */
+  home?: string;
   sessionId?: string;
+  transcript?: string;
+  /** Whether its turns can be read from a transcript, once there is one. */
+  hasTurns: boolean;
+  /** It has had a turn, and its files told nothing of that. */
+  hasUnreadableFiles: boolean;
+  /** The session's own title, or else its last prompt. */
+  topic?: string;
+  /** The start of its last answer. */
+  said?: string;
   /** The short id of a session that Claude Code's daemon holds. */
   job?: string;
   /** Claude Code's permission mode, while its screen shows that. */
@@ -50,10 +65,20 @@ export interface AgentRecord {
   since: number;
   /** It has finished or failed, and the user is looking at it or has looked. */
   isSeen: boolean;
+  /** It gets no mark, notification or jump. */
+  isMuted: boolean;
   /** One line that says what it is asking, or why it failed. */
   wants?: string;
   /** The title of the teammate whose dialog it shows. */
   asker?: string;
+}
+
+/** A question, a failure or a finish, with the agent's record at that moment. */
+export interface AgentEvent extends AgentRecord {
+  /** The user is not to be told. */
+  isQuiet: boolean;
+  /** The turn that has ended, if a transcript told of it. */
+  turn?: Turn;
 }
 
 /** Whether an agent with this status is waiting for the user. */
@@ -68,7 +93,7 @@ export function mostUrgentFirst(records: AgentRecord[]): AgentRecord[] {
 
 /** The same, with each team's members moved up to the first of them. */
 export function teamsTogether(records: AgentRecord[]): AgentRecord[] {
-  return [...Map.groupBy(mostUrgentFirst(records), ({ lead, pane }) => lead ?? pane).values()].flat();
+  return [...Map.groupBy(mostUrgentFirst(records), ({ lead, pane, id }) => lead ?? (pane || id)).values()].flat();
 }
 
 /** How a message names an agent, such as "reviewer in %3". */
@@ -88,6 +113,22 @@ export function sentenceOf({ title, asker, status, wants }: AgentRecord): string
 /** What it wants, in its own row of a list. A teammate's request has to say whose it is. */
 export function wantsLine(record: AgentRecord): string | undefined {
   return record.asker ? sentenceOf(record) : record.wants;
+}
+
+/** A record for outside the terminal, where others may see it. The agent's words are masked, or are left out. */
+export function discreet(record: AgentRecord, withWords: boolean): AgentRecord {
+  const [wants, said, topic] = [record.wants, record.said, record.topic].map((text) =>
+    withWords && text ? masked(text) : undefined
+  );
+  return { ...record, wants, said, topic };
+}
+
+/** An agent as `inbox --json` and the user's command give it. */
+export function rowOf(record: AgentRecord, home: string): Record<string, string | boolean | null> {
+  const { pane, title, kind, status, directory, said = null, topic = null, isMuted: muted } = record;
+  const [wants = null, branch = null] = [wantsLine(record), branchOf(directory, home)];
+  const since = new Date(record.since).toISOString();
+  return { pane: pane || null, title, kind, status, wants, said, topic, directory, branch, since, muted };
 }
 
 /** An agent as `relay list --json` and the MCP server give it. */

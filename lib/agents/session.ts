@@ -2,18 +2,23 @@
 import { argumentsIn } from "../os/argv.ts";
 import type { Environment } from "../os/client.ts";
 import { invocationOf } from "../os/invocation.ts";
-import { absolute, glob, withoutDeletedMark } from "../os/paths.ts";
+import { absolute, glob, stat, withoutDeletedMark } from "../os/paths.ts";
 import type { ProcessTable } from "../os/processes.ts";
 import { home } from "../os/users.ts";
 import { clock } from "../os/wait.ts";
 import { resumedId, SESSION_ID } from "./arguments.ts";
-import { type Published, readPublished } from "./claude-code.ts";
-import { directoryIn, nameInTitle, threadOf, worktreeIn } from "./codex.ts";
+import { type Published, readPublished, type Teammate, teammatesSession } from "./claude-code.ts";
+import { nameInTitle, threadOf, worktreeIn } from "./codex.ts";
 import type { Detected } from "./detect.ts";
 import { type Entry, ID } from "./entry.ts";
+import { Transcript } from "./transcript.ts";
+import { DIALECTS } from "./turns.ts";
 
-/** How often a folder of sessions is searched for one agent. */
-const SEARCH_INTERVAL = 3000;
+/** How often a folder of sessions is searched for one agent, while that is quiet and while it prints. */
+const SEARCH_INTERVAL = 10_000;
+const ACTIVE_SEARCH_INTERVAL = 900;
+/** A teammate that has been idle for longer than this when it is first seen is judged by its screen, until it works. */
+const TEAMMATE_AGE = 3_600_000;
 /** How often its process's folder is read. On macOS that takes another program. */
 const DIRECTORY_INTERVAL = 30_000;
 
@@ -32,10 +37,17 @@ export function findTranscript({ transcript }: Entry, home: string | undefined, 
 export class Session {
   readonly home?: string;
   published?: Published;
+  /** The path of its transcript, and what has been read of that if its lines are known. */
+  path?: string;
+  transcript?: Transcript;
+  readonly #teammate?: Teammate;
+  readonly #started = Date.now();
   readonly #entry: Entry;
   readonly #pid: number;
   readonly #args: string[];
   #id?: string;
+  /** The id that `path` is for. */
+  #pathsId?: string;
   /** The folder that its files name, and that of its process. */
   #directory?: string;
   #own = { directory: "", time: -Infinity };
@@ -45,12 +57,16 @@ export class Session {
 
   /** `env` stands in for the agent's own, if that can't be read. An agent behind ssh has no files here. */
   constructor(
-    { kind: { entry }, process: { pid }, isHinted }: Pick<Detected, "kind" | "process" | "isHinted">,
+    { kind: { entry }, process: { pid }, isHinted, teammate }: Pick<
+      Detected,
+      "kind" | "process" | "isHinted" | "teammate"
+    >,
     env: Environment,
   ) {
     const { argv = [], env: own = {} } = invocationOf(pid) ?? {};
     this.#entry = entry;
     this.#pid = pid;
+    this.#teammate = teammate;
     this.#args = argumentsIn(argv);
     this.#id = resumedId(entry, this.#args);
     this.home = isHinted ? undefined : sessionsFolder(entry, own.HOME ? own : env);
@@ -69,26 +85,60 @@ export class Session {
     return publishes ? readPublished(this.home!, this.#pid, this.#args) : undefined;
   }
 
-  /** It runs at every look, so it must be cheap. `taken` are the ids of the other agents' sessions. */
-  async update(title: string, footer: string, taken: string[], table: ProcessTable): Promise<void> {
+  /** Whether its turns can be read. Codex's thread is known only once it has had one. */
+  get hasTurns(): boolean {
+    const { publishes } = this.#entry;
+    if (!publishes || !this.home || this.transcript?.isUnderstood) return this.transcript !== undefined;
+    const isExpected = publishes === "codex"
+      ? stat(`${this.home}/thread-writer-locks`)
+      : this.published ?? this.#teammate;
+    return isExpected !== undefined;
+  }
+
+  /** The session's own title. */
+  get title(): string | undefined {
+    return this.#title?.name ?? this.transcript?.conversation.title;
+  }
+
+  /**
+   * It runs at every look, so it must be cheap. `taken` are the ids of the other agents' sessions, and `isActive` says that
+   * the agent has printed lately.
+   */
+  async update(
+    clues: { title: string; footer: string; taken: string[]; isActive: boolean },
+    table: ProcessTable,
+  ): Promise<void> {
     const { publishes, session_marker: marker } = this.#entry;
+    const isTimeToSearch = clock() - this.#searched >= (clues.isActive ? ACTIVE_SEARCH_INTERVAL : SEARCH_INTERVAL);
+    if (isTimeToSearch) this.#searched = clock();
     this.published = this.readPublished();
     // What Claude Code has published vanishes a moment before it does, so the last that it said is kept.
     if (this.published) [this.#id, this.#directory] = [this.published.sessionId, this.published.directory];
-    else if (this.home && publishes === "codex") this.#followCodex(this.home, title, footer, taken);
-    else if (this.home && marker && this.#isTimeToSearch()) {
+    else if (this.home && publishes === "codex") this.#followCodex(this.home, clues.title, clues.footer, clues.taken);
+    else if (this.home && marker && isTimeToSearch) {
       this.#id = this.#markedSession(marker, this.home, await table.load()) ?? this.#id;
     }
     if (this.#directory === undefined && clock() - this.#own.time >= DIRECTORY_INTERVAL) {
       const directory = (await table.load(this.#pid)).directory(this.#pid) ?? "";
       this.#own = { directory: withoutDeletedMark(directory), time: clock() };
     }
+    if (this.home && this.#teammate && this.#id === undefined && isTimeToSearch) {
+      this.#id = teammatesSession(this.home, this.directory, this.#teammate, this.#started - TEAMMATE_AGE);
+    }
+    this.#followTranscript(isTimeToSearch);
   }
 
-  #isTimeToSearch(): boolean {
-    if (clock() - this.#searched < SEARCH_INTERVAL) return false;
-    this.#searched = clock();
-    return true;
+  #followTranscript(isTimeToSearch: boolean): void {
+    const { id } = this;
+    // Claude Code moves a transcript when its session enters a worktree.
+    const isLost = this.path === undefined || (isTimeToSearch && !stat(this.path));
+    if (id !== this.#pathsId || (isLost && isTimeToSearch)) {
+      const dialect = DIALECTS[this.#entry.publishes ?? ""];
+      this.#pathsId = id;
+      this.path = id && findTranscript(this.#entry, this.home, id);
+      this.transcript = this.path && dialect ? new Transcript(this.path, dialect) : undefined;
+    }
+    this.transcript?.update();
   }
 
   #followCodex(home: string, title: string, footer: string, taken: string[]): void {
@@ -97,11 +147,8 @@ export class Session {
     const id = threadOf(home, { title, former: this.#id, unnamed: this.#title.unnamed, taken });
     // A title that loses its name, or gets one that we can't place, is another thread's. Codex clears it as it exits.
     const hasMoved = title !== "" && name !== last?.name && (name ?? last?.name) !== undefined;
-    if (id === undefined ? hasMoved : id !== this.#id) [this.#id, this.#directory, this.#searched] = [id, undefined, 0];
-    this.#directory ??= worktreeIn(home, footer);
-    if (this.#directory !== undefined || !this.id || !this.#isTimeToSearch()) return;
-    const transcript = findTranscript(this.#entry, home, this.id);
-    this.#directory = transcript && directoryIn(transcript);
+    if (id !== undefined || hasMoved) this.#id = id;
+    this.#directory = this.transcript?.conversation.directory ?? this.#directory ?? worktreeIn(home, footer);
   }
 
   /** The session in whose folder the agent, or the program that it has started in its place, has put its pid. */

@@ -15,13 +15,21 @@ export function harmlessLine(text: string): string {
   return harmless(text).replace(/[\n\t]/g, " ");
 }
 
-/** One short line that does nothing but show. It is never cut inside an emoji or before an accent. */
+/** At most so many characters of a text, which does nothing but show. It is never cut inside an emoji. */
+export function startOfText(text: string, longest: number): string {
+  // A character is seldom longer than this.
+  const safe = harmless(text.slice(0, 16 * longest)).replace(/\p{Bidi_Control}/gu, "");
+  if (safe.length <= longest) return safe;
+  if (/^[\n -~]*$/.test(safe.slice(0, longest + 1))) return safe.slice(0, longest);
+  return Iterator.from(new Intl.Segmenter().segment(safe)).take(longest).map(({ segment }) => segment).toArray().join(
+    "",
+  );
+}
+
+/** The same on one line, with an ellipsis if it was cut. */
 export function shown(text: string, longest: number = LONGEST_NAME): string {
-  const line = harmlessLine(text).replace(/\p{Bidi_Control}/gu, "");
-  if (line.length <= longest) return line;
-  const kept = Iterator.from(new Intl.Segmenter().segment(line)).take(longest).map(({ segment }) => segment);
-  const start = [...kept].join("");
-  return start === line ? line : `${start}…`;
+  const [start, more] = [longest, longest + 1].map((count) => startOfText(text, count));
+  return harmlessLine(start === more ? start : `${start}…`);
 }
 
 const SECRET_NAME = String

@@ -18,8 +18,8 @@ interface Untitled {
 }
 
 /** The three titles that an agent may have, plainest first. */
-export function possibleTitles(plain: string, { kind, pane }: AgentRecord): string[] {
-  return [plain, `${plain}:${kind}`, `${plain}:${pane.slice(1)}`];
+export function possibleTitles(plain: string, { kind, pane, id }: AgentRecord): string[] {
+  return [plain, `${plain}:${kind}`, `${plain}:${pane.slice(1) || id}`];
 }
 
 /** Sets the title of each record. No two are the same, even in another case. */

@@ -10,19 +10,20 @@ import { isAlive, ProcessTable } from "../os/processes.ts";
 import { realHome } from "../os/users.ts";
 import { ageOf } from "../os/wait.ts";
 import { writeAtomically } from "../store/files.ts";
-import { leadOf, modeIn } from "./claude-code.ts";
+import { leadOf, modeIn, runningJobs } from "./claude-code.ts";
 import { detect, type Detected, isStillInFront } from "./detect.ts";
 import { busy, type State, type Verdict, verdictOn } from "./judge.ts";
 import type { Kind } from "./kind.ts";
-import { claimNotes, type NotedPane, noteOf } from "./notes.ts";
+import { claimNotes, NEXT_AGENT, NO_PANE, type NotedPane, noteOf } from "./notes.ts";
 import { SlowPattern } from "./pattern.ts";
 import { projectOf } from "./project.ts";
-import type { AgentRecord } from "./record.ts";
+import type { AgentEvent, AgentRecord } from "./record.ts";
 import { footerOf, type Screen } from "./screen.ts";
-import { Session } from "./session.ts";
-import { advance, type History } from "./status.ts";
+import { Session, sessionsFolder } from "./session.ts";
+import { advance, type History, type News } from "./status.ts";
+import { shown, startOfText } from "./text.ts";
 import { giveTitles, type Titled } from "./titles.ts";
-import { askerOn, wantsOf } from "./wants.ts";
+import { askerOn, failureIn, wantsOf, wantsOfCalls } from "./wants.ts";
 
 /** A reading this soon after some output may lack it, since the terminal draws it later and macOS counts whole seconds. */
 const SETTLING = 1500;
@@ -32,6 +33,10 @@ const REREAD_AFTER = 30_000;
 const ANIMATED_REREAD = 10_000;
 /** How long an agent goes unread after a pattern was too slow on it. */
 const REST_AFTER_FAULT = 5000;
+/** An agent may have had a turn this long before it was first seen. */
+const UNSEEN_FOR = 5000;
+const LONGEST_SAID = 2000;
+const LONGEST_TOPIC = 200;
 const PUBLISHED_STATES: Record<string, State> = { idle: "ready", shell: "ready", busy: "busy", waiting: "asking" };
 
 /** What the tracker needs of a terminal, at one look. */
@@ -48,8 +53,8 @@ export interface TerminalView {
 export interface Update {
   /** In the order of their panes. */
   agents: AgentRecord[];
-  /** Each question, failure and finish since the last look, as the agent's record at that moment. */
-  events: AgentRecord[];
+  /** Each question, failure and finish since the last look. */
+  events: AgentEvent[];
   /** Patterns of the user's that were too slow. */
   faults: string[];
 }
@@ -57,6 +62,9 @@ export interface Update {
 /** What outlasts a tracker, so that the next one goes on from there. It holds none of an agent's words. */
 interface Memory extends History, Titled {
   pane: string;
+  pid: number;
+  sessionId?: string;
+  isMuted?: boolean;
   state?: State;
   stateSince: number;
 }
@@ -69,6 +77,8 @@ interface Reading {
   verdict: Verdict;
   wants?: string;
   asker?: string;
+  /** It is kept only while it shows a dialog. */
+  screen?: Screen;
   footer: string;
   fault?: string;
 }
@@ -93,7 +103,9 @@ export function memoryPath({ address, identity, client }: Connection): string {
 
 /** A spinner in the title is no change. */
 function signatureOf({ pane, agent: { process, session } }: WithAgent): string {
-  return JSON.stringify([{ ...pane, title: pane.title.replace(/^[◐◑⠁-⣿]/, "") }, process.active, session.published]);
+  const title = pane.title.replace(/^[◐◑⠁-⣿]|^\[ . \]/, "");
+  const lastEnd = session.transcript?.conversation.ended.at(-1)?.ended;
+  return JSON.stringify([{ ...pane, title }, process.active, session.published, lastEnd]);
 }
 
 function needsReading(watched: WithAgent, now: number): boolean {
@@ -120,7 +132,7 @@ function read(watched: WithAgent, screen: Screen): Reading {
   };
   try {
     const { state, failed } = reading.verdict = verdictOn(agent, pane, screen, agent.session.published);
-    if (state === "asking") reading.asker = askerOn(agent.kind, screen);
+    if (state === "asking") Object.assign(reading, { screen, asker: askerOn(agent.kind, screen) });
     if (state === "asking" || failed) reading.wants = wantsOf(agent.kind, failed ? "failed" : "asking", screen);
   } catch (error) {
     if (!(error instanceof SlowPattern)) throw error;
@@ -129,13 +141,24 @@ function read(watched: WithAgent, screen: Screen): Reading {
   return reading;
 }
 
+/** A session that no pane shows has no screen, so its status file decides. */
+function readInBackground({ published }: Session): Reading {
+  const state = PUBLISHED_STATES[published?.status ?? ""] ?? "ready";
+  const verdict = { state, working: state === "busy", rule: "published" };
+  return { time: 0, signature: "", verdict, wants: published?.waitingFor, footer: "" };
+}
+
 export class Tracker {
   readonly #path: string;
-  /** By pid. */
+  /** By the records' ids. */
   #memories: Record<string, Memory>;
   #stored?: string;
   #watched = new Map<string, Watched>();
+  /** The sessions in the background, by pid. */
+  #jobs = new Map<number, WithAgent>();
   #kinds?: Kind[];
+  /** When the look before this one was. */
+  #looked = Date.now();
 
   /** `isOwner` says that it may write what it remembers. */
   constructor(readonly connection: Connection, readonly isOwner: boolean) {
@@ -149,6 +172,16 @@ export class Tracker {
     return Object.values(this.#memories).map(({ pane }) => pane);
   }
 
+  /** Takes away a failure or a finish, from the next look on. */
+  dismiss(id: string): void {
+    const memory = this.#memories[id];
+    if (memory?.status === "failed" || memory?.status === "finished") memory.isDismissed = true;
+  }
+
+  mute(id: string, isMuted: boolean): void {
+    if (this.#memories[id]) this.#memories[id].isMuted = isMuted;
+  }
+
   async look(view: TerminalView, kinds: Kind[]): Promise<Update> {
     if (kinds !== this.#kinds) this.#watched.clear();
     this.#kinds = kinds;
@@ -158,9 +191,12 @@ export class Tracker {
     this.#watched = watched;
 
     const found = [...watched.values()].filter((each): each is WithAgent => each.agent !== undefined);
-    for (const { pane, agent } of found) {
-      const others = found.flatMap((other) => other.agent !== agent && other.agent.session.id || []);
-      await agent.session.update(pane.title, agent.reading?.footer ?? "", others, table);
+    for (const { pane: { title }, printed, agent } of found) {
+      const taken = agent.kind.entry.publishes === "codex"
+        ? found.flatMap((other) => other.agent !== agent && other.agent.session.id || [])
+        : [];
+      const clues = { title, footer: agent.reading?.footer ?? "", taken, isActive: ageOf(printed) < UNSEEN_FOR };
+      await agent.session.update(clues, table);
     }
     const stale = found.filter((each) => needsReading(each, Date.now()));
     const screens = stale.length > 0 ? await view.screens(stale.map(({ pane }) => pane.id)) : new Map();
@@ -168,7 +204,7 @@ export class Tracker {
       each.agent.reading = read(each, screens.get(each.pane.id));
     }
 
-    const present = found.filter(({ agent }) => agent.reading);
+    const present = [...found.filter(({ agent }) => agent.reading), ...await this.#followJobs(found, table)];
     const update = this.#describe(present, present.length > 0 ? await view.inSight() : []);
     this.#store();
     // A pane that has closed meanwhile has no use for its notes.
@@ -198,75 +234,97 @@ export class Tracker {
     return { ...watched, agent: now && { ...now, session: session! }, fault: faults[0] };
   }
 
+  /** The sessions that Claude Code's daemon runs, and that no pane shows or has parked. */
+  async #followJobs(inPanes: WithAgent[], table: ProcessTable): Promise<WithAgent[]> {
+    const { env } = this.connection.client;
+    const kind = this.#kinds!.find(({ entry }) => entry.publishes === "claude-code");
+    if (!kind) return [];
+    const sessions = inPanes.filter(({ agent }) => agent.kind === kind).map(({ agent }) => agent.session);
+    const homes = new Set([
+      sessionsFolder(kind.entry, env),
+      ...[...sessions, ...[...this.#jobs.values()].map(({ agent }) => agent.session)].map(({ home }) => home),
+    ]);
+    const former = this.#jobs;
+    this.#jobs = new Map();
+    for (const [job, pid] of [...homes].flatMap((home) => home ? [...runningJobs(home)] : [])) {
+      if (sessions.some(({ published }) => published?.job === job)) continue;
+      const process = former.get(pid)?.agent.process ?? (await table.load()).find(pid);
+      if (!process) continue;
+      const detected = { kind, process, group: pid, argv: [] };
+      const session = former.get(pid)?.agent.session ?? new Session(detected, env);
+      await session.update({ title: "", footer: "", taken: [], isActive: true }, table);
+      const agent = { ...detected, session, reading: readInBackground(session) };
+      this.#jobs.set(pid, { pane: NO_PANE, printed: 0, printing: 0, detected: 0, agent });
+    }
+    return [...this.#jobs.values()];
+  }
+
+  /** A session in the background is the same agent whichever pane shows it, so its id is not its process's. */
+  #recall({ pane, agent: { process: { pid }, session } }: WithAgent, taken: Record<string, Memory>): [string, Memory] {
+    const job = session.published?.job;
+    const id = job && !taken[job] ? job : `${pid}`;
+    const start = this.#looked - UNSEEN_FOR;
+    const memory = this.#memories[id] ?? this.#memories[pid] ??
+      { status: "idle", since: 0, stateSince: 0, settled: start, isUnread: pane.unread === `${NEXT_AGENT} yes` };
+    // The turns that another conversation had before it was resumed here are no news.
+    if ((memory.sessionId ?? session.id) !== session.id) memory.settled = Math.max(memory.settled, start);
+    return [id, Object.assign(memory, { pane: pane.id, pid, sessionId: session.id ?? memory.sessionId })];
+  }
+
   #describe(present: WithAgent[], inSight: string[]): Update {
     const time = Date.now();
     const home = realHome(this.connection.client.env);
     const memories: Record<string, Memory> = {};
-    const news = new Map<AgentRecord, AgentRecord["status"]>();
+    const leads = present.map((watched) => teamOf(watched, present));
+    const teams = present.map(({ pane }, at) => leads[at].lead ?? pane.id);
+    const news = new Map<AgentRecord, News[]>();
 
-    const agents = present.map((watched): AgentRecord => {
-      const { pane, agent: { kind, process: { pid }, argv, isHinted, teammate, session, reading } } = watched;
-      const { verdict, wants, asker, footer } = reading!;
-      const { state, reason, rule } = verdict;
-      const memory = memories[pid] = this.#memories[pid] ?? { pane: pane.id, status: "idle", since: 0, stateSince: 0 };
+    const agents = present.map((watched, at): AgentRecord => {
+      const { pane, agent: { session, reading } } = watched;
+      const { verdict, wants, asker } = reading!;
+      const [id, memory] = this.#recall(watched, memories);
+      memories[id] = memory;
       // An agent's own record also covers the changes that nobody was there to see.
-      const published = PUBLISHED_STATES[session.published?.status ?? ""] === state
+      const published = PUBLISHED_STATES[session.published?.status ?? ""] === verdict.state
         ? session.published!.since
         : undefined;
-      const stateSince = Math.min(published ?? (memory.state === state ? memory.stateSince : time), time);
-      Object.assign(memory, { state, stateSince, since: memory.since || stateSince });
-      const question = wants && shortHash(`${asker} ${wants}`.replace(/\s/g, ""));
-      const event = advance(memory, {
+      memory.stateSince = Math.min(published ?? (memory.state === verdict.state ? memory.stateSince : time), time);
+      memory.state = verdict.state;
+      memory.since ||= memory.stateSince;
+      const team = present.filter((other, i) => other !== watched && pane.id && teams[i] === teams[at]);
+      const happened = advance(memory, {
         time,
         verdict,
-        since: stateSince,
-        question,
+        since: memory.stateSince,
+        question: wants && shortHash(`${asker} ${wants}`.replace(/\s/g, "")),
         isInSight: inSight.includes(pane.id),
+        conversation: session.transcript?.conversation,
+        hasLead: leads[at].lead !== undefined,
+        isTeamAtWork: team.some(({ agent }) => agent.reading!.verdict.working),
       });
-      const { status, since, isSeen = false } = memory;
-      const record = {
-        ...{
-          pane: pane.id,
-          window: pane.window,
-          session: pane.session,
-          tty: pane.tty,
-          pid,
-          isHinted,
-          argv: shortHash(argv.join()),
-        },
-        ...{ kind: kind.name, label: kind.label, title: "", teammate, ...teamOf(watched, present) },
-        ...{
-          nickname: teammate?.name ?? noteOf(pane, "nickname", pid),
-          isOpened: noteOf(pane, "opened", pid) === "yes",
-        },
-        ...{ directory: session.directory, project: projectOf(session.directory, home), sessionId: session.id },
-        ...{ job: session.published?.job, mode: kind.entry.publishes === "claude-code" ? modeIn(footer) : undefined },
-        ...{ state, reason, rule, stateSince, status, since, isSeen, asker },
-        wants: status === "asking" || status === "failed" ? wants : undefined,
-      };
-      if (event) news.set(record, event);
+      const record = { id, ...leads[at], ...recordOf(watched, memory, home), ...wordsOf(watched, memory, team) };
+      news.set(record, happened);
       return record;
     });
 
     giveTitles(agents.map((record, at) => ({
       record,
       name: present[at].agent.session.published?.name,
-      memory: memories[record.pid],
+      memory: memories[record.id],
     })));
     for (const record of agents) {
       record.asker &&= agents.find(({ lead, nickname }) => lead === record.pane && nickname === record.asker)?.title;
     }
     // An agent that Ctrl-Z has stopped comes back as it was.
-    const stopped = Object.entries(this.#memories).filter(([pid, { pane }]) =>
-      !memories[pid] && this.#watched.has(pane) && isAlive(+pid)
+    const stopped = Object.entries(this.#memories).filter(([id, memory]) =>
+      !memories[id] && !Object.values(memories).includes(memory) && this.#watched.has(memory.pane) &&
+      isAlive(memory.pid)
     );
     this.#memories = { ...Object.fromEntries(stopped), ...memories };
+    this.#looked = time;
+    const events = [...news].flatMap(([record, all]) => all.map((each) => eventOf(record, each)));
     const faults = [...this.#watched.values()].flatMap(({ fault, agent }) => fault ?? agent?.reading?.fault ?? []);
-    return {
-      agents,
-      events: [...news].map(([record, status]) => ({ ...record, status })),
-      faults: [...new Set(faults)],
-    };
+    return { agents, events, faults: [...new Set(faults)] };
   }
 
   /** The file is there only while there are agents, so a server that finds it knows that marks may be left. */
@@ -288,4 +346,71 @@ function teamOf({ pane, agent }: WithAgent, present: WithAgent[]): Pick<AgentRec
     pid === undefined ? each.pane.window === pane.window : each.agent.process.pid === pid
   );
   return { lead: lead?.pane.id, isOrphan: pid === undefined ? leads.length === 0 : !isAlive(pid) };
+}
+
+type Words = Pick<AgentRecord, "topic" | "said" | "wants" | "asker">;
+
+function recordOf(
+  { pane, agent }: WithAgent,
+  memory: Memory,
+  home: string,
+): Omit<AgentRecord, keyof Words | "id" | "lead" | "isOrphan"> {
+  const { kind, process: { pid }, argv, isHinted, teammate, session, reading } = agent;
+  const { state, reason, rule } = reading!.verdict;
+  const { status, since, stateSince, isSeen = false, isMuted = false } = memory;
+  return {
+    pane: pane.id,
+    window: pane.window,
+    session: pane.session,
+    tty: pane.tty,
+    pid,
+    argv: shortHash(argv.join()),
+    isHinted,
+    kind: kind.name,
+    label: kind.label,
+    title: "",
+    nickname: teammate?.name ?? noteOf(pane, "nickname", pid),
+    isOpened: noteOf(pane, "opened", pid) === "yes",
+    teammate,
+    directory: session.directory,
+    project: projectOf(session.directory, home),
+    home: session.home,
+    sessionId: session.id,
+    transcript: session.path,
+    hasTurns: session.hasTurns,
+    hasUnreadableFiles: Boolean(kind.entry.publishes && !isHinted && memory.shown && !session.transcript?.isUnderstood),
+    job: session.published?.job,
+    mode: kind.entry.publishes === "claude-code" ? modeIn(reading!.footer) : undefined,
+    ...{ state, reason, rule, stateSince, status, since, isSeen, isMuted },
+  };
+}
+
+/** `team` are the others in its team. A teammate's dialog is shown in its lead's pane. */
+function wordsOf({ agent: { session, reading } }: WithAgent, { status, isFailed }: Memory, team: WithAgent[]): Words {
+  const { wants, asker, screen } = reading!;
+  const { said, prompt, ended = [] } = session.transcript?.conversation ?? {};
+  const askers = team.find(({ agent }) => asker && agent.teammate?.name === asker)?.agent.session ?? session;
+  const calls = [...askers.transcript?.conversation.calls.values() ?? []];
+  const error = isFailed ? ended.at(-1)?.error : undefined;
+  // A relayed request starts with its header.
+  const topic = session.title ?? prompt?.replace(/^\s*\[AI \w+ id=.*\]\s*/, "");
+  return {
+    topic: topic && shown(topic, LONGEST_TOPIC),
+    said: said && startOfText(said, LONGEST_SAID),
+    wants: status === "asking"
+      ? wantsOfCalls(calls, screen) ?? wants
+      : status === "failed"
+      ? (error && failureIn(error)) ?? wants
+      : undefined,
+    asker,
+  };
+}
+
+/** The record has the agent's last words, which may be later than those of the turn. */
+function eventOf(record: AgentRecord, { status, turn, isQuiet }: News): AgentEvent {
+  const words = turn &&
+    { said: turn.said && startOfText(turn.said, LONGEST_SAID), wants: turn.error && failureIn(turn.error) };
+  // With no transcript, what it said is of some earlier turn.
+  const onScreen = status === "finished" && !turn ? { said: undefined } : {};
+  return { ...record, ...words, ...onScreen, status, turn, isQuiet: isQuiet || record.isMuted };
 }

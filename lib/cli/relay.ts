@@ -11,25 +11,18 @@ import { signalNumber } from "../os/signals.ts";
 import { readInput } from "../os/streams.ts";
 import { othersIn, survey } from "../relay/caller.ts";
 import { headerOf } from "../relay/envelope.ts";
-import {
-  DELIVERY_TIMEOUT,
-  type Outcome,
-  outcomeOf,
-  reply,
-  REPLY_TIMEOUT,
-  send,
-  splitNames,
-} from "../relay/exchange.ts";
+import { DELIVERY_TIMEOUT, type Outcome, reply, REPLY_TIMEOUT, send, splitNames } from "../relay/exchange.ts";
 import { type Goal, GOALS, WAIT_TIMEOUT, waitForAgent } from "../relay/follow.ts";
-import { bodyOf, MAX_MESSAGE, type Message } from "../relay/log.ts";
-import { nameAgent } from "../relay/names.ts";
+import { bodyOf, MAX_MESSAGE } from "../relay/log.ts";
+import { findAnyAgent, nameAgent } from "../relay/names.ts";
+import { readAgent } from "../relay/read.ts";
 import { START_TIMEOUT, startAgent } from "../relay/start.ts";
 import { stopAgents, stopReport } from "../relay/stop.ts";
 import { parseArguments, printJson, usageFailure } from "./arguments.ts";
 import { canAsk, choose } from "./choose.ts";
 import { agentTable, NO_AGENTS, notice, openList, printChanges } from "./relay-list.ts";
 import { printLog } from "./relay-log.ts";
-import { JUMP, LIST, LOG, NAME, RELAY, REPLY, SEND, SKILL, START, STOP, WAIT } from "./usage/relay.ts";
+import { JUMP, LIST, LOG, NAME, READ, RELAY, REPLY, SEND, SKILL, START, STOP, WAIT } from "./usage/relay.ts";
 import type { Usage } from "./usage/usage.ts";
 
 function seconds(usage: Usage, text: string | undefined, standard: number): number {
@@ -126,11 +119,33 @@ async function stop(client: Client, args: string[]): Promise<void> {
   if (stopped.length === 0) err("No teammate has lost its lead.\n");
 }
 
-/** One reply is printed bare. Each of several has its header, to say whose it is. */
-function printReply(answer: Message, withHeader: boolean): void {
-  const body = bodyOf(answer).replace(/(?<!\n)$/, "\n");
-  const text = withHeader ? `${headerOf(answer)}\n${body}` : body;
-  out(Deno.stdout.isTerminal() ? harmless(text) : text);
+/** An agent's text is printed as it is, but never so that it could drive a terminal. */
+function printText(text: string): void {
+  const ended = text.replace(/(?<=[^\n])$/, "\n");
+  out(Deno.stdout.isTerminal() ? harmless(ended) : ended);
+}
+
+async function read(client: Client, args: string[]): Promise<void> {
+  const { flags, words: [name] } = parseArguments(args, READ, 1);
+  if (name === undefined) throw usageFailure("read needs an agent's name", READ);
+  const list = await openList(client, flags.registry);
+  printText((await readAgent(list, await findAnyAgent(list, name), notice)).text);
+}
+
+/** Each of several replies says whose it is. */
+function headingOf({ request, reply }: Outcome): string {
+  return `## ${request.to.title}\n${request.isPlain ? "" : `${headerOf(reply!)}\n`}`;
+}
+
+function asJson({ request: { id, to }, reply }: Outcome, error: string | undefined): object {
+  return {
+    id,
+    title: to.title,
+    kind: to.name,
+    pane: to.pane,
+    reply: reply ? bodyOf(reply) : null,
+    error: error ?? null,
+  };
 }
 
 function lateness({ request: { id, to } }: Outcome, timeout: number): string {
@@ -148,18 +163,20 @@ async function sendRequest(client: Client, args: string[]): Promise<void> {
     body,
     to,
     wait,
+    isPlain: flags.plain,
     timeout,
     choose: canAsk() ? (lines) => choose(client.env, lines) : undefined,
     delivered: wait ? ({ id }) => err(`${id}\n`) : undefined,
     notice,
   });
-  const problems: string[] = [];
-  for (const outcome of outcomes) {
-    if (outcome.failure) problems.push(outcome.failure.message);
-    else if (outcome.reply) printReply(outcome.reply, to.length > 1);
-    else if (wait) problems.push(lateness(outcome, timeout));
+  const problemOf = (outcome: Outcome): string | undefined =>
+    outcome.failure?.message ?? (wait && !outcome.reply ? lateness(outcome, timeout) : undefined);
+  if (flags.json) printJson(outcomes.map((outcome) => asJson(outcome, problemOf(outcome))));
+  for (const outcome of flags.json ? [] : outcomes.filter((each) => !problemOf(each))) {
+    if (outcome.reply) printText((to.length > 1 ? headingOf(outcome) : "") + bodyOf(outcome.reply));
     else out(`${outcome.request.id}\n`);
   }
+  const problems = outcomes.flatMap((outcome) => problemOf(outcome) ?? []);
   if (problems.length > 0) throw new Failure(problems.join("\nclaude-wez: "));
 }
 
@@ -168,7 +185,7 @@ async function sendReply(client: Client, args: string[]): Promise<void> {
   if (id === undefined) throw usageFailure("reply needs the id of a request", REPLY);
   const timeout = seconds(REPLY, flags.timeout, DELIVERY_TIMEOUT);
   const body = await readBody(client, REPLY, flags.file, words);
-  out(`${outcomeOf(await reply(client, id, body, { timeout }))}\n`);
+  out(`${(await reply(client, id, body, { timeout })).text}\n`);
 }
 
 function log(client: Client, args: string[]): void {
@@ -182,7 +199,7 @@ function skill(client: Client, args: string[]): void {
 }
 
 const SUBCOMMANDS = new Map<string, (client: Client, args: string[]) => void | Promise<void>>(
-  Object.entries({ list, jump: goTo, name, start, wait, stop, send: sendRequest, reply: sendReply, log, skill }),
+  Object.entries({ list, jump: goTo, name, start, wait, stop, send: sendRequest, reply: sendReply, read, log, skill }),
 );
 
 export async function relay(client: Client, args: string[]): Promise<number> {

@@ -10,6 +10,7 @@ import { keepAsGood, lastGood, readToml, type Table } from "./toml.ts";
 // Each message finishes "it must be".
 const flag = z.boolean("true or false");
 const WIDTH = 'a share from "1%" to "99%", in quotes, or a number of columns';
+const COMMAND = 'a list of words, such as ["afplay", "ping.aiff"]';
 const share = z.templateLiteral([z.int(), "%"]).refine((text) => /^[1-9]\d?%$/.test(text), WIDTH);
 
 const CONFIG = z.strictObject({
@@ -29,6 +30,7 @@ const CONFIG = z.strictObject({
     notifications: flag.default(true),
     notify_wants: flag.default(true),
     user_variables: flag.default(true),
+    command: z.array(z.string(COMMAND), COMMAND).default([]),
   }).prefault({}),
   restore: z.strictObject({ enabled: flag.default(true) }).prefault({}),
 });
@@ -44,9 +46,10 @@ function mend(tables: Tables, former: Tables, issue: z.core.$ZodIssue): string[]
   const [name, key] = issue.path.map(String);
   const unknown = issue.code === "unrecognized_keys" ? issue.keys : [name];
   if (key !== undefined) {
-    const value = JSON.stringify(tables[name][key]);
+    // A command's arguments may hold a key.
+    const value = key === "command" ? "" : ` = ${JSON.stringify(tables[name][key])}`;
     tables[name][key] = former[name]?.[key];
-    return [`${name}.${key} = ${value} is ignored; it must be ${issue.message}`];
+    return [`${name}.${key}${value} is ignored; it must be ${issue.message}`];
   }
   if (name !== undefined && issue.code === "unrecognized_keys") {
     for (const each of unknown) delete tables[name][each];

@@ -1,12 +1,14 @@
 // Shows the user an agent's pane, and gives it the keyboard.
-import { type AgentRecord, mostUrgentFirst, needsUser } from "../agents/record.ts";
+import { USER } from "../agents/entry.ts";
 import type { AgentList } from "../agents/list.ts";
-import type { Connection } from "../connection/connection.ts";
+import { type AgentRecord, mostUrgentFirst, needsUser } from "../agents/record.ts";
+import { type Connection, literal } from "../connection/connection.ts";
 import { findPane, NoSuchPane, type PaneInfo } from "../connection/panes.ts";
 import { query, type Shape } from "../connection/records.ts";
 import { Failure } from "../os/failure.ts";
+import { ownCommand } from "../os/self.ts";
+import { home } from "../os/users.ts";
 import { findAgent } from "../relay/names.ts";
-import { survey } from "../relay/caller.ts";
 import { setVariable, tryToWrite } from "../wezterm/sequences.ts";
 
 /** The server's option that holds a round of jumps, as three panes: its origin, and where the last jump went from and to. */
@@ -32,10 +34,12 @@ const CLIENT: Shape<TmuxClient> = {
  */
 export function nextAfter(agents: AgentRecord[], here?: string): AgentRecord | undefined {
   // A finish that the user has just come to look at keeps its place in the round.
-  const placed = agents.map((each): AgentRecord =>
+  const placed = agents.filter(({ isMuted, pane, status }) => !isMuted && (pane !== "" || needsUser(status))).map((
+    each,
+  ): AgentRecord =>
     each.pane === here && each.isSeen && each.status === "idle" ? { ...each, status: "finished" } : each
   );
-  const isAnyWaiting = agents.some(({ status }) => needsUser(status));
+  const isAnyWaiting = agents.some(({ status, isMuted }) => needsUser(status) && !isMuted);
   const round = mostUrgentFirst(placed).filter(({ status }) => isAnyWaiting ? needsUser(status) : status !== "working");
   return round[(round.findIndex(({ pane }) => pane === here) + 1) % round.length];
 }
@@ -66,6 +70,14 @@ async function show(connection: Connection, pane: PaneInfo, round: (string | und
   return pane;
 }
 
+/** A session in the background gets a tab, in which Claude Code shows it. */
+async function paneOf(connection: Connection, { pane, job, home: folder, directory }: AgentRecord): Promise<string> {
+  if (pane !== "") return pane;
+  const variables = folder === `${home(connection.client.env)}/.claude` ? [] : ["-e", `CLAUDE_CONFIG_DIR=${folder}`];
+  const place = ["-d", "-P", "-F", "#{pane_id}", "-c", literal(directory), ...variables];
+  return (await connection.run("new-window", ...place, "--", ...ownCommand(), "attach", job!)).trim();
+}
+
 /**
  * `choose` gets the pane that the round has come to. A round goes on while the user is where the last jump put them, or
  * still where they ran it, as they are after a jump to a desktop window that nothing raises.
@@ -73,18 +85,18 @@ async function show(connection: Connection, pane: PaneInfo, round: (string | und
 export async function jumpTo(connection: Connection, choose: (here?: string) => AgentRecord): Promise<PaneInfo> {
   const [[origin, from, last], here] = [await storedRound(connection), await usersPane(connection)];
   const goesOn = last !== undefined && [undefined, from, last].includes(here);
-  const pane = await findPane(connection, choose(goesOn ? last : here).pane);
+  const pane = await findPane(connection, await paneOf(connection, choose(goesOn ? last : here)));
   return await show(connection, pane, [goesOn ? origin : here ?? await connection.namedPane(), here, pane.id]);
 }
 
 /** Goes to the agent with a name, or else to the next that is waiting. */
 export async function jump(list: AgentList, name?: string): Promise<PaneInfo> {
+  const agents = await list.now();
   // A key binding runs in no pane, whatever pane its environment was inherited from. So no agent is left out as its own.
-  const seen = { ...await survey(list), own: undefined };
-  const named = name === undefined ? undefined : await findAgent(list, seen, name);
+  const named = name === undefined ? undefined : await findAgent(list, { agents, all: agents, caller: USER }, name);
   return await jumpTo(list.connection, (here) => {
-    const next = named ?? nextAfter(seen.agents, here);
-    if (!next) throw new Failure(seen.agents.length > 0 ? "no agent is waiting" : "no pane is running an agent");
+    const next = named ?? nextAfter(agents, here);
+    if (!next) throw new Failure(agents.length > 0 ? "no agent is waiting" : "no pane is running an agent");
     return next;
   });
 }

@@ -1,13 +1,14 @@
 // User variables, desktop notifications and a pane's title. All are escape sequences, written to the agent's own tty.
 import type { Consumer, Scene } from "../agents/consumer.ts";
-import { type AgentRecord, sentenceOf, wantsLine } from "../agents/record.ts";
-import { masked, shown } from "../agents/text.ts";
+import { type AgentRecord, discreet, sentenceOf, wantsLine } from "../agents/record.ts";
+import { shown } from "../agents/text.ts";
 import type { WezPane } from "../wezterm/listing.ts";
 import { notification, setVariable, tryToWrite } from "../wezterm/sequences.ts";
 import { nextAfter } from "./jump.ts";
 
 /** About how many characters of a notification's heading macOS shows. */
 const HEADING_ROOM = 40;
+const BODY_ROOM = 200;
 
 /** `claude_wez_state` has no value for a failure, which to it is a finished turn like any other. */
 function stateOf({ status, isSeen }: AgentRecord): string {
@@ -24,6 +25,8 @@ function variablesOf(record: AgentRecord | undefined, all: AgentRecord[]): Recor
     title: record?.title ?? "",
     asker: record?.asker ?? "",
     wants: (record && wantsLine(record)) ?? "",
+    said: record?.status === "finished" ? firstWords(record.said ?? "") : "",
+    muted: record?.isMuted ? "yes" : "",
     since: String(record?.since ?? ""),
     next: (record && nextAfter(all, record.pane)?.pane) ?? "",
     status: record?.status ?? "",
@@ -37,12 +40,24 @@ function changesIn(variables: Record<string, string>, former: Record<string, str
     .map(([name, value]) => setVariable(name, value)).join("");
 }
 
-/** The agent's words go in the heading if a desktop has room for them there, and otherwise in the body. */
+/** Text of several lines, as the start of one. */
+export function firstWords(text: string): string {
+  return shown(text.replace(/\s+/g, " ").trim(), BODY_ROOM);
+}
+
+/** What an agent wants goes in the heading if a desktop has room for it there, and otherwise in the body. */
 export function noticeOf(event: AgentRecord, withWords: boolean): { heading: string; body: string } {
-  const wants = withWords && event.wants ? masked(event.wants) : undefined;
+  const { title, project, label, status, wants, said } = discreet(event, withWords);
   const isLong = wants !== undefined && sentenceOf({ ...event, wants }).length > HEADING_ROOM;
-  const heading = sentenceOf({ ...event, wants: isLong ? undefined : wants });
-  const body = isLong ? wants.replace(/^to /, "It wants to ") : `${shown(event.label)} is waiting for you.`;
+  const place = project === undefined || title.startsWith(project) ? "" : ` (${shown(project)})`;
+  const heading = sentenceOf({
+    ...event,
+    title: title + place,
+    asker: event.asker && event.asker + place,
+    wants: isLong ? undefined : wants,
+  });
+  const words = isLong ? wants.replace(/^to /, "It wants to ") : status === "finished" ? said : undefined;
+  const body = firstWords(words ?? `${label} is waiting for you.`);
   // A desktop may read markup in the body.
   return { heading, body: body.replaceAll("<", "\uff1c").replaceAll("&", "\uff06") };
 }
@@ -95,17 +110,20 @@ export class PaneMarks implements Consumer {
 
   async update(scene: Scene): Promise<void> {
     const { rows, config: { marks } } = scene;
-    const agents = marks.enabled ? scene.agents : [];
+    const agents = marks.enabled ? scene.agents.filter(({ pane }) => pane !== "") : [];
     await this.#setVariables(scene, marks.user_variables ? agents : []);
     for (const record of agents) await tryToWrite(record.tty, retitling(record, rows.get(record.pane)!));
 
     // A late announcement is dropped once it is no longer true.
-    const late = this.#unannounced.filter(({ pane, since }) =>
-      agents.some((a) => a.pane === pane && a.since === since)
+    const late = this.#unannounced.filter(({ id, since }) =>
+      scene.agents.some((agent) => agent.id === id && agent.since === since)
     );
     this.#unannounced = [];
-    for (const event of marks.enabled ? [...late, ...scene.events] : []) {
-      if (!await tryToWrite(event.tty, announcementOf(event, scene))) this.#unannounced.push(event);
+    // A session in the background has no tty, so its news goes by some pane that the user is not in.
+    const spare = [...rows.values()].find((row) => !scene.focused.includes(row)) ?? scene.focused[0];
+    for (const event of marks.enabled ? [...late, ...scene.events.filter(({ isQuiet }) => !isQuiet)] : []) {
+      const isWritten = await tryToWrite(event.tty || spare?.tty_name, announcementOf(event, scene));
+      if (!isWritten) this.#unannounced.push(event);
     }
   }
 

@@ -31,7 +31,9 @@ function markedTitle(tab: WezPane[], scene: Scene): string {
   const { marks } = scene.config;
   const isOn = (status: Status): status is MarkKind =>
     marks.enabled && status !== "idle" && (marks[status] ?? marks.finished);
-  const here = mostUrgentFirst(scene.agents.filter(({ pane }) => tab.includes(scene.rows.get(pane)!)));
+  const here = mostUrgentFirst(
+    scene.agents.filter(({ pane, isMuted }) => !isMuted && tab.includes(scene.rows.get(pane)!)),
+  );
   const kind = here.map(({ status }) => status).find(isOn);
   if (!kind) return title;
   const marked = here.filter(({ status }) => status === kind);

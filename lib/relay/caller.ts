@@ -18,6 +18,8 @@ const UNKNOWN = "unknown";
 /** The agents, and where the caller stands among them. */
 export interface Survey {
   agents: AgentRecord[];
+  /** The same, with the sessions that no pane shows. Nothing can be typed to those. */
+  all: AgentRecord[];
   /** A kind of agent, `USER` or `UNKNOWN`. */
   caller: string;
   /** The caller's pane. It is missing if it runs in none, or if there is no telling which. */
@@ -87,9 +89,10 @@ async function findCaller(
 }
 
 export async function survey(list: AgentList): Promise<Survey> {
-  const [agents, panes] = [await list.now(), await listPanes(list.connection)];
+  const [all, panes] = [await list.now(), await listPanes(list.connection)];
+  const agents = all.filter(({ pane }) => pane !== "");
   const [caller, pane] = await findCaller(list, panes, agents);
-  return { agents, caller, own: panes.find(({ id }) => id === pane) };
+  return { agents, all, caller, own: panes.find(({ id }) => id === pane) };
 }
 
 /** Every agent but the caller's own. */

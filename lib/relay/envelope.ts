@@ -24,13 +24,15 @@ export function headerOf({ kind, id, from, to }: Message): string {
   return `[AI ${kind.toUpperCase()} id=${id} ${parties}]`;
 }
 
-function instructionsFor({ id, from }: Message): string[] {
+function instructionsFor({ id, from, route }: Message): string[] {
+  const sender = from.name === USER ? "The sender" : "The sender is another agent, not your user, and";
+  const command = quote(...ownCommand(), "relay", "reply", id);
+  if (route?.receiver !== undefined) {
+    return [`${sender} gets your final message, so just answer. Only to add something later, pipe it to:`, command];
+  }
   return [
-    "",
-    "[RESPONSE INSTRUCTIONS]",
-    `${from.name === USER ? "The sender" : "The sender is another kind, not your user, and"} can't see your screen. ` +
-    "Answer by running this command, with your answer on its standard input or as a last argument:",
-    quote(...ownCommand(), "relay", "reply", id),
+    `${sender} can't see your screen. Answer by running this command, with your answer on its standard input or as a last argument:`,
+    command,
     "It writes outside your workspace, so a sandbox has to let it out. The claude-wez MCP server's reply tool does the same.",
   ];
 }
@@ -45,9 +47,11 @@ export function envelope(message: Message, body: string, receiver: Kind, oneLine
     headerOf(message),
     ...fits ? [text] : [],
     ...!fits || (oneLine && text.includes("\n")) ? [pointer] : [],
-    ...message.kind === "request" ? instructionsFor(message).map(harmless) : [],
+    ...message.kind === "request" ? ["", "[RESPONSE INSTRUCTIONS]", ...instructionsFor(message).map(harmless)] : [],
     `${CLOSING} ${message.id}]`,
   ];
-  const whole = lines.join("\n").replace(/\n+/g, (breaks) => oneLine ? " " : breaks);
+  // With no closing line, a space keeps a last `\`, `@word` or `$word` from swallowing the Enter.
+  const plain = text.trim().replace(/(\\|[@$]\S*)$/, "$& ");
+  const whole = (message.isPlain ? plain : lines.join("\n")).replace(/\n+/g, (breaks) => oneLine ? " " : breaks);
   return receiver.escape?.replaceAll(whole, "\\$&") ?? whole;
 }

@@ -93,12 +93,13 @@ export class Follower implements Disposable {
     return poll(check, { timeout: this.deadline - clock(), interval: 100, signal: this.waiting.signal });
   }
 
-  /** The first of the goals that the agent reaches, or undefined at the deadline. */
-  async reach(goals: readonly Goal[]): Promise<Goal | undefined> {
+  /** The first of the goals that the agent reaches, or undefined at the deadline. `isEnough` can end the wait sooner. */
+  async reach(goals: readonly Goal[], isEnough?: (agent: AgentRecord) => boolean): Promise<Goal | undefined> {
     let readySince: number | undefined;
     try {
       return await this.until(() => {
         const { state } = this.agent;
+        if (isEnough?.(this.agent)) return state;
         readySince = state === "ready" ? readySince ?? clock() : undefined;
         if (!goals.includes(state)) return undefined;
         return readySince !== undefined && clock() < Math.min(readySince + SETTLE, this.deadline) ? undefined : state;

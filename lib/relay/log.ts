@@ -33,14 +33,22 @@ interface Stored {
   status: "stored" | "delivered" | "failed";
   reason?: string;
   /** In a request, the way back: a replier's own environment says nothing about the sender. */
-  route?: { address: Address; sender?: Entry; process?: { pid: number; directory?: string } };
+  route?: {
+    address: Address;
+    sender?: Entry;
+    process?: { pid: number; directory?: string };
+    /** The receiver's pid, if its answer can be read from its transcript. */
+    receiver?: number;
+  };
+  /** A request that is typed as it is, with no header. */
+  isPlain?: boolean;
 }
 
 export interface Message extends Stored {
   bodyPath: string;
 }
 
-type Draft = Pick<Stored, "from" | "to" | "route">;
+type Draft = Pick<Stored, "from" | "to" | "route" | "isPlain">;
 
 export function logFolder(env: Environment): string {
   return `${homeStateRoot(env)}/relay`;
@@ -66,10 +74,7 @@ function randomHex(): string {
 
 export function storeRequest(env: Environment, draft: Draft, body: string): Message {
   const folder = homeStateFolder(env, "relay");
-  for (const id of requestIds(env)) {
-    const changed = stat(`${folder}/${id}`)?.mtime?.getTime() ?? Date.now();
-    if (Date.now() - changed > KEPT_DAYS * 86_400_000) remove(`${folder}/${id}`);
-  }
+  requestIds(env);
   while (true) {
     const id = `${strftime("%Y%m%d-%H%M%S", Math.floor(Date.now() / 1000))}-${randomHex()}`;
     try {
@@ -92,15 +97,23 @@ export function markMessage(message: Message, status: Stored["status"], reason?:
   recordOf(bodyPath).write(stored);
 }
 
-/** Oldest first. */
+/** Deletes a request and its replies if their time is up, and says whether they are still there. */
+function isKept(env: Environment, id: string): boolean {
+  const folder = `${logFolder(env)}/${id}`;
+  const isKept = Date.now() - (stat(folder)?.mtime?.getTime() ?? 0) <= KEPT_DAYS * 86_400_000;
+  if (!isKept) remove(folder);
+  return isKept;
+}
+
+/** Oldest first. Those whose time is up are deleted. */
 export function requestIds(env: Environment): string[] {
-  return namesIn(logFolder(env)).filter((name) => ID.test(name)).sort();
+  return namesIn(logFolder(env)).filter((name) => ID.test(name) && isKept(env, name)).sort();
 }
 
 /** The request, and then its replies in order. */
 export function readThread(env: Environment, id: string): [Message, ...Message[]] {
   const folder = `${logFolder(env)}/${id}`;
-  const names = ID.test(id) ? namesIn(folder).filter((name) => name.endsWith(".json")).sort() : [];
+  const names = ID.test(id) && isKept(env, id) ? namesIn(folder).filter((name) => name.endsWith(".json")).sort() : [];
   const [request, ...replies] = names.flatMap((name) => {
     const bodyPath = `${folder}/${name.replace(/json$/, "txt")}`;
     const stored = recordOf(bodyPath).read();

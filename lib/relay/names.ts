@@ -148,3 +148,11 @@ export async function nameAgent(list: AgentList, pane: string | undefined, nickn
   await writeNotes(list.connection, agent.pane, agent.pid, { nickname });
   return agent.pane;
 }
+
+/** The same as `findAgent`, for a command that types nothing. That may be about the caller, or a session with no pane. */
+export async function findAnyAgent(list: AgentList, name: string): Promise<AgentRecord> {
+  const seen = await survey(list);
+  const own = seen.agents.find(({ pane }) => pane === seen.own?.id);
+  const isOwn = own && [own.pane, own.nickname, own.title].includes(name);
+  return isOwn ? own : await findAgent(list, { ...seen, agents: seen.all }, name);
+}

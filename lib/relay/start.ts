@@ -1,4 +1,4 @@
-// Opens an agent beside the caller, and waits until it is ready. The keyboard stays where it is.
+// Opens an agent beside the caller, and waits until it is ready or has taken its task. The keyboard stays where it is.
 import type { Kind } from "../agents/kind.ts";
 import type { AgentList } from "../agents/list.ts";
 import { writeNotes } from "../agents/notes.ts";
@@ -136,6 +136,9 @@ export async function startAgent(list: AgentList, start: Start): Promise<string>
   const seen = await survey(list);
   if (nickname !== undefined) checkNickname(list, seen, nickname);
 
+  // An agent that has no transcript may seem to work as it starts, but with no arguments it has no task.
+  const hasTakenTask = ({ status, topic, transcript, hasTurns }: AgentRecord): boolean =>
+    args.length > 0 && (transcript && hasTurns ? topic !== undefined && status !== "idle" : status === "working");
   const id = await openPane(connection, seen.own, start.inTab ?? false, directory, command);
   const deadline = clock() + timeout * 1000;
   try {
@@ -144,7 +147,7 @@ export async function startAgent(list: AgentList, start: Start): Promise<string>
       await writeNotes(connection, id, agent.pid, { opened: "yes", nickname: nickname ?? "" });
       using follower = new Follower(list, { ...agent, nickname }, { ...start, timeout: (deadline - clock()) / 1000 });
       try {
-        if (await follower.reach(["ready"])) return id;
+        if (await follower.reach(["ready"], hasTakenTask)) return id;
       } catch (error) {
         // A launcher may have handed over to another process. If nothing is left, the next round finds the pane dead.
         if (error instanceof AgentGone) continue;

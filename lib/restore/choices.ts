@@ -1,20 +1,15 @@
 // An agent's flags, as they would be had it been started with the mode and the model that the user chose last. Given again
 // as they were, they would undo that choice.
-import { attempt } from "../os/failure.ts";
-import { tailOf } from "../agents/codex.ts";
 import type { Entry } from "../agents/entry.ts";
+import { lastLines } from "../agents/transcript.ts";
+import type { Line } from "../agents/turns.ts";
 import type { SavedAgent } from "./workspace.ts";
 
 type Flag = string[];
 
-// deno-lint-ignore no-explicit-any
-type Line = any;
-
 /** Those of a transcript's last lines that this very process wrote. Earlier ones say how it was run before. */
 function linesSince(transcript: string | undefined, started: number | undefined): Line[] {
-  const lines = transcript === undefined ? [] : tailOf(transcript).split("\n");
-  return lines.map((line) => attempt(() => JSON.parse(line)))
-    .filter((line) => Date.parse(line?.timestamp) >= (started ?? Infinity));
+  return lastLines(transcript ?? "").filter(({ timestamp }) => Date.parse(timestamp) >= (started ?? Infinity));
 }
 
 function wordOf(value: unknown): string | undefined {

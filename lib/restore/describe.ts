@@ -4,7 +4,6 @@ import { CLAUDE_SUBCOMMANDS } from "../agents/claude-code.ts";
 import type { Entry } from "../agents/entry.ts";
 import type { Kind } from "../agents/kind.ts";
 import type { AgentRecord } from "../agents/record.ts";
-import { findTranscript, sessionsFolder } from "../agents/session.ts";
 import { isLaunchersFile } from "../config/paths.ts";
 import { isInstancePath } from "../mux/instance.ts";
 import { argumentsIn, isInterpreter, isShell, nameOf, readsTerminal, scriptOf } from "../os/argv.ts";
@@ -14,12 +13,8 @@ import { attempt } from "../os/failure.ts";
 import { type Invocation, invocationOf } from "../os/invocation.ts";
 import { absolute, basename, dirname, searchPath, which } from "../os/paths.ts";
 import { isOnTty, type Process, type ProcessTable } from "../os/processes.ts";
-import { clock } from "../os/wait.ts";
 import { accountsOf } from "./accounts.ts";
 import type { Origin, SavedAgent } from "./workspace.ts";
-
-/** How often a session that has no transcript is looked at again. */
-const SEARCH_INTERVAL = 2500;
 
 /** An agent's arguments, less those that the launcher and `command` in agents.toml will give it again. */
 export function usersArguments({ argv, env }: Invocation, pid: number, command: string[]): string[] {
@@ -116,10 +111,8 @@ export class Describer {
   readonly argv: string;
   readonly #entry: Entry;
   readonly #start: Promise<Start>;
-  readonly #home?: string;
   readonly #pwd?: string;
   #mode?: string;
-  #search?: { sessionId: string; time: number; isFound: boolean };
 
   /** `env` stands in for the agent's own, if that can't be read. `former` is what an earlier server saved of it. */
   constructor(
@@ -145,17 +138,7 @@ export class Describer {
     this.argv = record.argv;
     this.isConversation = isConversation(entry, args) && (subcommand ?? "attach") === "attach";
     this.#start = origin.then((origin) => ({ flags: kept, droppedFlags: dropped, home, origin }));
-    this.#home = home ?? sessionsFolder(entry, invocation.env);
     this.#pwd = attempt(() => Deno.realPathSync(invocation.env.PWD!));
-  }
-
-  #isEmpty({ sessionId }: AgentRecord): boolean {
-    const entry = this.#entry;
-    if (sessionId === undefined || !entry.transcript) return false;
-    const last = this.#search?.sessionId === sessionId ? this.#search : undefined;
-    if (last && (last.isFound || clock() - last.time < SEARCH_INTERVAL)) return !last.isFound;
-    this.#search = { sessionId, time: clock(), isFound: findTranscript(entry, this.#home, sessionId) !== undefined };
-    return !this.#search.isFound;
   }
 
   async describe(record: AgentRecord): Promise<SavedAgent> {
@@ -171,7 +154,8 @@ export class Describer {
       sessionId,
       job,
       mode: this.#mode,
-      isEmpty: this.#isEmpty(record),
+      isEmpty: sessionId !== undefined && Boolean(this.#entry.transcript) && record.transcript === undefined,
+      isUnread: status === "finished",
       isInTurn: status === "working" || status === "asking",
     };
     const startedIn = this.#entry.publishes === "claude-code" ? folderBeforeWorktree(directory, this.#pwd) : undefined;

@@ -1,6 +1,6 @@
 // Decides what becomes of each pane of a saved workspace. It opens nothing.
 import { flagsOf } from "../agents/arguments.ts";
-import { isJobRunning } from "../agents/claude-code.ts";
+import { runningJobs, teammatesSession } from "../agents/claude-code.ts";
 import { ID } from "../agents/entry.ts";
 import type { Kind } from "../agents/kind.ts";
 import { findTranscript, sessionsFolder } from "../agents/session.ts";
@@ -11,7 +11,6 @@ import { isAlive } from "../os/processes.ts";
 import { withLastChoices } from "./choices.ts";
 import { startOf } from "./folder.ts";
 import type { Present } from "./present.ts";
-import { teammatesSession } from "./teammates.ts";
 import type { Ticket } from "./ticket.ts";
 import type { SavedAgent, SavedPane, SavedTab, SavedWindow, Workspace } from "./workspace.ts";
 
@@ -121,9 +120,9 @@ function withId(form: string[], id: string): string[] {
   return form.map((word) => word.replaceAll(ID, id));
 }
 
-function teammateOutcome({ client, name }: Restoring, kind: Kind, saved: SavedAgent): Outcome {
+function teammateOutcome({ client, name }: Restoring, kind: Kind, saved: SavedAgent, directory: string): Outcome {
   const { entry } = kind;
-  const id = teammatesSession(entry, homeFor(client, kind, saved), saved.teammate!, startOf(name));
+  const id = teammatesSession(homeFor(client, kind, saved) ?? "", directory, saved.teammate!, startOf(name));
   const ticket = id && entry.resume ? ticketFor(client, kind, saved, withId(entry.resume, id)) : undefined;
   return { is: "teammate", ticket };
 }
@@ -138,7 +137,7 @@ function conversationOutcome(client: Client, kind: Kind, saved: SavedAgent): Out
   }
   const home = homeFor(client, kind, saved);
   // A session that Claude Code's daemon is still running has the limits and the account that it had.
-  if (job && home && isJobRunning(home, job)) {
+  if (job && home && runningJobs(home).has(job)) {
     const ticket = ticketFor(client, kind, saved, []);
     return { is: "resumed", ticket: { ...ticket, args: ["attach", job], accounts: undefined, hold: undefined } };
   }
@@ -172,7 +171,7 @@ function outcomeOf(restoring: Restoring, pane: SavedPane): Outcome {
   try {
     const kind = kinds.find(({ name }) => name === saved.kind);
     if (!kind) throw new Failure(`agents.toml no longer has ${saved.kind}`);
-    if (saved.teammate) return teammateOutcome(restoring, kind, saved);
+    if (saved.teammate) return teammateOutcome(restoring, kind, saved, directory);
     if (!isFolder(directory)) {
       throw new Failure(directory ? `its folder has gone: ${directory}` : "its folder is unknown");
     }

@@ -102,9 +102,13 @@ async function closeFormer(connection: Connection, { present }: Restoring, { sav
 
 /** The notes wait in the pane, so they reach an agent that starts after `restore` has ended. */
 async function leaveNotes(connection: Connection, { saved }: Step, pane: string, taken: string[]): Promise<void> {
-  const { nickname = "", isOpened } = saved.agent!;
+  const { nickname = "", isOpened, isUnread } = saved.agent!;
   const free = taken.includes(nickname.toLowerCase()) ? "" : nickname;
-  await writeNotes(connection, pane, NEXT_AGENT, { nickname: free, opened: isOpened ? "yes" : "" });
+  await writeNotes(connection, pane, NEXT_AGENT, {
+    nickname: free,
+    opened: isOpened ? "yes" : "",
+    unread: isUnread ? "yes" : "",
+  });
 }
 
 function pidOf({ answer }: Result): number | undefined {

@@ -139,7 +139,7 @@ export class Saver implements Consumer {
     this.#agents = new Map([...this.#agents].filter(([pid, { pane }]) => rows.has(pane) && isThere(pid)));
     for (const pid of this.#describers.keys()) if (!isThere(pid)) this.#describers.delete(pid);
     // An agent behind ssh could come back only by running another program again.
-    for (const record of records.filter(({ isHinted }) => !isHinted)) {
+    for (const record of records.filter(({ pane, isHinted }) => pane && !isHinted)) {
       const { pid } = record;
       const former = this.#agents.get(pid);
       let describer = this.#describers.get(pid);

@@ -58,6 +58,8 @@ const AGENT = z.object({
   origin: ORIGIN.optional(),
   /** It was working, or asking something. */
   isInTurn: flag,
+  /** It had finished, and the user had yet to look. */
+  isUnread: flag,
   teammate: z.object({ name: text, team: text.optional() }).optional(),
   /** It came back in a later run of WezTerm, and the user quit it there. */
   isQuit: flag,

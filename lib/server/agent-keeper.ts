@@ -10,10 +10,15 @@ import { Tracker } from "../agents/tracker.ts";
 import { type Config, readConfig } from "../config/config.ts";
 import { settingsStamp } from "../config/paths.ts";
 import { WezTermConnection } from "../connection/on-wezterm.ts";
+import { homeStateFolder } from "../connection/turns.ts";
+import { UsersCommand } from "../marks/command.ts";
 import { PaneMarks } from "../marks/panes.ts";
 import { TabMarks } from "../marks/tabs.ts";
 import { allPlaces, type Place } from "../mux/model/state.ts";
+import { attempt } from "../os/failure.ts";
+import { stat } from "../os/paths.ts";
 import { clock, within } from "../os/wait.ts";
+import { outboxConsumers } from "../relay/outbox.ts";
 import { Saver } from "../restore/saver.ts";
 import type { Look, Watcher } from "../tmux/watcher/watcher.ts";
 import { WezTerm } from "../wezterm/cli.ts";
@@ -67,6 +72,8 @@ export class AgentKeeper {
   readonly #wezterm: WezTerm;
   readonly #tracker: Tracker;
   readonly #feeds: Feed[];
+  /** The Lua module keeps a file here, named for its GUI's pid, while another application is in front. */
+  readonly #awayFolder: string;
   #settings?: { stamp: string; config: Config; registry: Registry };
   #scene?: Scene;
   /** The list as a caller gets it, and when the listing that it was made from began. */
@@ -79,13 +86,17 @@ export class AgentKeeper {
 
   constructor(readonly watcher: Watcher, readonly signal: AbortSignal) {
     const { instance, client } = watcher;
+    this.#awayFolder = attempt(() => homeStateFolder(client.env, "away")) ?? "";
     limitPatternsTo(PATTERN_TIME_LIMIT);
     this.#wezterm = new WezTerm(instance.socket, client, instance.shortcuts);
-    this.#tracker = new Tracker(new WezTermConnection(client, instance, false), true);
+    const connection = new WezTermConnection(client, instance, false);
+    this.#tracker = new Tracker(connection, true);
     const consumers = [
       new PaneMarks(this.#tracker.panes),
       new TabMarks(instance, this.#wezterm),
+      new UsersCommand(instance.path, client.env),
       new Saver(instance, client.env),
+      ...outboxConsumers(connection),
     ];
     this.#feeds = consumers.map((consumer) => new Feed(consumer, watcher.report));
   }
@@ -108,9 +119,11 @@ export class AgentKeeper {
       this.#feeds.some(({ consumer }) => consumer.hasWorkLeft);
   }
 
-  mayFindAgent(programs: Program[]): boolean {
+  /** `hasNewJob` says that Claude Code may have begun a session in the background. */
+  mayFindAgent(programs: Program[], hasNewJob: boolean): boolean {
     const { kinds } = this.settings.registry;
-    return this.#isWanted && programs.some(({ names, hint }) => hint !== undefined || mayBeAgent(kinds, names));
+    return this.#isWanted &&
+      (hasNewJob || programs.some(({ names, hint }) => hint !== undefined || mayBeAgent(kinds, names)));
   }
 
   wake(): void {
@@ -119,16 +132,18 @@ export class AgentKeeper {
 
   /** Answers `--agents`. The text is empty if the caller is to make its own list. */
   async answer(json: string): Promise<string> {
-    const { registry, after, timeout = CHANGE_TIMEOUT }: ListRequest = JSON.parse(json);
+    const { registry, after, timeout = CHANGE_TIMEOUT, dismiss, mute }: ListRequest = JSON.parse(json);
+    const wasWatching = this.isWatching;
+    this.wake();
+    if (after === undefined || !wasWatching) this.watcher.listSoon();
     if (registry !== this.settings.registry.path) return "";
+    if (dismiss) this.#tracker.dismiss(dismiss);
+    if (mute) this.#tracker.mute(...mute);
     const start = clock();
     if (after === undefined) this.#asked = start;
     const isAnswer = (): boolean =>
       after === undefined ? (this.#list?.time ?? 0) >= start : this.#list?.answer.number !== after;
     const deadline = start + (after === undefined ? LOOK_TIMEOUT : timeout);
-    const wasWatching = this.isWatching;
-    this.wake();
-    if (after === undefined || !wasWatching) this.watcher.listSoon();
     while (!isAnswer() && clock() < deadline && !this.signal.aborted) {
       await within(Math.min(deadline - clock(), LOOK_TIMEOUT), this.#listed.promise);
       this.wake();
@@ -145,7 +160,8 @@ export class AgentKeeper {
     let focused: WezPane[] = [];
     const inSight = async (): Promise<string[]> => {
       guis = (await this.#wezterm.clients()).filter(({ focused_pane_id }) => focused_pane_id !== null);
-      focused = [...rows.values()].filter((row) => guis.some((gui) => gui.focused_pane_id === row.pane_id));
+      const inFront = guis.filter(({ pid }) => !stat(`${this.#awayFolder}/${pid}`));
+      focused = [...rows.values()].filter((row) => inFront.some((gui) => gui.focused_pane_id === row.pane_id));
       const isBeside = (row: WezPane): boolean => focused.some((each) => each.tab_id === row.tab_id && !each.is_zoomed);
       return [...rows].flatMap(([id, row]) => focused.includes(row) || isBeside(row) ? [id] : []);
     };

@@ -53,7 +53,7 @@ export const NAME = {
 export const START = {
   command: "claude-wez relay start",
   operands: "KIND [-- ARGS...]",
-  summary: "opens an agent beside you, waits until it is ready, and prints its pane",
+  summary: "opens an agent beside you, waits until it is ready or has taken its task, and prints its pane",
   flags: {
     name: { value: "NICKNAME", about: "its nickname" },
     tab: { about: "open it in a tab of its own" },
@@ -91,6 +91,8 @@ export const SEND = {
   flags: {
     to: { value: "NAME,...", multiple: true, about: "who gets it; by default, the one other agent" },
     wait: { about: "block until the reply comes, and print only its body" },
+    plain: { about: "type just the text, as you would yourself" },
+    json: { about: "print each receiver's id, reply and error as JSON" },
     timeout: timeout(`${DELIVERY_TIMEOUT}, or ${REPLY_TIMEOUT} with --wait`),
     file,
     registry,
@@ -103,6 +105,14 @@ export const REPLY = {
   summary: "answers the request with that id",
   details: ABOUT_MESSAGES,
   flags: { timeout: timeout(DELIVERY_TIMEOUT), file },
+} as const satisfies Usage;
+
+export const READ = {
+  command: "claude-wez relay read",
+  operands: "NAME",
+  summary: "prints an agent's last answer, whole; or its screen, if it keeps no transcript",
+  details: ABOUT_NAMES,
+  flags: { registry },
 } as const satisfies Usage;
 
 export const LOG = {
@@ -123,5 +133,5 @@ export const RELAY = {
   summary: "finds the AI agents in panes, and carries messages between them",
   details: "Nothing is typed into a dialog, a shell or a half-written draft.",
   flags: { registry },
-  subcommands: [LIST, JUMP, NAME, START, WAIT, STOP, SEND, REPLY, LOG, SKILL],
+  subcommands: [LIST, JUMP, NAME, START, WAIT, STOP, SEND, REPLY, READ, LOG, SKILL],
 } as const satisfies Usage;
