@@ -3,9 +3,9 @@
 import { decode } from "../os/bytes.ts";
 import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
-import { namesIn, readText, remove, stat } from "../os/paths.ts";
+import { isLink, namesIn, readText, remove, stat } from "../os/paths.ts";
 import { Damaged, Document } from "../store/document.ts";
-import { linkAtomically, privateFolder, writeAtomically } from "../store/files.ts";
+import { privateFolder, writeAtomically } from "../store/files.ts";
 import { type Instance, makePrivateFolder, privatePath } from "./instance.ts";
 import { markersOf } from "./markers.ts";
 import { emptyState, isValidState, type State, STATE_VERSION } from "./model/state.ts";
@@ -23,46 +23,42 @@ function entries({ sessions }: State): string[] {
   ]);
 }
 
-/** The state, by its name in the instance's folder or in the private one. */
-export function stateDocument(folder: string): Document<State> {
+function documentIn(folder: string): Document<State> {
   return new Document(`${folder}/state.json`, STATE_VERSION, isValidState);
 }
 
-function isLink(path: string): boolean {
-  return attempt(() => Deno.lstatSync(path).isSymlink) === true;
+/** The state of the instance at a path. */
+export function stateDocument(path: string): Document<State> {
+  return documentIn(privatePath({ path }));
 }
 
-/**
- * Moves the state and the buffers to the private folder, and leaves links to them. A program of release 87237a7 that is
- * still running reads through those, and writes a plain state.json again, which is then moved again.
- */
-function moveToPrivateFolder(instance: Instance, env: Environment): void {
-  const [from, to] = [stateDocument(instance.path), stateDocument(privatePath(instance))];
-  const markers = markersOf(instance.path, env);
-  if (isLink(from.path) && stat(to.path) && !markers) return;
-  makePrivateFolder(instance, env);
-  const state = readUnlessDamaged(from);
-
+/** Earlier releases kept the state and the buffers in the instance's own folder, or left links there. */
+function moveToPrivateFolder(instance: Instance): void {
+  const state = documentIn(instance.path).path;
+  if (!stat(state) || isLink(state)) return;
   const buffers = `${instance.path}/buffers`;
-  for (const buffer of state?.buffers.filter(({ hasSecrets }) => markers && hasSecrets) ?? []) {
-    const bytes = attempt(() => Deno.readFileSync(`${buffers}/${buffer.file}`));
-    if (bytes) writeAtomically(`${buffers}/${buffer.file}`, markers!.reveal(decode(bytes)));
+  const folder = privateFolder(`${privatePath(instance)}/buffers`);
+  for (const name of namesIn(buffers)) writeAtomically(`${folder}/${name}`, Deno.readFileSync(`${buffers}/${name}`));
+  writeAtomically(stateDocument(instance.path).path, Deno.readFileSync(state));
+  remove(state);
+  remove(buffers);
+}
+
+/** Puts back the values that release 87237a7 cut out of the state and the buffers. */
+function revealMarkers(instance: Instance, env: Environment): void {
+  const markers = markersOf(instance.path, env);
+  if (!markers) return;
+  const document = stateDocument(instance.path);
+  const state = readUnlessDamaged(document);
+  for (const buffer of state?.buffers.filter(({ hasSecrets }) => hasSecrets) ?? []) {
+    const path = `${privatePath(instance)}/buffers/${buffer.file}`;
+    const bytes = attempt(() => Deno.readFileSync(path));
+    if (bytes) writeAtomically(path, markers.reveal(decode(bytes)));
     delete buffer.hasSecrets;
   }
-  if (!isLink(buffers)) {
-    const folder = privateFolder(`${privatePath(instance)}/buffers`);
-    for (const name of namesIn(buffers)) writeAtomically(`${folder}/${name}`, Deno.readFileSync(`${buffers}/${name}`));
-    remove(buffers);
-    linkAtomically(buffers, "private/buffers");
-  }
-
-  const reveal = (_key: string, value: unknown): unknown =>
-    markers && typeof value === "string" ? markers.reveal(value) : value;
-  const text = state ? JSON.stringify(state, reveal) : readText(from.path);
-  if (text === undefined) remove(to.path);
-  else writeAtomically(to.path, text);
-  linkAtomically(from.path, "private/state.json");
-  markers?.free();
+  const reveal = (_key: string, value: unknown): unknown => typeof value === "string" ? markers.reveal(value) : value;
+  if (state) writeAtomically(document.path, JSON.stringify(state, reveal));
+  markers.free();
 }
 
 /** A damaged file is passed to `setAside`. */
@@ -87,8 +83,10 @@ export class Storage {
   #recorded: Set<string>;
 
   constructor(instance: Instance, env: Environment) {
-    moveToPrivateFolder(instance, env);
-    this.#document = stateDocument(privatePath(instance));
+    this.#document = stateDocument(instance.path);
+    if (!stat(this.#document.path)) makePrivateFolder(instance, env);
+    moveToPrivateFolder(instance);
+    revealMarkers(instance, env);
     this.#ledger = `${instance.path}/ids`;
     let damaged: string | undefined;
     const stored = readUnlessDamaged(this.#document, (path) => {

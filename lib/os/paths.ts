@@ -29,6 +29,10 @@ export function stat(path: string): Deno.FileInfo | undefined {
   return attempt(() => Deno.statSync(path));
 }
 
+export function isLink(path: string): boolean {
+  return attempt(() => Deno.lstatSync(path).isSymlink) === true;
+}
+
 export function readText(path: string): string | undefined {
   return exists(path) ? attempt(() => Deno.readTextFileSync(path)) : undefined;
 }

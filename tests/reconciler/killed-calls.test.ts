@@ -51,7 +51,7 @@ testOnWezTerm("100 calls killed at random moments, among 8 callers, lose no pane
 
 testOnWezTerm("a tab that a killed call left half resized gets its size back", async (wez) => {
   await openPanes(wez, 2);
-  const state = JSON.parse(Deno.readTextFileSync(`${wez.instance}/state.json`));
+  const state = JSON.parse(Deno.readTextFileSync(`${wez.instance}/private/state.json`));
   Object.assign(state, { pending: [0] }).sessions[0].windows[0].resizing = true;
   await resizeTab(wez, [[200, 5]]);
   await overwriteState(wez, JSON.stringify(state));

@@ -12,7 +12,7 @@ const KEY = 'sk-"made-up"-0123456789';
 async function useState(wez, name, prepare = () => {}) {
   await wez.cli("split-pane", "--pane-id", 0, "--right", "--cells", 99);
   using _turn = await lock(`${wez.instance}/lock`);
-  for (const link of ["state.json", "buffers"]) remove(`${wez.instance}/${link}`);
+  remove(`${wez.instance}/private/state.json`);
   await wez.ok(["cp", "-R", `${ROOT}/tests/released/${name}/.`, wez.instance]);
   prepare();
 }

@@ -11,7 +11,7 @@ const isRoot = Deno.uid() === 0;
 testOnWezTerm("a damaged state is rebuilt with the same ids, and a newer one is left alone", async (wez) => {
   await openPanes(wez, 3);
   await wez.tmux("kill-pane", "-t", "%1");
-  const path = `${wez.instance}/state.json`;
+  const path = `${wez.instance}/private/state.json`;
   const good = Deno.readTextFileSync(path);
   for (
     const text of [

@@ -41,7 +41,7 @@ export function patient(options = {}) {
 /** The lock keeps the server from reading half of the file, or from saving over it what it had read before. */
 export async function overwriteState(wez, text) {
   using _turn = await lock(`${wez.instance}/lock`);
-  Deno.writeTextFileSync(`${wez.instance}/state.json`, text);
+  Deno.writeTextFileSync(`${wez.instance}/private/state.json`, text);
 }
 
 /** Gives the first tab's panes these sizes, in order, as resizing its window or dragging a divider does. */

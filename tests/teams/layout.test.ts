@@ -135,7 +135,7 @@ testOnWezTerm("a wrong key or value names the file, the key and the choices, and
 
 testOnWezTerm("a teammate's prose is in the scheme's colour, unless the user asks for its own", async (wez) => {
   const coloursOf = (id) =>
-    JSON.parse(Deno.readTextFileSync(`${wez.instance}/state.json`)).sessions[0].windows[0].panes[id].colours;
+    JSON.parse(Deno.readTextFileSync(`${wez.instance}/private/state.json`)).sessions[0].windows[0].panes[id].colours;
   await team(wez, 1);
   assert.equal(await wez.tmux("show", "-pv", "-t", "%1", "window-style"), "bg=default,fg=yellow");
   assert.equal(coloursOf(1), undefined);

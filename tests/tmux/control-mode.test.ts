@@ -14,7 +14,7 @@ testOnWezTerm(
     await writer.write(new TextEncoder().encode("set -g @began 1 ; display -p '#{p900000:pid}'\n"));
     await eventually(() => wez.tmux("show", "-gqv", "@began"), "the client has more to print than its pipe holds");
     await wez.tmux("source-file", wez.write("renames", numbers(1100).map((n) => `rename-session s${n}\n`).join("")));
-    assert.ok(Deno.statSync(`${wez.instance}/state.json`).size < 200_000);
+    assert.ok(Deno.statSync(`${wez.instance}/private/state.json`).size < 200_000);
     const { stdout, code } = await client.output();
     assert.ok(new TextDecoder().decode(stdout).endsWith("%exit too far behind\n"));
     assert.equal(code, 1);
