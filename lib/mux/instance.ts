@@ -12,7 +12,7 @@ import { isListening } from "../wezterm/sockets.ts";
 import { markersOf } from "./markers.ts";
 
 const INSTANCE_PATH = /\/wezterm-tmux-shim\/[0-9a-f]{8}-\d+$/;
-/** The first release put the folder itself in `$TMUX`, and that is still taken. */
+/** `$TMUX` and `-S` may name an instance with this, or by its folder's own path. */
 const SOCKET_SUFFIX = ".sock";
 
 export interface Instance {

@@ -34,14 +34,12 @@ export function slotsPath(instance: Instance, pid: number): string {
   return `${serverFolder(instance)}/${pid}/slots`;
 }
 
-/** The pid of the server, if one is running or starting. One of release 87237a7 has no slots, and is replaced. */
+/** The pid of the server, if one is running or starting. */
 export function findServer(instance: Instance): number | undefined {
   const path = `${serverFolder(instance)}/pid`;
   const pid = Number(readText(path));
   if (!pid) return undefined;
-  if (stat(wakePath(instance, pid))) {
-    return hasReader(wakePath(instance, pid)) && stat(slotsPath(instance, pid)) ? pid : undefined;
-  }
+  if (stat(wakePath(instance, pid))) return hasReader(wakePath(instance, pid)) ? pid : undefined;
   const age = Math.abs(Date.now() - (stat(path)?.mtime?.getTime() ?? 0));
   return age < START_TIMEOUT && isAlive(pid) ? pid : undefined;
 }

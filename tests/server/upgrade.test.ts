@@ -3,14 +3,11 @@ import { namesIn, stat } from "../../lib/os/paths.ts";
 import { findProcess } from "../../lib/os/processes.ts";
 import { startAgent } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
-import { needToRun, TEST_ALL } from "../support/needs.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { serverOf } from "../support/server.ts";
-import { geometry, startLead } from "../support/team.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
-import { DENO, ROOT, toolsBin } from "../support/tools.ts";
+import { toolsBin } from "../support/tools.ts";
 
-const RELEASE = "87237a7";
-const HISTORY = needToRun(`commit ${RELEASE} in git`, "git", "-C", ROOT, "cat-file", "-e", RELEASE);
 const UNTIL_GO = "while [ -d ~ ] && [ ! -e ~/go ]; do sleep 0.1; done";
 
 /** Puts a copy of the program first on PATH, by one rename, as the installer does. */
@@ -55,30 +52,3 @@ testOnWezTerm("the documented uninstall leaves no mark, server or private file b
   assert.deepEqual(namesIn(wez.plain.XDG_RUNTIME_DIR).filter((name) => name.startsWith("claude-wez")), []);
   assert.equal(stat(`${wez.home}/.local/state/wezterm-tmux-shim`), undefined);
 }, { launch: false, needs: TEST_ALL });
-
-testOnWezTerm(`a team, a pipe and a stored key from release ${RELEASE} survive the upgrade`, async (wez) => {
-  const install = (source) => wez.ok([DENO, "run", "-A", `${source}/install.ts`, "--no-tmux"], { base: wez.plain });
-  await wez.ok(["bash", "-c", `git -C "$0" archive --prefix=old/ ${RELEASE} | tar -x`, ROOT]);
-  await install(`${wez.home}/old`);
-  wez.plain.PATH = `${wez.home}/.local/bin:${wez.plain.PATH}`;
-  await wez.launch();
-  const lead = await startLead(wez);
-  const mates = [await lead.add(), await lead.add(), await lead.add()];
-  await wez.tmux("pipe-pane", "-t", mates[0], "cat >~/piped", ";", "send-keys", "-t", mates[0], "before", "Enter");
-  await wez.ok(["tmux", "setenv", "-g", "TOKEN", "sk-0123456789"], { env: { KEY: "sk-0123456789" } });
-  await eventually(() => wez.read("piped") === "before\r\n".repeat(2));
-  const old = await serverOf(wez);
-  assert.ok(stat(`${wez.instance}/secrets`));
-
-  await install(ROOT);
-  await eventually(async () => await serverOf(wez) !== old && !findProcess(old));
-  assert.equal(await wez.tmux("showenv", "-g", "TOKEN"), "TOKEN=sk-0123456789");
-  assert.equal(stat(`${wez.instance}/secrets`), undefined);
-  await wez.tmux("send-keys", "-t", mates[0], "after", "Enter");
-  await eventually(() => wez.read("piped") === "before\r\n".repeat(2) + "after\r\n".repeat(2));
-  await lead.tmux("respawn-pane", "-k", "-t", mates[1], "echo again; exec cat");
-  await wez.shows(mates[1], "again");
-  await wez.tmux("send-keys", "-t", mates[2], "C-d");
-  await eventually(async () => `${await geometry(wez)}` === "60x50+0+0 *,139x25+61+0,139x24+61+26");
-  assert.equal(await lead.add(), "%4");
-}, { launch: false, needs: [TEST_ALL, HISTORY] });

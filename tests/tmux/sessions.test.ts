@@ -48,12 +48,6 @@ testOnWezTerm("claude-wez tmux is ours in a plain pane, and a tmux script there 
   assert.equal(await wez.ok(["claude-wez", "tmux", "display", "-p", "#S #D"], plain), "wezterm %0");
   assert.doesNotMatch(await wez.ok([`${wez.instance}/bin/tmux`, "-V"], plain), /wezterm-shim/);
   assert.doesNotMatch(await wez.ok(["claude-wez", "tmux", "-L", "other", "-V"], plain), /wezterm-shim/);
-
-  // The script that the first release's `link` wrote.
-  const script = `#!/bin/sh\n# wezterm-tmux-shim: this file is claude-wez\nexec claude-wez tmux "$@"\n`;
-  wez.write("old/tmux", script, 0o755);
-  const env = { PATH: `${wez.home}/old:${wez.plain.PATH}` };
-  assert.doesNotMatch(await wez.ok([`${wez.home}/old/tmux`, "-V"], { ...plain, env }), /wezterm-shim/);
 }, { needs: TMUX });
 
 testOnWezTerm("checkup says that key bindings do nothing", async (wez) => {

@@ -64,8 +64,7 @@ function asLine(script: string): string {
 
 /** The command line that opens a pane. One that `catches` keeps the keys that land in it exactly as they were typed. */
 export function keeperCommand(instance: Instance, env: Environment, pane: Kept, catches: boolean): string[] {
-  // The keepers of earlier releases still exec the files that are named `keeper` and `keeper-2`.
-  const path = `${instance.path}/keeper-3`;
+  const path = `${instance.path}/keeper.sh`;
   if (readText(path) !== script) writeAtomically(path, script);
   // dash would drop exported functions and dotted variables, so it is only for a machine with no bash.
   const bash = isExecutable("/bin/bash") ? "/bin/bash" : which("bash", searchPath(env));
@@ -74,17 +73,13 @@ export function keeperCommand(instance: Instance, env: Environment, pane: Kept, 
   return [...start, path, baseOf(instance, pane), catches ? "catch" : "new", shim, start[0]];
 }
 
-/** False for a pane whose keeper is of an earlier release. */
-export function takesJobs(instance: Instance, pane: Kept): boolean {
-  return isFifo(`${baseOf(instance, pane)}.jobs`);
-}
-
 /** The pipe to a keeper. While it is open the keeper waits for a job. If it closes first, a new pane closes too. */
 export class JobPipe implements Disposable {
+  readonly #path: string;
   readonly #pipe: Descriptor;
 
   constructor(readonly instance: Instance, readonly pane: Kept) {
-    const path = `${baseOf(instance, pane)}.jobs`;
+    const path = this.#path = `${baseOf(instance, pane)}.jobs`;
     privateFolder(`${instance.path}/panes`);
     makeFifo(path);
     const pipe = Descriptor.open(path, "both");
@@ -97,7 +92,7 @@ export class JobPipe implements Disposable {
     const outcome = await poll(() => {
       const records = recordsOf(this.instance, this.pane);
       if (test(records)) return "passed";
-      const isGone = records.length > 0 ? !leadsGroup(records[0].keeper) : !takesJobs(this.instance, this.pane);
+      const isGone = records.length > 0 ? !leadsGroup(records[0].keeper) : !isFifo(this.#path);
       return isGone && "gone";
     }, { timeout: START_TIMEOUT, interval: 2 });
     return outcome === "passed";
@@ -116,8 +111,7 @@ export class JobPipe implements Disposable {
     try {
       if (inheritance) writeAtomically(`${file}.keep`, inheritance);
       writeAtomically(file, line);
-      // What the line says matters only to a keeper of release 87237a7, which runs it.
-      if (!await this.#pipe.write(`. ${quote(file)}\n`, START_TIMEOUT)) return false;
+      if (!await this.#pipe.write("\n", START_TIMEOUT)) return false;
       return await this.#until((records) => runs(records) > before);
     } finally {
       for (const path of [file, `${file}.keep`]) remove(path);

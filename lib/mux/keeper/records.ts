@@ -50,7 +50,7 @@ export function programOf(instance: Instance, pane: Kept): number | undefined {
 }
 
 export function forgetPane(instance: Instance, pane: Kept): void {
-  for (const suffix of ["pids", "jobs", "job", "notice", "resumed", "input"]) {
+  for (const suffix of ["pids", "jobs", "notice", "resumed", "input"]) {
     remove(`${baseOf(instance, pane)}.${suffix}`);
   }
 }

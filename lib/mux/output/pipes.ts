@@ -60,9 +60,8 @@ export function saveProgress(instance: Instance, id: number, progress: PipeProgr
   writeAtomically(progressPath(instance, id), JSON.stringify(progress));
 }
 
-/** Release 87237a7 saved the position beside the named pipes. */
 export function savedProgress(instance: Instance, id: number): PipeProgress | undefined {
-  const text = readText(progressPath(instance, id)) ?? readText(`${pipeBase(instance, id)}.position`);
+  const text = readText(progressPath(instance, id));
   return attempt(() => JSON.parse(text!));
 }
 
@@ -71,7 +70,7 @@ export function releasePipe(instance: Instance, id: number): void {
   const base = pipeBase(instance, id);
   const holder = Number(readText(`${base}.pid`));
   if (holder && leadsGroup(holder)) signal(holder, "SIGTERM");
-  for (const suffix of ["pid", "position", "in", "out"]) remove(`${base}.${suffix}`);
+  for (const suffix of ["pid", "in", "out"]) remove(`${base}.${suffix}`);
   remove(progressPath(instance, id));
 }
 

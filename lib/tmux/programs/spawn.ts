@@ -2,7 +2,7 @@
 import type { Size } from "../../layout/cell.ts";
 import { restart } from "../../mux/effects/respawn.ts";
 import { hangUp } from "../../mux/keeper/hangup.ts";
-import { type Job, jobLine, takesJobs } from "../../mux/keeper/jobs.ts";
+import { type Job, jobLine } from "../../mux/keeper/jobs.ts";
 import { hasKeeper } from "../../mux/keeper/records.ts";
 import { createPane } from "../../mux/model/panes.ts";
 import { createWindow, nameWindow } from "../../mux/model/sessions.ts";
@@ -95,7 +95,7 @@ export async function respawn(asker: Asker, place: Place): Promise<void> {
   pane.cwd = await startDirectory(asker, { session }) ?? pane.cwd ?? await call.programs.directory(pane);
   if (args.length > 0) pane.command = args;
   const job = jobFor(asker, session, pane);
-  if (pane.ours && hasKeeper(tx.instance, pane) && takesJobs(tx.instance, pane)) {
+  if (pane.ours && hasKeeper(tx.instance, pane)) {
     const line = jobLine(tx.instance, pane, job);
     const address = addressOf(pane);
     // The pane counts as dead until its program has started, and may be marked so meanwhile by the last one's end.
@@ -109,6 +109,6 @@ export async function respawn(asker: Asker, place: Place): Promise<void> {
   call.started.set(pane.id, "opened");
   tx.state.closing.push(pane.wez!);
   Object.assign(pane, { replaces: pane.wez, wez: undefined, ours: true, colours: undefined, dead: undefined });
-  // A keeper of an earlier release has files under the same id.
+  // A keeper that was killed has left files under the same id.
   await hangUp(tx.instance, pane);
 }

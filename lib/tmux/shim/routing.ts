@@ -4,7 +4,7 @@ import type { Client, Environment } from "../../os/client.ts";
 import { exec, headOf } from "../../os/exec.ts";
 import { attempt, Failure } from "../../os/failure.ts";
 import { searchPath, which } from "../../os/paths.ts";
-import { isOwnCopy, MARK } from "../../os/self.ts";
+import { isOwnCopy } from "../../os/self.ts";
 import { socketWithPanes } from "../../wezterm/discover.ts";
 import type { Flags } from "../syntax/flags.ts";
 
@@ -20,18 +20,11 @@ export function route(env: Environment, flags?: Flags): string | undefined {
   return path !== undefined && isInstancePath(path) ? path : undefined;
 }
 
-/** An earlier release's `tmux` script runs `claude-wez tmux` without saying that it is a link. */
-function hasUnmarkedScript(env: Environment): boolean {
-  const path = which("tmux", searchPath(env));
-  const head = path && attempt(() => headOf(path)) || "";
-  return head.startsWith(`#!/bin/sh\n# ${MARK}\n`) && head.includes(' tmux "$@"');
-}
-
 /** `claude-wez tmux` asks for us by name, so in a plain WezTerm pane it is routed as if the launcher had started it. */
 export async function routedToOwnPane(client: Client): Promise<Environment> {
   const { env } = client;
   const named = env.WEZTERM_UNIX_SOCKET;
-  if (!named || env.TMUX || env.CLAUDE_WEZ_INSTANCE || hasUnmarkedScript(env)) return env;
+  if (!named || env.TMUX || env.CLAUDE_WEZ_INSTANCE) return env;
   // A program that the GUI itself starts is told the GUI's socket, even where all the panes are a mux server's.
   const socket = await socketWithPanes(client, named);
   const path = attempt(() => instanceFor(socket, env).path);
