@@ -116,7 +116,7 @@ testOnBoth("50 messages from 5 senders arrive whole, each once, each as one prom
 
 testOnWezTerm("the relay works in a WezTerm that the launcher has never run in", async (terminal) => {
   const codex = await startAgent(terminal, "codex", { mode: "answer" });
-  Deno.removeSync(`${terminal.instance}/state.json`);
+  Deno.removeSync(`${terminal.instance}/private/state.json`);
   const env = { XDG_STATE_HOME: `${terminal.home}/elsewhere` };
   assert.equal((await relay(terminal, ["send", "--wait", "hi"], { base: terminal.plain, env })).stdout, "the answer\n");
   assert.deepEqual(codex.prompts().map(bodyIn), ["hi"]);
