@@ -33,6 +33,7 @@ request() {
 }
 
 send_input() {
+  exec 9<>"$cw_slot/request" >"$cw_slot/request" && exec 9>&- && echo || return
   if encode; then printf '\n.\n'; else printf '\n. %s\n' "can't read the input"; fi
 }
 
@@ -47,7 +48,7 @@ reply() {
       "err "*) printf %b "${cw_line#err }" >&2 ;;
       "bulk out") (exec 8<&- && exec "$cw_cat" <&7) || [ $? -gt 128 ] || cw_lost=1; exec 7<&- ;;
       "bulk err") (exec 8<&- && exec "$cw_cat" <&7 >&2); exec 7<&- ;;
-      input) (exec 8<&- >&6 2>/dev/null && send_input) ;;
+      input) (exec 8<&- 2>/dev/null && send_input) ;;
       hangup) trap - HUP ;;
       handover) cw_resume=1 && return ;;
       "exit "*) [ -n "$cw_lost" ] && echo "can't write the output" >&2 && exit 1 || exit "${cw_line#exit }" ;;

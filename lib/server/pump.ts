@@ -1,6 +1,6 @@
 // Moves text between one pane and its pipe's command. A command that stops reading stops the pump, and the pane's
 // scrollback then holds what it has yet to get. So at most one reading is ever held, and that is saved for the next server.
-import { sendInput } from "../mux/effects/input.ts";
+import { inputOf, sendInput } from "../mux/effects/input.ts";
 import type { PaneAddress, Pipe } from "../mux/model/state.ts";
 import { Follower } from "../mux/output/follower.ts";
 import { pipeBase, type PipeProgress, releasePipe, savedProgress, saveProgress } from "../mux/output/pipes.ts";
@@ -91,7 +91,7 @@ export class Pump implements Disposable {
       if (tty && !await poll(() => !hasUnreadInput(tty), { timeout: PATIENCE })) return;
       const [text] = this.#untyped.match(INPUT_STEP)!;
       this.#untyped = this.#untyped.slice(text.length);
-      if (this.#takesInput) await sendInput(instance, wezterm, pane, text, "type");
+      if (this.#takesInput) await sendInput(instance, wezterm, pane, [inputOf("type", text)]);
     }
   }
 

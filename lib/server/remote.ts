@@ -5,6 +5,7 @@ import type { Remote, Streams } from "../os/client.ts";
 import { Descriptor, hasReader, makeFifo } from "../os/descriptor.ts";
 import { Failure } from "../os/failure.ts";
 import { linesOf } from "../os/lines.ts";
+import { remove } from "../os/paths.ts";
 import { worksAsMac } from "../os/system.ts";
 import { clock, poll } from "../os/wait.ts";
 import type { FileAnswer, FileRequest } from "../tmux/shim/conversation.ts";
@@ -110,14 +111,20 @@ export class RemoteCaller implements Remote, Disposable {
   /** Says a line, and gives the lines that then come on a pipe. It is polled, since Deno has few threads to block. */
   async *#ask(line: string, name: "request" | "answer"): AsyncGenerator<string, undefined> {
     const { signal } = this;
-    makeFifo(`${this.#slot.path}/${name}`);
-    using pipe = Descriptor.open(`${this.#slot.path}/${name}`, "read");
+    const path = `${this.#slot.path}/${name}`;
+    // A read-only sandbox can open any named pipe. So this one is new, and loses its name once the caller has it open.
+    remove(path);
+    makeFifo(path);
+    using pipe = Descriptor.open(path, "read");
     const read = (): Uint8Array | undefined => [pipe!.read()].find(({ length }) => length > 0);
     const chunks = async function* (): AsyncGenerator<Uint8Array> {
       while (true) yield (await poll(read, { timeout: Infinity, signal }))!;
     };
     await (name === "request" ? this.#inTurn(() => this.#say(line)) : this.#say(line));
-    for await (const { bytes } of linesOf(chunks(), MAX_LINE)) yield decode(bytes);
+    for await (const { bytes } of linesOf(chunks(), MAX_LINE)) {
+      if (bytes.length === 0) remove(path);
+      else yield decode(bytes);
+    }
   }
 
   async #answerTo(line: string): Promise<FileAnswer> {

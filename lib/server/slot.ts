@@ -2,8 +2,8 @@
 // call, and its name is never used again, so no caller can get another's reply.
 //
 //   request   pid, parent's pid, directory, "shell" or "program", count of arguments, arguments and variables, each ended
-//             by a NUL; then a NUL. On Linux a shell leaves the variables out. After `input`, lines of base64, and then
-//             one with "." and any error.
+//             by a NUL; then a NUL. On Linux a shell leaves the variables out. After `input` it is a new pipe: an empty
+//             line once the caller has opened it, lines of base64, and then one with "." and any error.
 //   reply     lines: "started", "out TEXT", "err TEXT", "input", "hangup" and "exit STATUS". TEXT is for printf's %b in a
 //             shell, and is base64 for the program. Only for a shell: "bulk out", "bulk err", and "handover", which has it
 //             become the program. Only for the program: "file JSON".

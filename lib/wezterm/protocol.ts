@@ -25,6 +25,8 @@ const MESSAGES = {
 } as const;
 /** The first kind of key, which is a character. */
 const CHARACTER = 0;
+/** The kinds that are cursor keys, by the letter that ends what each sends: End, Home, Left, Right, Up and Down. */
+const CURSOR_KEYS: Record<string, number> = { F: 26, H: 27, D: 28, C: 29, A: 30, B: 31 };
 const MODIFIERS = { shift: 2, alt: 4, control: 8 };
 /** These two are in WezTerm's order. */
 const MOUSE_KINDS = ["press", "release", "move"] as const;
@@ -93,6 +95,11 @@ export function keys(pane: WezPaneId, text: string): Message[] {
       : [character, 0];
     return { name: "key", fields: [pane, CHARACTER, key.codePointAt(0)!, modifiers, 0] };
   });
+}
+
+/** Presses cursor keys, each named by its letter. Only WezTerm knows which form of them a pane's program has asked for. */
+export function cursorKeys(pane: WezPaneId, letters: string): Message[] {
+  return Array.from(letters, (letter) => ({ name: "key", fields: [pane, CURSOR_KEYS[letter], 0, 0] }));
 }
 
 /** The pane's program hears of it only if it has asked for the mouse. */

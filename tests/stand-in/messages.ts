@@ -8,6 +8,8 @@ import { getText } from "./text.ts";
 /** The stand-in's own message, which its `wezterm` sends. */
 export const RUN_COMMAND = 1000;
 const CHARACTER_KEY = 0;
+/** The last letter of what each cursor key sends, by WezTerm's number for the key. */
+const CURSOR_KEYS = { 26: "F", 27: "H", 28: "D", 29: "C", 30: "A", 31: "B" };
 const DEFAULT_SHAPE = 0;
 /** xterm's code for each of WezTerm's mouse buttons. Those from 64 are the wheel's. */
 const BUTTON_CODES = [0, 1, 2, 64, 65, 66, 67, 3];
@@ -57,10 +59,14 @@ export const MESSAGES = {
     pushChanges(notify, pane);
   },
   [MESSAGE.sendKeyDown](mux, fields, notify) {
-    const { id, kind, code, modifiers } = fields.named("id", "kind", "code", "modifiers", "inputSerial");
-    if (kind !== CHARACTER_KEY) throw new Error("the stand-in has only the keys that are characters");
+    const { id, kind } = fields.named("id", "kind");
+    const character = kind === CHARACTER_KEY && String.fromCodePoint(fields.number());
+    const { modifiers } = fields.named("modifiers", "inputSerial");
     const { pane } = mux.findPane(id);
-    pane.press(String.fromCodePoint(code), modifiers);
+    if (character) pane.press(character, modifiers);
+    else if (CURSOR_KEYS[kind]) {
+      pane.write(`\x1b${pane.screen.modes.applicationCursorKeysMode ? "O" : "["}${CURSOR_KEYS[kind]}`);
+    } else throw new Error("the stand-in has only the cursor keys and those that are characters");
     pushChanges(notify, pane);
   },
   // Only the SGR form of a report is played.

@@ -1,7 +1,9 @@
 // attach-session and new-session in a pty that is no pane's, where they are a terminal.
+import { namesIn } from "../../lib/os/paths.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { TEST_ALL } from "../support/needs.ts";
 import { Embedded } from "../support/pty.ts";
+import { serverOf } from "../support/server.ts";
 import { testOnBoth, testOnWezTerm } from "../support/terminal.ts";
 
 /** It has a prompt, because WezTerm moves a cursor that is in the first column when a pane narrows. */
@@ -135,7 +137,7 @@ testOnWezTerm(
     await using embedded = await attach(wez, "recording");
     const keys = Uint8Array.from(Array(256).keys()).filter((byte) => byte !== 2);
     const paste = `\x1b[200~${"日本\r\n\x02d".repeat(5000)}\x1b[201~`;
-    const all = Uint8Array.of(...keys, ...bytesOf(`\x1bOA${"x".repeat(20_000)}${paste}!`));
+    const all = Uint8Array.of(...keys, ...bytesOf(`\x1b[1;5A${"x".repeat(20_000)}${paste}!`));
     await embedded.type(all);
     await received(wez, all);
   },
@@ -188,18 +190,68 @@ testOnWezTerm("an idle terminal writes now and then, and one that is not read st
   assert.equal(await embedded.ended(), 0);
 }, { needs: TEST_ALL });
 
-testOnWezTerm("input that a program is not reading waits for it, and holds up nothing", async (wez) => {
-  const program = "stty raw -echo; printf waiting; until [ -e go ]; do sleep 0.1; done; exec cat >keys";
-  await wez.tmux("new-session", "-d", "-s", "inner", program);
+testOnBoth("cursor keys arrive in the form that the pane's program has asked for", async (terminal) => {
+  const program = "stty raw -echo; printf plain; head -c 10 >keys; printf '\\033[?1happlication'; exec cat >>keys";
+  await terminal.tmux("new-session", "-d", "-s", "inner", program, ";", "set", "-g", "assume-paste-time", "0");
+  await using embedded = await attach(terminal, "plain");
+  await embedded.type("a\x1bOA\x1b[B\x1bOD");
+  await embedded.shows("application");
+  await embedded.type("\x1b[C\x1bOA\r");
+  await received(terminal, bytesOf("a\x1b[A\x1b[B\x1b[D\x1bOC\x1bOA\r"));
+});
+
+const DEAF = "stty raw -echo; printf '\\033[?2004hwaiting'; until [ -e go ]; do sleep 0.1; done; exec cat >keys";
+
+testOnWezTerm(
+  "input that a program is not reading waits for it, and later keys go to the window that is shown",
+  async (wez) => {
+    await wez.tmux("new-session", "-d", "-s", "inner", DEAF, ";", "new-window", "-d", "-t", "inner:", ECHO);
+    await using embedded = await attach(wez, "waiting");
+    const text = `${"0123456789".repeat(6000)}\x1b[200~pasted\x1b[201~`;
+    await embedded.type(text);
+    await eventually(() => namesIn(`${wez.instance}/private/input/1`).some((name) => name.endsWith("paste")));
+    await wez.tmux("next-window", "-t", "inner");
+    await embedded.shows("welcome");
+    await embedded.type("hello\r\x02d");
+    await wez.shows("inner:", "heard-hello");
+    assert.equal(await embedded.ended(), 0);
+    Deno.kill(await serverOf(wez), "SIGKILL");
+    await serverOf(wez);
+    wez.write("go", "");
+    await wez.tmux("send-keys", "-t", "%1", "last");
+    await received(wez, bytesOf(`${text}last`));
+  },
+);
+
+testOnWezTerm("a terminal detaches at once after a long paste, and loses none of it", async (wez) => {
+  await wez.tmux("new-session", "-d", "-s", "inner", DEAF);
   await using embedded = await attach(wez, "waiting");
-  const text = "0123456789".repeat(6000);
-  embedded.type(text);
-  // That is longer than send-keys waits for a program.
-  const start = performance.now();
-  await eventually(async () => (await wez.rows()) && performance.now() - start > 4000);
+  const text = `\x1b[200~${"0123456789".repeat(300_000)}\x1b[201~${"x".repeat(1_200_000)}go\r`;
+  await embedded.type(`${text}\x02d`);
+  assert.equal(await embedded.ended(), 0);
   wez.write("go", "");
   await received(wez, bytesOf(text));
 }, { needs: TEST_ALL });
+
+for (const end of ["Ctrl-C", "a respawn"]) {
+  testOnWezTerm(`input that waits for a program doesn't reach the next after ${end}`, async (wez) => {
+    const next = "echo next; exec cat >keys";
+    await wez.tmux(
+      "new-session",
+      "-d",
+      "-s",
+      "inner",
+      `trap : INT; stty -icanon -echo; echo waiting; sleep 600; ${next}`,
+    );
+    await using embedded = await attach(wez, "waiting");
+    await embedded.type(`${"x".repeat(40_000)}\x1b[200~pasted\x1b[201~`);
+    await eventually(() => namesIn(`${wez.instance}/private/input/1`).some((name) => name.endsWith("paste")));
+    await (end === "Ctrl-C" ? embedded.type("\x03") : wez.tmux("respawn-pane", "-k", "-t", "%1", next));
+    await embedded.shows("next");
+    await embedded.type("own\r");
+    await received(wez, bytesOf("own\n"));
+  }, { needs: TEST_ALL });
+}
 
 testOnBoth("a terminal follows switch-client, and a read-only one types nothing", async (terminal) => {
   await terminal.tmux(

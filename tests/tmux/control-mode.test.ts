@@ -1,5 +1,7 @@
 // Control mode under strain. Its ordinary answers are in the transcripts.
+import { namesIn, readText } from "../../lib/os/paths.ts";
 import { assert, eventually } from "../support/assert.ts";
+import { serverOf } from "../support/server.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
 const numbers = (count, first = 1) => Array.from({ length: count }, (_, i) => `${first + i}`);
@@ -29,3 +31,18 @@ testOnWezTerm("-CC is refused in a pane, and works on any other terminal", async
   const { stdout } = await wez.run(["python3", "-c", spawn], { input: "display -p inside\n\n" });
   assert.match(stdout, /\x1bP1000p%begin .*\r\ninside\r\n%end .*%exit\r\n\x1b\\$/s);
 }, { needs: ["python3"] });
+
+testOnWezTerm(
+  "a control client's input has no named pipe that another program could write commands to",
+  async (wez) => {
+    const client = wez.spawn(["tmux", "-C", "attach"], { stdin: "piped", stdout: "null", stderr: "null" });
+    const slots = `${wez.instance}/server/${await serverOf(wez)}/slots`;
+    const slot = await eventually(() =>
+      namesIn(slots).find((name) => readText(`${slots}/${name}/claim`) === `${client.pid}\n`)
+    );
+    await eventually(() => !namesIn(`${slots}/${slot}`).includes("request"));
+    await new Blob(["set -g @said yes\n"]).stream().pipeTo(client.stdin);
+    await client.status;
+    assert.equal(await wez.tmux("show", "-gv", "@said"), "yes");
+  },
+);

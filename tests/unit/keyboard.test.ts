@@ -15,9 +15,14 @@ function inputsOf(reads, prefixes = ["\x02"]) {
 
 Deno.test("every byte but the prefix passes at once, and as it is", () => {
   const all = String.fromCharCode(...Array(256).keys()).replace("\x02", "");
-  for (const text of [all, "\x1b", "\x1b[", "\x1b\x1b[A", "\x1b[2~"]) {
+  for (const text of [all, "\x1b", "\x1b[", "\x1b\x1b[1;5A", "\x1b[2~"]) {
     assert.deepEqual(inputsOf([text]), [`type ${text}`]);
   }
+});
+
+Deno.test("a cursor key is named by its letter in either form, and the same bytes in two reads are keys", () => {
+  assert.deepEqual(inputsOf(["a\x1bOA\x1b[Hb"]), ["type a", "cursor A", "cursor H", "type b"]);
+  assert.deepEqual(inputsOf(["\x1b", "OA"]), ["type \x1b", "type OA"]);
 });
 
 Deno.test("half a character waits for its rest, and is passed on if none comes", () => {

@@ -3,7 +3,7 @@ import { Failure } from "../../os/failure.ts";
 import { libc } from "../../os/libc.ts";
 import { signal } from "../../os/processes.ts";
 import { ignoringHangup } from "../../os/signals.ts";
-import { discardInput, resumeOutput } from "../../os/tty.ts";
+import { resumeOutput } from "../../os/tty.ts";
 import { scaled, within } from "../../os/wait.ts";
 import type { Client } from "../../os/client.ts";
 import type { Instance } from "../instance.ts";
@@ -11,7 +11,7 @@ import { groupsOf, hangUpGroups } from "../keeper/hangup.ts";
 import { JobPipe } from "../keeper/jobs.ts";
 import { recordsOf } from "../keeper/records.ts";
 import type { PaneAddress } from "../model/state.ts";
-import { HELD_INPUT_QUIET, takeInputTurn } from "./input.ts";
+import { discardUnread, takeInputTurn } from "./input.ts";
 import { RESET, writeToPane } from "./terminal.ts";
 
 /** How long a program has to end after SIGHUP before it is killed. */
@@ -35,11 +35,9 @@ export async function restart(instance: Instance, client: Client, pane: PaneAddr
   const hasStarted = await ignoringHangup(async () => {
     if (pane.tty) resumeOutput(pane.tty);
     if (!await endProgram(pipe, client)) return false;
-    if (pane.tty) {
-      // What the last program left unread must not reach the next, where it could run as commands.
-      await discardInput(pane.tty, HELD_INPUT_QUIET);
-      await writeToPane(pane, RESET);
-    }
+    // What the last program left unread must not reach the next, where it could run as commands.
+    await discardUnread(instance, pane);
+    if (pane.tty) await writeToPane(pane, RESET);
     return await pipe.start(line);
   });
   if (!hasStarted) throw new Failure(`respawn pane failed: the program of pane %${pane.id} did not start`);

@@ -2,6 +2,7 @@
 import { libc } from "../../os/libc.ts";
 import { readText, remove } from "../../os/paths.ts";
 import type { WezPaneId } from "../../wezterm/listing.ts";
+import { HeldInput } from "../effects/held-input.ts";
 import type { Instance } from "../instance.ts";
 import type { Pane } from "../model/state.ts";
 
@@ -50,6 +51,7 @@ export function programOf(instance: Instance, pane: Kept): number | undefined {
 }
 
 export function forgetPane(instance: Instance, pane: Kept): void {
+  new HeldInput(instance, pane.id).discard();
   for (const suffix of ["pids", "jobs", "notice", "resumed", "input"]) {
     remove(`${baseOf(instance, pane)}.${suffix}`);
   }

@@ -13,6 +13,8 @@ import { poll } from "../../os/wait.ts";
 
 /** A server that is giving way turns a call down, and the next one takes it. */
 const TRIES = 2;
+/** How many bytes of input go in one line. */
+const INPUT_LINE = 48 * 1024;
 
 /** What the server asks of a caller's files. */
 export type FileRequest = { path: string; limit: number; what: string } | {
@@ -59,13 +61,26 @@ async function converse(
   using reply = openReply(slot);
   if (!reply) return undefined;
   const ended = new AbortController();
+  const writeTo = async (pipe: Descriptor | undefined, text: string): Promise<void> => {
+    if (!await pipe?.write(text, Infinity, ended.signal)) throw new Failure("the server has stopped reading");
+  };
   const send = async (name: string, text: string): Promise<void> => {
-    using descriptor = Descriptor.open(`${slot}/${name}`, "write");
-    if (!await descriptor?.write(text, Infinity, ended.signal)) throw new Failure("the server has stopped reading");
+    using pipe = Descriptor.open(`${slot}/${name}`, "write");
+    await writeTo(pipe, text);
   };
   const sendInput = async (): Promise<void> => {
-    for await (const bytes of client.streams.input()) await send("request", `${bytes.toBase64()}\n`);
-    await send("request", ".\n");
+    using pipe = Descriptor.open(`${slot}/request`, "write");
+    await writeTo(pipe, "\n");
+    try {
+      for await (const bytes of client.streams.input()) {
+        for (let at = 0; at < bytes.length; at += INPUT_LINE) {
+          await writeTo(pipe, `${bytes.subarray(at, at + INPUT_LINE).toBase64()}\n`);
+        }
+      }
+      await writeTo(pipe, ".\n");
+    } catch {
+      await writeTo(pipe, ". can't read the input\n");
+    }
   };
 
   let hasStarted = false;
@@ -79,7 +94,7 @@ async function converse(
       if (verb === "exit") return Number(rest);
       if (verb === "out" || verb === "err") client.streams[verb](Uint8Array.fromBase64(rest));
       if (verb === "hangup") allowHangup?.();
-      if (verb === "input") sendInput().catch(() => send("request", ". can't read the input\n")).catch(() => {});
+      if (verb === "input") sendInput().catch(() => {});
       if (verb === "file") await send("answer", `${JSON.stringify(await serveFile(client, JSON.parse(rest)))}\n`);
     }
   } finally {

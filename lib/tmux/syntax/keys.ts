@@ -75,12 +75,16 @@ export function encodeKey({ name, control, meta, shift }: Key): string | undefin
   if (code !== undefined) {
     const modifier = 1 + Number(shift) + 2 * Number(meta) + 4 * Number(control);
     if (typeof code === "number") return `${ESC}[${code}${modifier > 1 ? `;${modifier}` : ""}~`;
-    // The cursor-key mode can't be read. The application form works in shells and in full-screen programs alike.
     return modifier > 1 ? `${ESC}[1;${modifier}${code}` : `${ESC}O${code}`;
   }
   const character = characterKeys()[name] ?? name;
   const sent = control && !/^([\r\n\t]$|[^\0-\x7f]|\x1b\[)/.test(character) ? withControl(character) : character;
   return sent === undefined ? undefined : (meta ? ESC : "") + sent;
+}
+
+/** For an arrow, Home or End in either of its forms, the letter that names it. */
+export function cursorKeyIn(sequence: string): string | undefined {
+  return sequence.match(/^\x1b[[O]([A-DFH])$/)?.[1];
 }
 
 function withControl(character: string): string | undefined {

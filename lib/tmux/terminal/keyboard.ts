@@ -1,12 +1,15 @@
 // What an attached terminal sends: keys for the active pane, pastes, mouse reports, and the prefix with its key.
+import type { Input } from "../../mux/effects/held-input.ts";
+import { concat } from "../../os/bytes.ts";
+import { cursorKeyIn } from "../syntax/keys.ts";
 import { MOUSE_REPORT } from "./mouse.ts";
 
-export type Input = { kind: "type" | "paste"; bytes: Uint8Array } | { kind: "mouse"; report: string } | {
-  kind: "detach";
-};
+export type Action = Input | { kind: "mouse"; report: string } | { kind: "detach" };
 
 /** A longer paste is passed on as several. */
 const MAX_PASTE = 16 * 2 ** 20;
+/** How many arguments a function can safely be given. */
+const STEP = 8192;
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
 /** The start of a UTF-8 character, at the end of some bytes. */
@@ -19,11 +22,21 @@ const KEY =
 
 /** Bytes are searched as text that has one character for each byte. */
 function textOf(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  let text = "";
+  for (let at = 0; at < bytes.length; at += STEP) {
+    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + STEP));
+  }
+  return text;
 }
 
-function inputOf(kind: "type" | "paste", text: string): Input[] {
-  return text === "" ? [] : [{ kind, bytes: Uint8Array.from(text, (character) => character.charCodeAt(0)) }];
+function bytesOf(text: string): Uint8Array {
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+function inputOf(kind: Input["kind"], text: string): Input[] {
+  return text === "" ? [] : [{ kind, bytes: bytesOf(text) }];
 }
 
 export class Keyboard {
@@ -32,18 +45,18 @@ export class Keyboard {
   /** The start of a character or of a sequence, whose rest is yet to come. */
   #begun = "";
   /** What has come of a paste that hasn't ended. */
-  #paste?: string;
+  #paste?: { parts: Uint8Array[]; size: number };
   /** The prefix, if that was the last key. */
   #prefix?: string;
 
   /** Whether some bytes wait for more. If no more come, `flush` gives them up. */
   get isWaiting(): boolean {
-    return this.#begun !== "" || Boolean(this.#paste);
+    return this.#begun !== "" || Boolean(this.#paste?.size);
   }
 
   /** Takes the bytes of one read. */
-  read(bytes: Uint8Array): Input[] {
-    const inputs: Input[] = [];
+  read(bytes: Uint8Array): Action[] {
+    const inputs: Action[] = [];
     let text = this.#begun + textOf(bytes);
     this.#begun = "";
     while (text !== "") text = this.#paste === undefined ? this.#readKeys(text, inputs) : this.#readPaste(text, inputs);
@@ -52,14 +65,20 @@ export class Keyboard {
 
   /** A paste stays open, so that the rest of it is not taken for keys. */
   flush(): Input[] {
-    const inputs = this.#paste === undefined ? inputOf("type", this.#begun) : inputOf("paste", this.#paste);
-    if (this.#paste === undefined) this.#begun = "";
-    else this.#paste = "";
+    if (this.#paste) return this.#takePaste();
+    const inputs = inputOf("type", this.#begun);
+    this.#begun = "";
     return inputs;
   }
 
+  #takePaste(): Input[] {
+    const { parts, size } = this.#paste!;
+    this.#paste = { parts: [], size: 0 };
+    return size > 0 ? [{ kind: "paste", bytes: concat(parts) }] : [];
+  }
+
   /** Reads up to the start of a paste, and gives what follows that. */
-  #readKeys(given: string, inputs: Input[]): string {
+  #readKeys(given: string, inputs: Action[]): string {
     const start = given.indexOf(PASTE_START);
     this.#begun = start < 0 ? (given.match(BEGUN_CHARACTER) ?? given.match(BEGUN_SEQUENCE))?.[0] ?? "" : "";
     const text = given.slice(0, start < 0 ? given.length - this.#begun.length : start);
@@ -74,7 +93,12 @@ export class Keyboard {
       const prefix = this.#prefix;
       this.#prefix = prefix === undefined && prefixes.includes(key) ? key : undefined;
       // As in tmux, the prefix twice sends it once, and a key that isn't bound does nothing after it.
-      if (prefix === undefined ? this.#prefix === undefined : key === prefix) typed += key;
+      const isPassed = prefix === undefined ? this.#prefix === undefined : key === prefix;
+      const letter = isPassed && cursorKeyIn(key);
+      if (letter) {
+        inputs.push(...inputOf("type", typed), ...inputOf("cursor", letter));
+        typed = "";
+      } else if (isPassed) typed += key;
       else if (prefix !== undefined && key === "d") {
         inputs.push(...inputOf("type", typed), { kind: "detach" });
         return "";
@@ -82,26 +106,25 @@ export class Keyboard {
     }
     inputs.push(...inputOf("type", typed));
     if (start < 0) return "";
-    this.#paste = "";
+    this.#paste = { parts: [], size: 0 };
     this.#prefix = undefined;
     return given.slice(start + PASTE_START.length);
   }
 
   /** Reads up to the end of a paste, and gives what follows that. */
-  #readPaste(text: string, inputs: Input[]): string {
+  #readPaste(text: string, inputs: Action[]): string {
     const end = text.indexOf(PASTE_END);
-    if (end >= 0) {
-      inputs.push(...inputOf("paste", this.#paste + text.slice(0, end)));
-      this.#paste = undefined;
-      return text.slice(end + PASTE_END.length);
+    if (end < 0) {
+      const tail = text.slice(Math.max(0, text.lastIndexOf("\x1b")));
+      this.#begun = PASTE_END.startsWith(tail) ? tail : text.slice(-3).match(BEGUN_CHARACTER)?.[0] ?? "";
     }
-    const tail = text.slice(Math.max(0, text.lastIndexOf("\x1b")));
-    this.#begun = PASTE_END.startsWith(tail) ? tail : text.match(BEGUN_CHARACTER)?.[0] ?? "";
-    this.#paste += text.slice(0, text.length - this.#begun.length);
-    if (this.#paste!.length >= MAX_PASTE) {
-      inputs.push(...inputOf("paste", this.#paste!));
-      this.#paste = "";
-    }
-    return "";
+    const paste = this.#paste!;
+    const part = bytesOf(text.slice(0, end < 0 ? text.length - this.#begun.length : end));
+    paste.parts.push(part);
+    paste.size += part.length;
+    if (end >= 0 || paste.size >= MAX_PASTE) inputs.push(...this.#takePaste());
+    if (end < 0) return "";
+    this.#paste = undefined;
+    return text.slice(end + PASTE_END.length);
   }
 }

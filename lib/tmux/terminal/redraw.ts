@@ -2,7 +2,7 @@
 import type { Cell } from "./cells.ts";
 import type { Cursor, Frame } from "./frame.ts";
 
-/** The alternate screen, bracketed pastes, and cursor keys in the form that both shells and full-screen programs take. */
+/** The alternate screen, bracketed pastes, and cursor keys in the form that a prefix is looked for in. */
 export const ENTER: string = "\x1b[?1049h\x1b[?2004h\x1b[?1h";
 /** Undoes `ENTER`, and whatever a frame has set. */
 export const LEAVE: string = "\x1b[0m\x1b[0 q\x1b[?25h\x1b[?1l\x1b[?2004l\x1b[?1049l";

@@ -1,13 +1,16 @@
 // The server's side of an attached terminal: `--terminal VERB ARGUMENT`, where the argument and the answer are JSON. Each
 // request is a call of its own, so a terminal outlives an upgrade of the server. terminal.ts makes them.
 import type { Size } from "../../layout/cell.ts";
-import { sendInput, Stalled } from "../../mux/effects/input.ts";
+import { MAX_BUFFER } from "../../mux/buffers.ts";
+import type { Input } from "../../mux/effects/held-input.ts";
+import { offerInput } from "../../mux/effects/input.ts";
 import { rectangleOf } from "../../mux/model/panes.ts";
 import { withPopups } from "../../mux/model/popups.ts";
 import { activePlace, addressOf, currentWindow, type PaneAddress, type State } from "../../mux/model/state.ts";
 import type { Transaction } from "../../mux/transaction.ts";
-import { decode, shortHash } from "../../os/bytes.ts";
+import { shortHash } from "../../os/bytes.ts";
 import { isOnTty, ProcessTable } from "../../os/processes.ts";
+import { readInput } from "../../os/streams.ts";
 import { clock } from "../../os/wait.ts";
 import { unlessRefused } from "../../wezterm/errors.ts";
 import { receiversOf } from "../commands/send-keys.ts";
@@ -45,25 +48,13 @@ export interface News {
   ending?: string;
 }
 
-export interface Typing {
-  kind: "type" | "paste";
-  base64: string;
-  /** The pane that it is for, if that is not to be the active one. */
-  pane?: number;
-}
-
-/** A pane's program has stopped reading, after it took some bytes. */
-export interface Stall {
-  pane: number;
-  delivered: number;
-}
-
 /** The argument and the answer of each request. */
 export interface Requests {
   /** Waits until the news has another stamp. */
   view: [{ stamp?: string }, News & { stamp: string }];
   resize: [Size, void];
-  type: [Typing, Stall | undefined];
+  /** The pieces' bytes are the call's input. */
+  type: [{ kind: Input["kind"]; size: number }[], void];
   /** `isDetaching` has the next view say so. Otherwise the terminal is gone at once. */
   leave: [{ isDetaching: boolean }, void];
 }
@@ -146,45 +137,25 @@ function resize(call: Call, size: Size): Promise<void> {
   });
 }
 
-/** The panes that a terminal's keys go to. The active one is first. */
-function receiversFor(call: Call, tx: Transaction, wanted: number | undefined): PaneAddress[] {
+/** The panes that a terminal's keys go to. */
+function receiversFor(call: Call, tx: Transaction): PaneAddress[] {
   const control = controlOf(tx.state, call.client.pid);
   const session = tx.state.sessions.find(({ id }) => id === control?.session);
   if (!control || !session || control.flags.includes("read-only")) return [];
-  const windows = wanted === undefined ? [currentWindow(session)] : session.windows;
-  for (const window of windows.map(withPopups)) {
-    const pane = wanted === undefined
-      ? activePlace(session, window).pane
-      : window.panes.find(({ id }) => id === wanted);
-    if (!pane) continue;
-    const isPopup = window.popups?.some((popup) => popup.pane.id === pane.id);
-    const receivers = isPopup ? [addressOf(pane)] : receiversOf(tx, { window, pane });
-    // Keys for the pane that the terminal itself is in would come back to it, and go round for ever.
-    return receivers.filter(({ id }) => id !== control.terminal?.host)
-      .toSorted((a, b) => Number(b.id === pane.id) - Number(a.id === pane.id));
-  }
-  return [];
+  const window = withPopups(currentWindow(session));
+  const { pane } = activePlace(session, window);
+  const isPopup = window.popups?.some((popup) => popup.pane.id === pane.id);
+  const receivers = isPopup ? [addressOf(pane)] : receiversOf(tx, { window, pane });
+  // Keys for the pane that the terminal itself is in would come back to it, and go round for ever.
+  return receivers.filter(({ id }) => id !== control.terminal?.host);
 }
 
-async function type(call: Call, { kind, base64, pane: wanted }: Typing): Promise<Stall | undefined> {
-  const [pane, ...others] = await call.transact((tx) => receiversFor(call, tx, wanted));
-  if (!pane) return undefined;
-  /** Gives how many bytes the pane took. */
-  const send = async (receiver: PaneAddress, bytes: Uint8Array): Promise<number> => {
-    // WezTerm pastes only UTF-8.
-    const text = kind === "paste" ? decode(bytes).toWellFormed() : decode(bytes);
-    try {
-      await sendInput(call.instance, call.wezterm, receiver, text, kind === "paste" ? "paste" : "raw");
-    } catch (error) {
-      if (error instanceof Stalled) return Math.min(error.delivered, bytes.length);
-      unlessRefused(error);
-    }
-    return bytes.length;
-  };
-  const bytes = Uint8Array.fromBase64(base64);
-  const delivered = await send(pane, bytes);
-  for (const other of others) await send(other, bytes.subarray(0, delivered));
-  return delivered < bytes.length ? { pane: pane.id, delivered } : undefined;
+async function type(call: Call, pieces: Requests["type"][0]): Promise<void> {
+  const receivers = await call.transact((tx) => receiversFor(call, tx));
+  const bytes = await readInput(call.client, "-", MAX_BUFFER, "the input");
+  let end = 0;
+  const inputs = pieces.map(({ kind, size }) => ({ kind, bytes: bytes.subarray(end, end += size) }));
+  for (const pane of receivers) await offerInput(call.instance, call.wezterm, pane, inputs).catch(unlessRefused);
 }
 
 function leave(call: Call, { isDetaching }: Requests["leave"][0]): Promise<void> {

@@ -1,8 +1,9 @@
 // `attach-session` in a pty that is no WezTerm pane's, such as an editor's. This runs in the caller's own process. It gets
 // the window's geometry from the server, reads the panes' text from WezTerm, and has the server type its input.
 import type { Size } from "../../layout/cell.ts";
+import type { Input } from "../../mux/effects/held-input.ts";
 import { concat, decode, encode } from "../../os/bytes.ts";
-import { type Client, NO_STREAMS } from "../../os/client.ts";
+import type { Client } from "../../os/client.ts";
 import { attempt, Failure, messageOf } from "../../os/failure.ts";
 import { DEFAULT_SIZE, ownSize, RawTerminal } from "../../os/own-terminal.ts";
 import { clock, within } from "../../os/wait.ts";
@@ -10,10 +11,10 @@ import { WezTerm } from "../../wezterm/cli.ts";
 import { unlessRefused, Unreachable } from "../../wezterm/errors.ts";
 import { mouse } from "../../wezterm/protocol.ts";
 import { drawWindow, type Frame } from "./frame.ts";
-import { type Input, Keyboard } from "./keyboard.ts";
+import { type Action, Keyboard } from "./keyboard.ts";
 import { mouseEventOf } from "./mouse.ts";
 import { ENTER, LEAVE, redraw, RESET } from "./redraw.ts";
-import type { Requests, Stall, Typing, View } from "./requests.ts";
+import type { Requests, View } from "./requests.ts";
 import { Screens } from "./screens.ts";
 import { Typist } from "./typist.ts";
 
@@ -42,7 +43,7 @@ interface Ending {
 class Terminal {
   readonly #screens: Screens;
   readonly #keyboard = new Keyboard();
-  readonly #typist = new Typist((typing) => this.#type(typing));
+  readonly #typist = new Typist((inputs) => this.#type(inputs));
   readonly #ended = Promise.withResolvers<Ending>();
   #hasEnded = false;
   #view?: View;
@@ -60,10 +61,15 @@ class Terminal {
     this.#screens = new Screens(wezterm);
   }
 
-  async ask<Verb extends keyof Requests>(verb: Verb, argument: Requests[Verb][0]): Promise<Requests[Verb][1]> {
+  async ask<Verb extends keyof Requests>(
+    verb: Verb,
+    argument: Requests[Verb][0],
+    parts: Uint8Array[] = [],
+  ): Promise<Requests[Verb][1]> {
     let text = "";
     const take = (data: string | Uint8Array): void => void (text += typeof data === "string" ? data : decode(data));
-    const client = { ...this.client, streams: { ...NO_STREAMS, out: take, err: take } };
+    const input = (): ReadableStream<Uint8Array> => ReadableStream.from(parts);
+    const client = { ...this.client, streams: { input, out: take, err: take } };
     if (await this.run(client, ["--terminal", verb, JSON.stringify(argument)]) !== 0) throw new Failure(text.trim());
     return text === "" ? undefined : JSON.parse(text);
   }
@@ -98,12 +104,12 @@ class Terminal {
     }
   }
 
-  async #type(typing: Typing): Promise<Stall | undefined> {
+  async #type(inputs: Input[]): Promise<void> {
+    const pieces = inputs.map(({ kind, bytes }) => ({ kind, size: bytes.length }));
     // A server that died may have typed it already, so it is not sent again. The bell says that it may be lost.
-    const stall = await this.ask("type", typing).catch(() => this.#write("\x07"));
+    await this.ask("type", pieces, inputs.map(({ bytes }) => bytes)).catch(() => this.#write("\x07"));
     this.#lastKey = clock();
     this.#wake();
-    return stall || undefined;
   }
 
   async #point(report: string): Promise<void> {
@@ -118,7 +124,7 @@ class Terminal {
   }
 
   /** Says whether the user has detached. */
-  async #pass(inputs: Input[]): Promise<boolean> {
+  async #pass(inputs: Action[]): Promise<boolean> {
     for (const input of inputs) {
       if (input.kind === "detach") return true;
       if (input.kind === "mouse") await this.#point(input.report);
@@ -194,6 +200,7 @@ class Terminal {
     const work = [this.#followViews(stamp), this.#readInput(terminal.typeAhead), this.#keepDrawing(terminal, size)];
     for (const each of work) each.catch((error) => this.#fail(error));
     const ending = await this.#ended.promise;
+    await this.#pass(this.#keyboard.flush());
     await this.#typist.finish();
     await this.ask("leave", { isDetaching: false }).catch(() => {});
     await terminal.output.write(concat([this.#unwritten, encode(LEAVE)]), LEAVE_TIMEOUT);
