@@ -7,6 +7,7 @@ import { runHooks } from "../server/hooks.ts";
 import { marking } from "../server/marks.ts";
 import { runPipes } from "../server/pipes.ts";
 import { Server } from "../server/server.ts";
+import { runTyping } from "../server/typing.ts";
 import type { Watcher } from "../tmux/watcher/watcher.ts";
 import { readPaneList } from "../wezterm/pane-list.ts";
 import { Shortcuts } from "../wezterm/shortcuts.ts";
@@ -36,7 +37,7 @@ export async function runServer(own: Client, [path]: string[]): Promise<number> 
   // Shell commands would inherit whatever the first caller ignored.
   stopIgnoring("SIGHUP", "SIGINT", "SIGQUIT", "SIGTSTP");
   const instance = { ...instanceAt(path ?? "", env), shortcuts: new Shortcuts(readPaneList) };
-  const server = new Server(instance, { ...own, env }, [runHooks, runPipes, marking(loadMarker)]);
+  const server = new Server(instance, { ...own, env }, [runHooks, runPipes, runTyping, marking(loadMarker)]);
   // One task's fault must not end the others.
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();
