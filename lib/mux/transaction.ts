@@ -1,6 +1,7 @@
 // The only way to the model. A transaction takes the instance's lock, lends the model to a function, makes WezTerm match
 // it, saves it and releases the lock. Nothing that it lent works afterwards.
 import type { Client } from "../os/client.ts";
+import { Failure } from "../os/failure.ts";
 import { lock } from "../store/lock.ts";
 import { WezTerm } from "../wezterm/cli.ts";
 import type { WezClient, WezPane, WezPaneId } from "../wezterm/listing.ts";
@@ -220,6 +221,7 @@ export class Transaction implements Access {
       this.#markApplied();
       throw error;
     }
+    this.#openings.hasFailed = false;
     try {
       await carryOut(this.#context());
     } catch (error) {
@@ -231,6 +233,7 @@ export class Transaction implements Access {
     // Only now are the sizes final.
     this.#noticeChanges("command");
     if (this.#summary) this.save();
+    if (this.#openings.hasFailed) throw new Failure("create pane failed: the pane closed as it opened");
   }
 
   #markApplied(): void {

@@ -15,6 +15,11 @@ export function systemReason(error: unknown): string {
   return messageOf(error).replace(/ \(os error \d+\).*$/s, "");
 }
 
+/** Whether an error is the system's refusal, such as a full disk's, and so no fault of this program. */
+export function isSystemError(error: unknown): error is Error {
+  return error instanceof Error && / \(os error \d+\)/.test(error.message);
+}
+
 /** Runs something that may fail for reasons that don't matter to the caller. */
 export function attempt<T>(action: () => T): T | undefined {
   try {

@@ -15,7 +15,19 @@ export function writeAtomically(path: string, data: string | Uint8Array, mode: n
   });
 }
 
-/** The same for a symbolic link. */
+/** Fails unless a folder can take a new file. It is for work that would find that out too late to say so. */
+export function requireRoom(folder: string): void {
+  const probe = draftOf(`${folder}/room`);
+  try {
+    Deno.writeFileSync(probe, Uint8Array.of(0));
+  } catch (error) {
+    throw new Failure(`can't write in ${folder}: ${systemReason(error)}`);
+  } finally {
+    remove(probe);
+  }
+}
+
+/** Makes a symbolic link in one step. */
 export function linkAtomically(path: string, target: string): void {
   replace(path, (draft) => Deno.symlinkSync(target, draft));
 }

@@ -6,7 +6,7 @@ import { Failure } from "../../os/failure.ts";
 import { isExecutable, readText, remove, searchPath, which } from "../../os/paths.ts";
 import { quote } from "../../os/quote.ts";
 import { poll } from "../../os/wait.ts";
-import { privateFolder, writeAtomically } from "../../store/files.ts";
+import { privateFolder, requireRoom, writeAtomically } from "../../store/files.ts";
 import { type Instance, privatePath } from "../instance.ts";
 import { shimFolder } from "../shim-folder.ts";
 import { baseOf, type KeeperRecord, type Kept, leadsGroup, recordsOf } from "./records.ts";
@@ -80,7 +80,8 @@ export class JobPipe implements Disposable {
 
   constructor(readonly instance: Instance, readonly pane: Kept) {
     const path = this.#path = `${baseOf(instance, pane)}.jobs`;
-    privateFolder(`${instance.path}/panes`);
+    // A keeper says that it is ready by writing there.
+    requireRoom(privateFolder(`${instance.path}/panes`));
     makeFifo(path);
     const pipe = Descriptor.open(path, "both");
     if (!pipe) throw new Failure(`can't open ${path}`);

@@ -10,6 +10,8 @@ import { Strays } from "./strays.ts";
 
 export class Openings implements Disposable {
   readonly strays: Strays = new Strays();
+  /** A pane has been given up on, and its program never ran. */
+  hasFailed = false;
   readonly #jobs = new Map<Kept["id"], string>();
   readonly #pipes = new Map<Kept["id"], JobPipe>();
 
@@ -52,12 +54,13 @@ export class Openings implements Disposable {
     this.strays.stopCatchingIn(pane);
     const hasStarted = pipe !== undefined && line !== undefined && await pipe.untilIdle() &&
       await pipe.start(line, inheritanceScript(this.wezterm.client.env));
-    this.#release(pane);
+    if (hasStarted) this.#release(pane);
     return hasStarted;
   }
 
   /** Gives up on a pane that has no program. If it has opened, its keeper ends. */
   abandon(pane: Kept): void {
+    this.hasFailed ||= this.#jobs.has(pane.id);
     this.strays.stopCatchingIn(pane);
     this.#release(pane);
     forgetPane(this.instance, pane);

@@ -67,9 +67,7 @@ export const splitWindow: Command = command({
     if (lead) addTeammate(tx.state, lead, pane);
     await tx.apply();
 
-    const place = placeOfPane(tx.state, pane.id);
-    if (!place) throw new Failure("create pane failed: the pane closed as it opened");
-    if (flags.has("P")) call.print(await expand(flags.get("F") ?? "#S:#I.#P", place));
+    if (flags.has("P")) call.print(await expand(flags.get("F") ?? "#S:#I.#P", placeOfPane(tx.state, pane.id)));
     const address = addressOf(pane);
     if (showsInput) {
       context.afterwards(async () => writeToPane(address, await readFile(call, "-", MAX_BUFFER, "the input")));

@@ -2,7 +2,7 @@
 import { type Instance, instanceAt } from "../../mux/instance.ts";
 import type { Client } from "../../os/client.ts";
 import { exec } from "../../os/exec.ts";
-import { Failure } from "../../os/failure.ts";
+import { Failure, isSystemError } from "../../os/failure.ts";
 import { ownTty } from "../../os/own-terminal.ts";
 import { dirname } from "../../os/paths.ts";
 import { ignore } from "../../os/signals.ts";
@@ -26,7 +26,7 @@ export async function runShim(client: Client, args: string[]): Promise<number> {
   try {
     return await answer(client, args, record);
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
+    if (!(error instanceof Failure || isSystemError(error))) throw error;
     client.streams.err(`${error.message}\n`);
     record(1);
     return 1;
