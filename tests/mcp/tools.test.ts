@@ -83,6 +83,7 @@ testOnBoth("capture-pane and wait-for-text read a pane", async (terminal) => {
   const first = async (input) => (await mcp.ok("capture-pane", { paneId, ...input })).text.split("\n")[0];
   assert.deepEqual([await first({}), await first({ lines: "10" }), await first({ lines: "0" })], ["152", "342", "352"]);
   assert.ok((await mcp.ok("capture-pane", { paneId, colors: true })).text.includes("\x1b[31mport 8080"));
+  assert.equal((await mcp.ok("wait-for-text", { paneId, text: "^1$", regex: true, timeout: 0 })).data.line, "1");
   await mcp.fails("capture-pane", { paneId, lines: "many" }, /whole number/);
   await mcp.fails("wait-for-text", { paneId, text: "never", timeout: 0.2 }, /timed out/);
   await mcp.fails("wait-for-text", { paneId, text: "(", regex: true }, /regular expression/);

@@ -1,7 +1,8 @@
 // The tool that waits for a pane to show something.
+import type { Connection } from "../../connection/connection.ts";
 import { findPane, readLines } from "../../connection/panes.ts";
 import { Failure } from "../../os/failure.ts";
-import { poll } from "../../os/wait.ts";
+import { clock, poll } from "../../os/wait.ts";
 import { DEFAULT_HISTORY } from "../listings.ts";
 import { NewLines } from "../new-lines.ts";
 import { firstMatch } from "../pattern.ts";
@@ -10,8 +11,22 @@ import { paneArgument, timeoutArgument, type Tool, tool } from "../tool.ts";
 
 const WAIT_TIMEOUT = 30;
 const INTERVAL = 250;
+/** A burst of output may end just as the one before it did. */
+const REREAD_INTERVAL = 2000;
 /** How many of the pane's lines a time-out's error shows. */
 const LAST_LINES = 20;
+
+/** Reads all of a pane's text. That is slow, so the last reading serves for a while if the pane's end is the same. */
+function readerOf(connection: Connection, id: string): () => Promise<string> {
+  let last: { end: string; all: string; time: number } | undefined;
+  return async () => {
+    const end = await readLines(connection, id, DEFAULT_HISTORY);
+    if (last?.end !== end || clock() - last.time >= REREAD_INTERVAL) {
+      last = { end, all: await readLines(connection, id, Infinity), time: clock() };
+    }
+    return last.all;
+  };
+}
 
 function lineAt(text: string, at: number): string {
   return text.slice(0, at).split("\n").at(-1) + text.slice(at).split("\n", 1)[0];
@@ -47,7 +62,7 @@ export const waitForText: Tool = tool({
   async run({ paneId, text, regex, newOnly, timeout = WAIT_TIMEOUT }, call) {
     const connection = await call.connection();
     const { id } = await findPane(connection, paneId);
-    const read = (): Promise<string> => readLines(connection, id, DEFAULT_HISTORY);
+    const read = readerOf(connection, id);
     const search = (within: string): Promise<number> =>
       regex ? firstMatch(text, within) : Promise.resolve(within.indexOf(text));
 
