@@ -58,6 +58,8 @@ export class Transaction implements Access {
   readonly wezterm: WezTerm;
   hookDepth: number;
   isHook: boolean;
+  /** How many events it has left for listeners. */
+  announced = 0;
   /** Which sessions the user can see. It needs `list` first. */
   readonly workspaces: Workspaces;
   readonly #storage: Storage;
@@ -171,7 +173,7 @@ export class Transaction implements Access {
     this.#summary = after;
     if (!before || !after || cause === "nobody") return;
     const depth = cause === "user" ? 0 : this.isHook ? MAX_HOOK_DEPTH : this.hookDepth;
-    announce(this.state, eventsBetween(before, after, cause === "user"), depth);
+    this.announced += announce(this.state, eventsBetween(before, after, cause === "user"), depth, this.client.pid);
   }
 
   /** Has the next `apply` bring a window's tab forward. */

@@ -7,7 +7,7 @@ import { testOnWezTerm } from "../support/terminal.ts";
 const numbers = (count, first = 1) => Array.from({ length: count }, (_, i) => `${first + i}`);
 
 testOnWezTerm(
-  "a control client that stops reading holds up nobody, and is let go once it is far behind",
+  "a control client that stops reading is let go once it is far behind",
   async (wez) => {
     const client = wez.spawn(["tmux", "-C", "attach"], { stdin: "piped" });
     const isAttached = async () => (await wez.tmux("list-clients", "-F", "#{client_control_mode}")).includes("1");

@@ -1,5 +1,6 @@
 // Hooks that misbehave, and hooks that the user sets off. Their ordinary answers are in the transcripts.
 import { assert, eventually } from "../support/assert.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
 const numbers = (count, first = 1) => Array.from({ length: count }, (_, i) => `${first + i}`);
@@ -59,3 +60,21 @@ testOnWezTerm("hooks fire for a pane that the user focuses, resizes and closes",
     { key = 'F4', action = wezterm.action.ActivateTabRelative(1) },
   }`,
 });
+
+testOnWezTerm(
+  "a call that makes events faster than their hooks and a control client take them drops none",
+  async (wez) => {
+    await wez.tmux("set", "-g", "@runs", "", ";", "set-hook", "-g", "session-renamed", "set -ga @runs x");
+    const client = wez.spawn(["sh", "-c", "exec tmux -C attach >heard"], {
+      stdin: "piped",
+      stdout: "null",
+      stderr: "null",
+    });
+    await eventually(() => wez.read("heard").includes("%session-changed"));
+    await wez.tmux("source-file", wez.write("many", numbers(1100).map((n) => `rename-session s${n}\n`).join("")));
+    await eventually(async () => (await wez.tmux("show", "-gv", "@runs")).length === 1100);
+    await eventually(() => wez.read("heard").match(/^%session-renamed/gm).length === 1100);
+    await client.stdin.close();
+  },
+  { needs: TEST_ALL },
+);

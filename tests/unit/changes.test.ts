@@ -11,6 +11,7 @@ import {
   selectWindow,
 } from "../../lib/mux/model/sessions.ts";
 import { placeOfPane } from "../../lib/mux/model/state.ts";
+import { announce } from "../../lib/mux/events/listeners.ts";
 import { assert } from "../support/assert.ts";
 import { addPane, addWindow, sampleState } from "./fixtures/product.ts";
 
@@ -127,4 +128,10 @@ Deno.test("a buffer that gets new contents is deleted and then changed", () => {
   assert.deepEqual(having({ name: "b", file: 1 }), ["paste-buffer-changed"]);
   assert.deepEqual(having({ name: "b", file: 2 }), ["paste-buffer-deleted", "paste-buffer-changed"]);
   assert.deepEqual(having(), ["paste-buffer-deleted"]);
+});
+
+Deno.test("however many events wait for a hook, the next one waits too", () => {
+  const state = { sessions: [], options: { session: { "session-renamed": { 0: "" } }, window: {} } };
+  for (let count = 0; count < 600; count++) announce(state, [{ name: "session-renamed", at: {} }], 0);
+  assert.equal(state.events.length, 600);
 });

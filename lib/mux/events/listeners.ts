@@ -1,8 +1,7 @@
 // Who listens for events, and the lists in which events wait for them. With no listener, none is recorded.
-import type { Event, Options, State } from "../model/state.ts";
+import type { ControlClient, Event, Options, State } from "../model/state.ts";
 
-/** How many events may wait for one hook, and for one control client. */
-const MAX_FOR_HOOK = 500;
+/** A control client for which this many events are waiting has stopped reading. */
 const MAX_FOR_CONTROL = 1000;
 /** How long a chain of hooks may grow, in which each runs a shell command whose `tmux` call fires the next. */
 export const MAX_HOOK_DEPTH = 10;
@@ -28,17 +27,30 @@ export function hasListeners(state: State): boolean {
   return state.controls !== undefined || hookedEvents(state).size > 0;
 }
 
-/** `depth` is how many hooks led to the events. */
-export function announce(state: State, events: Event[], depth: number): void {
-  if (events.length === 0) return;
+/** The control clients that are told of events. */
+function listeningControls({ controls = [] }: State): ControlClient[] {
+  return controls.filter(({ terminal }) => !terminal);
+}
+
+/**
+ * Gives how many of the events have a listener. `depth` is how many hooks led to them, and `caller` is the pid of the client
+ * whose call made them. A control client takes none while its own command runs.
+ */
+export function announce(state: State, events: Event[], depth: number, caller?: number): number {
+  if (events.length === 0) return 0;
   const hooked = hookedEvents(state);
-  for (const event of events.filter(({ name }) => hooked.has(name) && depth < MAX_HOOK_DEPTH)) {
-    state.events ??= [];
-    const waiting = state.events.filter(({ name }) => name === event.name).length;
-    if (waiting < MAX_FOR_HOOK) state.events.push({ ...event, depth });
-  }
-  for (const control of state.controls?.filter(({ terminal }) => !terminal) ?? []) {
-    if (control.events.length + events.length <= MAX_FOR_CONTROL) control.events.push(...events);
+  const forHooks = events.filter(({ name }) => hooked.has(name) && depth < MAX_HOOK_DEPTH);
+  for (const event of forHooks) (state.events ??= []).push({ ...event, depth });
+  const controls = listeningControls(state);
+  for (const control of controls) {
+    if (control.events.length < MAX_FOR_CONTROL || control.pid === caller) control.events.push(...events);
     else control.exit ??= "too far behind";
   }
+  return controls.length > 0 ? events.length : forHooks.length;
+}
+
+/** How many events are waiting for hooks, and for control clients other than the caller. */
+export function backlogOf(state: State, caller: number): number {
+  const others = listeningControls(state).filter(({ pid }) => pid !== caller);
+  return others.reduce((sum, { events }) => sum + events.length, state.events?.length ?? 0);
 }

@@ -1,5 +1,6 @@
 // Runs commands in order. As many as can share one transaction do, so no other caller comes between them. A command that
 // has something slow to do ends the transaction, and the next command starts another.
+import { backlogOf } from "../../mux/events/listeners.ts";
 import { hasEndingPane } from "../../mux/keeper/ending.ts";
 import { type Place, placeOfPane, placeOfWindow } from "../../mux/model/state.ts";
 import { Programs } from "../../mux/programs.ts";
@@ -29,6 +30,10 @@ const MAX_FILES = 50;
 /** How long a call waits for a pane whose program has ended to close, and how often it looks. */
 const ENDING_TIMEOUT = 2000;
 const ENDING_INTERVAL = 20;
+/** A call that has made this many events waits for their listeners, unless those take none for the time-out. */
+const MAX_AHEAD = 100;
+const LISTENER_TIMEOUT = 3000;
+const LISTENER_INTERVAL = 50;
 
 /** An error that ends the whole call, not just its line. */
 class Fatal extends Failure {}
@@ -88,6 +93,9 @@ export class Queue {
   #waiting?: Running;
   /** A command has begun and not ended. */
   #hasBegun = false;
+  /** How many events the transactions since the last wait for listeners have made. */
+  #announced = 0;
+  #waitsForListeners = true;
 
   constructor(readonly call: Call) {}
 
@@ -105,18 +113,17 @@ export class Queue {
         return true;
       };
       while (!await call.transact(start)) await sleep(ENDING_INTERVAL);
-      while (this.#waiting) {
+      while (this.#waiting || this.#nextList()) {
         const running = this.#waiting;
         this.#waiting = undefined;
         call.flush();
         startJobs(call.client);
-        if (running.invocation.command.waits) call.client.remote?.allowHangup();
-        await this.#attempt(running, running.effect!);
-        this.#end(running);
-        if (!hookAfter(running) && !this.#nextList()) break;
+        if (running) await this.#runEffect(running);
+        if (!(running && hookAfter(running)) && !this.#nextList()) break;
+        if (this.#announced >= MAX_AHEAD) await this.#awaitListeners();
         await call.transact(async (tx) => {
           this.#requireCaller();
-          await this.#queueHook(tx, running);
+          if (running) await this.#queueHook(tx, running);
           await this.#runUntilEffect(tx);
         });
       }
@@ -125,6 +132,28 @@ export class Queue {
       if (this.#hasBegun) call.guards?.end(true);
     } finally {
       call.flush();
+    }
+  }
+
+  async #runEffect(running: Running): Promise<void> {
+    if (running.invocation.command.waits) this.call.client.remote?.allowHangup();
+    await this.#attempt(running, running.effect!);
+    this.#end(running);
+  }
+
+  /** A hook that never ends, or a client that has stopped reading, is not waited for again. Its events are still kept. */
+  async #awaitListeners(): Promise<void> {
+    const { call } = this;
+    this.#announced = 0;
+    for (
+      let least = Infinity, deadline = 0;
+      this.#waitsForListeners;
+      await sleep(LISTENER_INTERVAL, call.client.signal)
+    ) {
+      const backlog = await call.transact(({ state }) => backlogOf(state, call.client.pid));
+      if (backlog < MAX_AHEAD / 2) return;
+      if (backlog < least) [least, deadline] = [backlog, clock() + LISTENER_TIMEOUT];
+      this.#waitsForListeners = clock() < deadline;
     }
   }
 
@@ -163,7 +192,9 @@ export class Queue {
       }
       this.#end(running);
       await this.#queueHook(tx, running);
+      if (this.#waitsForListeners && this.#announced + tx.announced >= MAX_AHEAD) break;
     }
+    this.#announced += tx.announced;
     await paint(this.call, tx);
   }
 
