@@ -12,6 +12,7 @@ const SYMBOLS = {
   execve: { parameters: ["buffer", "buffer", "buffer"], result: "i32" },
   fcntl: { parameters: ["i32", "i32"], result: "i32" },
   fnmatch: { parameters: ["buffer", "buffer", "i32"], result: "i32" },
+  gethostuuid: { parameters: ["buffer", "buffer"], result: "i32" },
   getpgid: { parameters: ["i32"], result: "i32" },
   getpwnam: { parameters: ["buffer"], result: "pointer" },
   getpwuid: { parameters: ["u32"], result: "pointer" },
