@@ -4,6 +4,7 @@ import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
 import { basename, dirname, namesIn, readText, remove, stat } from "../os/paths.ts";
 import { executableOf } from "../os/processes.ts";
+import { ownSite, type Site } from "../os/site.ts";
 import { xdgFolder } from "../os/users.ts";
 import { linkAtomically, privateFolder, writeAtomically } from "../store/files.ts";
 import { Unreachable } from "../wezterm/errors.ts";
@@ -41,6 +42,7 @@ function nameFor(socket: string | undefined): string | undefined {
 function create(path: string, socket: string): Instance {
   privateFolder(dirname(path));
   privateFolder(path);
+  if (!stat(`${path}/site`)) attempt(() => writeAtomically(`${path}/site`, JSON.stringify(ownSite())));
   if (readText(`${path}/socket`) !== socket) writeAtomically(`${path}/socket`, socket);
   return { path, socket };
 }
@@ -80,6 +82,15 @@ export async function isRunning({ path, socket }: Instance): Promise<boolean> {
   return nameFor(socket) === basename(path) && await isListening(socket);
 }
 
+/** The socket of a WezTerm on another host, or in another container, can't be seen from here, and so proves nothing. */
+async function isKnownToHaveEnded(instance: Instance): Promise<boolean> {
+  const here = ownSite();
+  const there: Site = attempt(() => JSON.parse(readText(`${instance.path}/site`)!)) ?? here;
+  if (there.host !== here.host) return false;
+  if (there.boot && here.boot && there.boot !== here.boot) return true;
+  return there.mounts === here.mounts && !await isRunning(instance);
+}
+
 /** Removes the state of every WezTerm that has ended. */
 export async function clearDeadInstances(live: Instance): Promise<void> {
   const root = dirname(live.path);
@@ -91,7 +102,7 @@ export async function clearDeadInstances(live: Instance): Promise<void> {
     if (path === live.path || !isInstancePath(path)) continue;
     const socket = readText(`${path}/socket`);
     const isBeingMade = socket === undefined && Date.now() - (stat(path)?.mtime?.getTime() ?? 0) < 60_000;
-    if (isBeingMade || (socket !== undefined && await isRunning({ path, socket }))) continue;
+    if (isBeingMade || (socket !== undefined && !await isKnownToHaveEnded({ path, socket }))) continue;
     removeInstance(path);
   }
 }
@@ -101,11 +112,16 @@ export function privatePath({ path }: Pick<Instance, "path">): string {
   return `${path}/private`;
 }
 
-/** Makes that folder. It is a link into `$XDG_RUNTIME_DIR`, which is in memory, where there is one. */
+/**
+ * Makes that folder. It is a link into `$XDG_RUNTIME_DIR`, which is in memory, if WezTerm's socket is there. Logging out
+ * empties that, and a WezTerm whose socket is elsewhere may go on running.
+ */
 export function makePrivateFolder(instance: Instance, { XDG_RUNTIME_DIR: runtime }: Environment): void {
   const path = privatePath(instance);
   const linked = attempt(() => Deno.readLinkSync(path));
-  if (linked || stat(path) || !runtime?.startsWith("/")) return void privateFolder(linked ?? path);
+  const holdsSocket = runtime?.startsWith("/") &&
+    attempt(() => Deno.realPathSync(instance.socket).startsWith(`${Deno.realPathSync(runtime)}/`));
+  if (linked || stat(path) || !runtime || !holdsSocket) return void privateFolder(linked ?? path);
   const name = `claude-wez-${shortHash(instance.path)}`;
   const inMemory = stat(runtime)?.uid === Deno.uid() && attempt(() => privateFolder(`${runtime}/${name}`));
   if (inMemory) linkAtomically(path, inMemory);

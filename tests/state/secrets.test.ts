@@ -3,7 +3,7 @@ import { assert } from "../support/assert.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
 testOnWezTerm(
-  "a key in a command is kept only in the runtime folder, and works for other callers",
+  "a key in a command is kept only in the private folder, and works for other callers",
   async (wez) => {
     const secret = 'sk-"secret"-0123456789';
     const env = { KEY: secret, UNUSED: "never-named-in-a-command", CLAUDECODE: "1", CLAUDE_WEZ_LOG: `${wez.home}/log` };
@@ -23,7 +23,8 @@ testOnWezTerm(
     assert.match(wez.read("log"), /"key \$\{KEY\}"/);
     const filesWith = async (text) => (await wez.run(["grep", "-rl", "-D", "skip", text, wez.scratch])).stdout;
     const folder = Deno.realPathSync(`${wez.instance}/private`);
-    assert.ok(folder.startsWith(`${wez.env.XDG_RUNTIME_DIR}/`));
+    const isInRuntime = (path) => path.startsWith(`${wez.env.XDG_RUNTIME_DIR}/`);
+    assert.equal(isInRuntime(folder), isInRuntime(wez.env.WEZTERM_UNIX_SOCKET));
     assert.equal(Deno.statSync(folder).mode & 0o777, 0o700);
     for (const file of (await filesWith("0123456789")).trim().split("\n")) assert.ok(file.startsWith(folder), file);
     assert.equal(await filesWith(env.UNUSED), "");

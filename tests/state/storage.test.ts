@@ -1,8 +1,8 @@
 // The state's file and folder: damaged, unwritable, another user's, or from a newer release.
 import { Transaction } from "../../lib/mux/transaction.ts";
 import { assert } from "../support/assert.ts";
-import { need, test, TEST_ALL, WEZTERM } from "../support/needs.ts";
-import { overwriteState } from "../support/sabotage.ts";
+import { need, needToRun, test, TEST_ALL, WEZTERM } from "../support/needs.ts";
+import { cli, overwriteState, sabotage } from "../support/sabotage.ts";
 import { geometry, openPanes } from "../support/team.ts";
 import { startWezTerm, testOnWezTerm } from "../support/terminal.ts";
 
@@ -47,6 +47,34 @@ testOnWezTerm("when the state can't be written, a change is refused whole, and r
   assert.deepEqual(await geometry(wez), before);
 }, { needs: TEST_ALL });
 
+testOnWezTerm(
+  "when the instance's disk is full, a new pane is refused at once, and keys are still typed",
+  async (wez) => {
+    // The state is in the runtime folder, which has room.
+    const script = `mount -t tmpfs -o size=64k,mode=700 none "$0/panes"
+    cat /dev/zero >"$0/panes/fill" 2>/dev/null
+    tmux send-keys 'echo $((6 * 7))' Enter; tmux new-window -P cat`;
+    await wez.open("cat");
+    const sandbox = ["unshare", "-m", "sh", "-c", script, wez.instance];
+    const { code, stdout, stderr } = await wez.run(sandbox, { env: { CLAUDE_WEZ_DIRECT: "1" } });
+    assert.deepEqual([code, stdout], [1, ""]);
+    assert.match(stderr, /^can't write .*: No space left on device\n$/);
+    await wez.shows("%0", "42");
+    assert.equal((await wez.rows()).length, 2);
+  },
+  { needs: [needToRun("leave to make a mount namespace", "unshare", "-m", "true")] },
+);
+
+testOnWezTerm("a pane that closes before its program has started fails its call", async (wez) => {
+  const closing = sabotage(wez, "spawn", 1, cli("kill-pane --pane-id $answer"), { after: true });
+  const { code, stdout, stderr } = await wez.run(["tmux", "new-window", "-P", "cat"], closing);
+  assert.deepEqual([code, stdout, stderr], [
+    1,
+    "",
+    "create pane failed: the pane closed as it opened\n",
+  ]);
+});
+
 test("a read-only state folder is named", { needs: [WEZTERM, isRoot ? "setpriv" : []] }, async () => {
   await using wez = await startWezTerm();
   // Root writes anywhere, unless it gives that up.
@@ -84,3 +112,31 @@ testOnWezTerm("nothing that a transaction lent works afterwards", async (wez) =>
   assert.throws(() => tx.save(), /after its transaction had ended/);
   assert.throws(() => session.name = "other", TypeError);
 });
+
+testOnWezTerm("only the instances of WezTerms that are known to have ended are deleted", async (wez) => {
+  const here = JSON.parse(Deno.readTextFileSync(`${wez.instance}/site`));
+  const sites = {
+    "here": here,
+    "before a restart": { ...here, boot: "earlier", mounts: "other" },
+    "in a container": { ...here, mounts: "other" },
+    "on another host": { ...here, host: "other", boot: "other" },
+  };
+  const folderOf = (at) => `.local/state/wezterm-tmux-shim/00000000-${at}`;
+  for (const [at, site] of Object.values(sites).entries()) {
+    wez.write(`${folderOf(at)}/socket`, `${wez.home}/unseen`);
+    wez.write(`${folderOf(at)}/site`, JSON.stringify(site));
+  }
+  await wez.launch();
+  const kept = Object.keys(sites).filter((_, at) => wez.read(`${folderOf(at)}/socket`));
+  assert.deepEqual(kept, ["in a container", "on another host"]);
+});
+
+testOnWezTerm("the state outlives a runtime folder that WezTerm's socket is not in", async (wez) => {
+  const runtime = `${wez.home}/runtime`;
+  Deno.mkdirSync(runtime);
+  wez.plain.XDG_RUNTIME_DIR = runtime;
+  await wez.launch();
+  await wez.tmux("rename-session", "kept", ";", "set-buffer", "text");
+  Deno.removeSync(runtime, { recursive: true });
+  assert.equal(await wez.tmux("display", "-p", "#S", ";", "show-buffer"), "kept\ntext");
+}, { launch: false });
