@@ -34,8 +34,8 @@ class Followed {
   }
 
   /** The new text, with plain newlines. */
-  read({ isSettled = true, doubt = 0 } = {}) {
-    const { text, position } = advance(this.position, this.#reading(doubt), isSettled);
+  read({ isSettled = true, doubt = 0, mayEstimate = false } = {}) {
+    const { text, position } = advance(this.position, this.#reading(doubt), isSettled, mayEstimate);
     this.position = position;
     return text.replaceAll("\r\n", "\n");
   }
@@ -98,10 +98,34 @@ Deno.test("when the rows' numbers are in doubt, the lines that came before mark 
   assert.equal(pane.print("last\n").read(), "last\n");
 });
 
-Deno.test("output that outruns the scrollback goes on from the oldest line that is kept", () => {
+const lost = (count) => `[claude-wez: ${count} rows lost; raise scrollback_lines]\n`;
+
+Deno.test("output that outruns the scrollback is counted, and goes on from the oldest line that is kept", () => {
   const pane = having(`${numbered(1, 8)}cut`);
   pane.scrollback = 6;
-  assert.equal(pane.print(numbered(9, 100)).read(), `\n${numbered(91, 100)}`);
+  assert.equal(pane.print(numbered(9, 100)).read(), `\n${lost(82)}${numbered(91, 100)}`);
+});
+
+Deno.test("lost rows are counted from a new pane's first, and where all lines are alike", () => {
+  const pane = new Followed();
+  Object.assign(pane, { scrollback: 6, position: positionAt(0, 0) });
+  for (let round = 0; round < 2; round++) {
+    assert.equal(pane.print("y\n".repeat(100)).read(), lost(90) + "y\n".repeat(10));
+  }
+});
+
+Deno.test("rows that were passed on before they left the scrollback are neither counted nor repeated", () => {
+  const pane = having(numbered(1, 20));
+  pane.scrollback = 6;
+  assert.equal(pane.print(numbered(21, 28)).read(), numbered(21, 28));
+});
+
+Deno.test("lost rows wait for a reading that can count them, and an estimate is made up later", () => {
+  const pane = having(numbered(1, 20));
+  pane.scrollback = 16;
+  assert.equal(pane.print(numbered(21, 100)).read({ doubt: 3 }), "");
+  assert.equal(pane.read({ doubt: 3, mayEstimate: true }), lost(57) + numbered(81, 100));
+  assert.equal(pane.print("last\n").read(), `${lost(3)}last\n`);
 });
 
 Deno.test("the main screen is not given again after a full-screen program has covered it", () => {

@@ -15,6 +15,8 @@ const CURSOR_INTERVAL = 5000;
 const REMOTE_INTERVAL = 1000;
 /** This many new rows in one reading mean that the next shouldn't wait. */
 const FLOOD = 200;
+/** How long a pane that has outrun its scrollback gets to pause, so that the lost rows can be counted exactly. */
+const COUNT_TIMEOUT = 5000;
 
 function cursorOf({ cursorRow, cursorColumn }: Measures): string {
   return `${cursorRow} ${cursorColumn}`;
@@ -27,7 +29,7 @@ export async function presentPosition(wezterm: WezTerm, pane: PaneAddress): Prom
     if (!reading) continue;
     const { first, measures } = reading;
     const start = { ...positionAt(first.least, measures.width), isExact: first.least === first.most };
-    return advance(start, reading, true).position;
+    return { ...advance(start, reading, true, true).position, doubt: undefined };
   }
 }
 
@@ -39,6 +41,8 @@ export class Follower {
   #measured = 0;
   /** A reading with no output since the one before is still to come. */
   #isUnsettled = true;
+  /** Since when readings have been deferred, by `clock`. */
+  #deferred = Infinity;
 
   /** With no position, it starts from the pane's first row. */
   constructor(readonly wezterm: WezTerm, readonly pane: PaneAddress, public position: Position = positionAt(0, 0)) {}
@@ -71,7 +75,9 @@ export class Follower {
     if (!reading) return "";
     // WezTerm may still be drawing what was written a while ago.
     const isSettled = !hasPrinted && reading.isStill && cursorOf(reading.measures) === this.#cursor;
-    const { text, position } = advance(this.position, reading, isLast || isSettled);
+    const mayEstimate = isLast || clock() - this.#deferred >= COUNT_TIMEOUT;
+    const { text, position, isDeferred } = advance(this.position, reading, isLast || isSettled, mayEstimate);
+    this.#deferred = isDeferred ? Math.min(this.#deferred, clock()) : Infinity;
     this.isFlooding = hasPrinted && reading.measures.top - this.position.top >= FLOOD;
     this.position = position;
     this.#cursor = cursorOf(reading.measures);

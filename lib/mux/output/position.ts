@@ -17,6 +17,10 @@ export interface Position {
   anchor: string[];
   /** The finished lines from `top` on, as they were passed on. */
   sent: string[];
+  /** How many rows each of those lines has. */
+  heights?: number[];
+  /** After a loss whose count was estimated: how many more rows it may have had. That is also how far `top` may be too high. */
+  doubt?: number;
   /** The unfinished line, as far as it was passed on. `index` counts from `top`. */
   open?: { index: number; length: number; hash: string };
   /** The position on the main screen, while a full-screen program may be covering that. */
@@ -61,32 +65,74 @@ function bestFits({ sent }: Position, lines: Line[], starts: number[]): number[]
   return starts.filter((_, i) => fits[i] === best);
 }
 
-/** The lines of a reading that may be the position's first, and the position as it then stands. */
-function locate(position: Position, { lines, first, measures }: Reading): { starts: number[]; located: Position } {
-  const { top, anchor } = position;
-  const { width } = measures;
+interface Location {
+  /** The lines of the reading that may be the position's first. */
+  starts: number[];
+  /** The position as it then stands. */
+  located: Position;
+  /** How many rows have left the scrollback without being passed on. */
+  lost: number;
+  /** `lost` may be too low. */
+  isEstimate?: boolean;
+}
+
+/** The position's first row has left the scrollback, so it moves to the reading's first. */
+function overrun(position: Position, { first, measures }: Reading): Location {
+  const { top, doubt = 0, heights = [], sent, open } = position;
+  let lost = Math.max(0, first.least - (top - doubt));
+  let gone = 0;
+  while (lost > 0 && gone < heights.length) lost -= heights[gone++];
+  const isExact = first.least === first.most;
+  const located = {
+    ...position,
+    top: first.most,
+    isExact,
+    doubt: first.most - Math.max(first.least, top - doubt) || undefined,
+    width: measures.width,
+    anchor: [],
+    sent: sent.slice(gone),
+    open: open && { ...open, index: open.index - gone },
+  };
+  return { starts: [0], located, lost: Math.max(0, lost), isEstimate: !isExact };
+}
+
+function locate(position: Position, reading: Reading): Location {
+  const { lines, first, measures: { width } } = reading;
+  const { top, anchor, doubt } = position;
   const isCertain = first.least === first.most;
   const indexes = [...lines.keys()];
   const isAnchored = (index: number): boolean =>
     index >= anchor.length && anchor.length > 0 &&
     anchor.every((hash, i) => hashOf(lines[index - anchor.length + i]) === hash);
+  /** What an estimate left out is known as soon as the true number of `top` is. */
+  const movedTo = (starts: number[], number: number, isExact: boolean): Location => {
+    const owed = doubt === undefined || width !== position.width ? 0 : Math.max(0, number - (top - doubt));
+    const located = { ...position, width, top: number, isExact, doubt: isExact ? undefined : owed || undefined };
+    return { starts, located, lost: isExact ? owed : 0 };
+  };
   if (width === position.width) {
     const numbered = indexes.filter((i) => first.least + lines[i].offset <= top && top <= first.most + lines[i].offset);
     const starts = isCertain && position.isExact ? numbered : bestFits(position, lines, numbered.filter(isAnchored));
-    if (starts.length > 0) return { starts, located: { ...position, isExact: position.isExact || isCertain } };
+    if (starts.length > 0) return movedTo(starts, top, position.isExact || isCertain);
   }
 
   // The numbers have failed: the pane was resized, or its output has outrun the scrollback.
   const distance = (index: number): number => Math.abs(first.least + lines[index].offset - top);
   const found = indexes.filter(isAnchored).sort((a, b) => distance(a) - distance(b)).at(0);
+  // Lines that repeat can match the anchor long after it has gone.
+  const isAnchorGone = found === undefined || (width === position.width && (position.isExact || top < first.least));
+  if (top < first.most && isAnchorGone && lines.length > 0) return overrun(position, reading);
   const isAtOldest = width !== position.width && anchor.length === 0;
   const start = found ?? (isAtOldest ? indexes.at(0) : indexes.find((i) => first.least + lines[i].offset >= top));
-  if (start === undefined) return { starts: [], located: position };
-  const isOverrun = found === undefined && !isAtOldest && top < first.least;
-  const open = position.open && isOverrun ? { ...position.open, index: -1 } : position.open;
-  const kept = isOverrun ? { anchor: [], sent: [], open } : {};
-  const located = { ...position, ...kept, width, top: first.most + lines[start].offset, isExact: isCertain };
-  return { starts: [start], located };
+  if (start === undefined) return { starts: [], located: position, lost: 0 };
+  return movedTo([start], first.most + lines[start].offset, isCertain);
+}
+
+/** Gives the line that stands for some lost rows. */
+function reportLoss(position: Position, rows: number): string {
+  const start = position.open ? NEWLINE : "";
+  position.open = undefined;
+  return `${start}[claude-wez: ${rows} rows lost; raise scrollback_lines]${NEWLINE}`;
 }
 
 /** Where lines repeat, several starts may fit. These are the lines that follow whichever is right. */
@@ -124,17 +170,28 @@ function dropScrolled(position: Position, lines: Line[], screenTop: number): voi
     -ANCHOR_LINES,
   );
   position.sent = position.sent.slice(count);
+  position.heights = lines.slice(count).map(({ rows }) => rows);
   if (position.open) position.open = { ...position.open, index: position.open.index - count };
 }
 
-/** What a reading adds. An unfinished line is held back until the pane `isSettled`. */
-export function advance(from: Position, reading: Reading, isSettled: boolean): { text: string; position: Position } {
-  const { starts, located } = locate(onScreenOf(from, reading), reading);
+/**
+ * What a reading adds. An unfinished line is held back until the pane `isSettled`. Lost rows can be counted only by a
+ * reading during which no more were lost, so any other `isDeferred`, unless the caller `mayEstimate`.
+ */
+export function advance(
+  from: Position,
+  reading: Reading,
+  isSettled: boolean,
+  mayEstimate: boolean,
+): { text: string; position: Position; isDeferred?: boolean } {
+  const { starts, located, lost, isEstimate } = locate(onScreenOf(from, reading), reading);
   if (starts.length === 0) return { text: "", position: from };
+  if (isEstimate && !mayEstimate) return { text: "", position: from, isDeferred: true };
   const position = { ...located, sent: [...located.sent] };
   const lines = agreedLines(reading.lines, starts);
   const finished = reading.endsOpen ? lines.slice(0, -1) : lines;
-  let text = finished.map((line, index) => passOn(position, index, line, true)).join("");
+  let text = lost > 0 ? reportLoss(position, lost) : "";
+  text += finished.map((line, index) => passOn(position, index, line, true)).join("");
   if (isSettled && reading.isStill) {
     if (reading.endsOpen) text += passOn(position, finished.length, lines.at(-1)!, false);
     // What was below these lines has been erased.

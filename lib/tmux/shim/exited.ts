@@ -5,15 +5,15 @@ import { deathFrom } from "../../mux/keeper/ending.ts";
 import { programOf, recordsOf } from "../../mux/keeper/records.ts";
 import { killPane, rectangleOf } from "../../mux/model/panes.ts";
 import { closePopup } from "../../mux/model/popups.ts";
-import { addressOf, type Place, placeOfPane } from "../../mux/model/state.ts";
+import { addressOf, type PaneAddress, type Place, placeOfPane } from "../../mux/model/state.ts";
 import { FOLLOW_INTERVAL } from "../../mux/output/follower.ts";
 import { awaitClosing, openPipeOf } from "../../mux/output/pipes.ts";
 import type { Transaction } from "../../mux/transaction.ts";
 import { Failure } from "../../os/failure.ts";
 import { basename } from "../../os/paths.ts";
-import { sleep } from "../../os/wait.ts";
+import { poll, sleep } from "../../os/wait.ts";
 import { Held } from "../../store/lock.ts";
-import { Silent } from "../../wezterm/errors.ts";
+import { Silent, unlessRefused } from "../../wezterm/errors.ts";
 import { expandFormat } from "../format/expand.ts";
 import { trim, withoutStyles } from "../format/text.ts";
 import { textAt } from "../options/lookup.ts";
@@ -21,11 +21,18 @@ import { Call } from "../queue/call.ts";
 
 /** WezTerm draws what a program wrote a moment later. A control client then needs two looks to pass all of it on. */
 const DRAW_DELAY = 50;
+const DRAW_TIMEOUT = 3000;
 const CONTROL_DELAY = 3 * FOLLOW_INTERVAL;
 
 function staysOpen(tx: Transaction, place: Place, status: number): boolean {
   const remain = textAt(tx, place, "remain-on-exit");
   return remain === "on" || (remain === "failed" && status !== 0);
+}
+
+/** After a burst, WezTerm has drawn the last of it only once the cursor has come to rest. */
+async function untilDrawn({ wezterm }: Call, { wez }: PaneAddress): Promise<void> {
+  const look = async (): Promise<string> => JSON.stringify(await wezterm.measure(wez).catch(unlessRefused));
+  await poll(async () => await look() === await sleep(DRAW_DELAY).then(look), { timeout: DRAW_TIMEOUT, interval: 1 });
 }
 
 /** A pane's text goes when it closes, so its pipe and any control clients get the last of it first. */
@@ -34,11 +41,12 @@ async function passOnLastOutput(call: Call, id: number, status: number): Promise
     const place = placeOfPane(tx.state, id);
     if (!place || staysOpen(tx, place, status)) return undefined;
     const hasControl = tx.state.controls?.some(({ session }) => session === place.session.id);
-    return { pipe: openPipeOf(tx.state, place.pane)?.id, hasControl };
+    return { pane: addressOf(place.pane), pipe: openPipeOf(tx.state, place.pane)?.id, hasControl };
   });
-  if (followers?.hasControl) await sleep(CONTROL_DELAY);
-  if (followers?.pipe === undefined) return;
-  await sleep(DRAW_DELAY);
+  if (!followers || (followers.pipe === undefined && !followers.hasControl)) return;
+  await untilDrawn(call, followers.pane);
+  if (followers.hasControl) await sleep(CONTROL_DELAY);
+  if (followers.pipe === undefined) return;
   await call.transact(({ state }) => {
     const pipe = openPipeOf(state, { id });
     if (pipe) pipe.isClosing = true;
