@@ -40,5 +40,5 @@ export const runPipes: Duty = async (watcher, signal) => {
     }
   }
   await Promise.all(working.values());
-  for (const pump of pumps.values()) pump[Symbol.dispose]();
+  for (const pump of pumps.values()) pump.stop();
 };

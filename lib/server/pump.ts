@@ -3,11 +3,13 @@
 import { inputOf, sendInput } from "../mux/effects/input.ts";
 import type { PaneAddress, Pipe } from "../mux/model/state.ts";
 import { Follower } from "../mux/output/follower.ts";
-import { pipeBase, type PipeProgress, releasePipe, savedProgress, saveProgress } from "../mux/output/pipes.ts";
-import { concat, encode } from "../os/bytes.ts";
+import { pipeFolder, type PipeProgress, releasePipe, savedProgress, saveProgress } from "../mux/output/pipes.ts";
 import { Descriptor, hasReader } from "../os/descriptor.ts";
+import { attempt } from "../os/failure.ts";
+import { remove, stat } from "../os/paths.ts";
 import { hasUnreadInput } from "../os/tty.ts";
 import { poll } from "../os/wait.ts";
+import { writeAtomically } from "../store/files.ts";
 import type { Call } from "../tmux/queue/call.ts";
 
 /** How long a command may leave its input unread before the pump rests. */
@@ -15,15 +17,14 @@ const PATIENCE = 50;
 /** How many characters are typed at a time. Even of the longest kind, they fit in what may be typed ahead. */
 const INPUT_STEP = /^.{1,2000}/su;
 
-export class Pump implements Disposable {
+export class Pump {
   readonly #call: Call;
-  readonly #base: string;
-  readonly #output?: Descriptor;
-  readonly #input?: Descriptor;
+  readonly #folder: string;
   readonly #decoder = new TextDecoder();
   #follower?: Follower;
   #progress?: PipeProgress;
-  #unsent: Uint8Array;
+  /** What has been read and is in no file yet, as when the disk is full. */
+  #unsaved = "";
   #untyped = "";
   #isTyping = false;
   /** Undefined once the pane has closed. */
@@ -35,10 +36,7 @@ export class Pump implements Disposable {
   constructor(call: Call, readonly pipe: Pipe, readonly signal: AbortSignal) {
     this.#call = call;
     this.#progress = savedProgress(call.instance, pipe.id);
-    this.#unsent = Uint8Array.fromBase64(this.#progress?.unsent ?? "");
-    this.#base = pipeBase(call.instance, pipe.id);
-    this.#output = Descriptor.open(`${this.#base}.out`, "write");
-    this.#input = pipe.givesInput ? Descriptor.open(`${this.#base}.in`, "read") : undefined;
+    this.#folder = pipeFolder(call.instance, pipe.id);
   }
 
   /** Tells it how things stand in the model. */
@@ -60,20 +58,33 @@ export class Pump implements Disposable {
 
   /** Besides that, the command has taken all that it will. */
   get isDone(): boolean {
-    const hasAll = this.#unsent.length === 0 && (!this.#follower || this.#progress?.isComplete === true);
+    const hasAll = this.#isTaken() && (!this.#follower || this.#progress?.isComplete === true);
     return this.isOver && (hasAll || !this.#hasReader());
   }
 
   #hasReader(): boolean {
-    return hasReader(`${this.#base}.out`);
+    return hasReader(`${this.#folder}/running`);
   }
 
   get isDue(): boolean {
-    return this.#unsent.length > 0 || this.#follower?.isDue === true;
+    return this.#unsaved !== "" || !this.#isTaken() || this.#follower?.isDue === true;
+  }
+
+  /** Has the pipe's shell look at its files. */
+  #ring(name: "printed" | "taken"): void {
+    using pipe = Descriptor.open(`${this.#folder}/${name}`, "write");
+    pipe?.writeSome(Uint8Array.of(0x0a));
   }
 
   #hasInput(): boolean {
-    if (this.#untyped === "" && this.#input) this.#untyped = this.#decoder.decode(this.#input.read(), { stream: true });
+    if (this.#untyped !== "" || !this.pipe.givesInput) return this.#untyped !== "";
+    const path = `${this.#folder}/in`;
+    const bytes = stat(path) && attempt(() => Deno.readFileSync(path));
+    if (bytes) {
+      this.#untyped = this.#decoder.decode(bytes, { stream: true });
+      remove(path);
+      this.#ring("taken");
+    }
     return this.#untyped !== "";
   }
 
@@ -95,35 +106,50 @@ export class Pump implements Disposable {
     }
   }
 
-  /** Gives the command what it has room for. The next server goes on from what is saved, so nothing may come between. */
-  #write(progress: Partial<PipeProgress> = {}): boolean {
-    const count = this.#output?.writeSome(this.#unsent) ?? 0;
-    this.#unsent = this.#unsent.subarray(count);
-    if (count === 0 && Object.keys(progress).length === 0) return false;
-    this.#progress = { ...this.#progress, ...progress, unsent: this.#unsent.toBase64() };
-    saveProgress(this.#call.instance, this.pipe.id, this.#progress);
-    return true;
+  #piece(name: "out" | "draft", number: number = this.#progress?.pieces ?? 0): string {
+    return `${this.#folder}/${name}.${number}`;
+  }
+
+  #isTaken(): boolean {
+    return !stat(this.#piece("draft")) && !stat(this.#piece("out"));
+  }
+
+  #save(progress: Partial<PipeProgress>): void {
+    const saved = { ...this.#progress, ...progress };
+    saveProgress(this.#call.instance, this.pipe.id, saved);
+    this.#progress = saved;
+  }
+
+  /** A piece is a draft until the position after it is saved. So a server that is killed neither loses nor repeats it. */
+  #publish(): void {
+    if (stat(this.#piece("draft"))) Deno.renameSync(this.#piece("draft"), this.#piece("out"));
+    this.#ring("printed");
   }
 
   /** Says whether the command has taken everything. */
   async #send(): Promise<boolean> {
-    while (this.#unsent.length > 0 && await poll(() => this.#write(), { timeout: PATIENCE }));
-    return this.#unsent.length === 0;
+    if (this.#isTaken()) return true;
+    this.#publish();
+    return await poll(() => this.#isTaken(), { timeout: PATIENCE }) === true;
   }
 
   async #read(follower: Follower, isLast: boolean): Promise<void> {
-    const text = await follower.read(isLast);
-    if (text === "") return;
-    this.#unsent = concat([this.#unsent, encode(text)]);
-    this.#write({ wez: follower.pane.wez, position: follower.position });
+    this.#unsaved += await follower.read(isLast);
+    if (this.#unsaved === "") return;
+    this.#publish();
+    const pieces = (this.#progress?.pieces ?? 0) + 1;
+    writeAtomically(this.#piece("draft", pieces), this.#unsaved);
+    this.#save({ wez: follower.pane.wez, position: follower.position, pieces });
+    this.#unsaved = "";
   }
 
   /** Passes on what the pane has printed. */
   async pass(): Promise<void> {
     const follower = this.#follower;
     if (follower && this.isOver && !this.#progress?.isComplete) {
-      if (this.#pane && this.#hasReader()) await this.#read(follower, true).catch(() => {});
-      this.#write({ isComplete: true });
+      if (!this.#hasReader()) return;
+      if (this.#pane) await this.#read(follower, true).catch(() => {});
+      this.#save({ isComplete: true });
     }
     if (!await this.#send() || !follower || this.isOver) return;
     const goesOn = (): boolean => follower.isFlooding && !this.#isClosing && !this.signal.aborted;
@@ -133,12 +159,11 @@ export class Pump implements Disposable {
   /** The command then reads the end of its input. */
   release(): void {
     releasePipe(this.#call.instance, this.pipe.id);
-    this[Symbol.dispose]();
+    this.stop();
   }
 
-  [Symbol.dispose](): void {
+  /** Types no more. */
+  stop(): void {
     this.#isClosing = true;
-    this.#input?.[Symbol.dispose]();
-    this.#output?.[Symbol.dispose]();
   }
 }

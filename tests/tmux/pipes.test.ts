@@ -51,7 +51,7 @@ testOnWezTerm("a pipe repeats nothing after a full-screen program or a resize", 
   assert.deepEqual(linesOf(wez, "piped"), ["one", "two", "menu", ...numbers(100), long, "editor", "back", "narrow"]);
 });
 
-testOnWezTerm("a pipe that stops reading holds up nobody, and misses only what outruns the scrollback", async (wez) => {
+testOnWezTerm("a pipe that stops reading holds up nobody, and is told how much outran the scrollback", async (wez) => {
   const stalled = "while [ -d ~ ] && [ ! -e ~/go ]; do sleep 0.1; done; cat >~/piped";
   const pane = await piped(wez, "seq -f '%060.0f' 10000; echo end", stalled);
   const other = await piped(wez, "echo other", "cat >~/other");
@@ -61,9 +61,12 @@ testOnWezTerm("a pipe that stops reading holds up nobody, and misses only what o
   await logged(wez, "other", "other");
   wez.write("go", "");
   await logged(wez, "piped", "end");
-  const got = linesOf(wez, "piped").slice(0, -1).map(Number);
-  assert.deepEqual(got.filter((number, i) => number <= got[i - 1]), []);
-  assert.deepEqual(got.slice(-900).map(String), numbers(900, 9101));
+  const got = [];
+  for (const line of linesOf(wez, "piped").slice(0, -1)) {
+    const lost = line.match(/^\[claude-wez: (\d+) rows lost; raise scrollback_lines\]$/)?.[1];
+    got.push(...lost ? numbers(Number(lost), got.length + 1) : [`${Number(line)}`]);
+  }
+  assert.deepEqual(got, numbers(10_000));
 }, { needs: TEST_ALL });
 
 testOnWezTerm("hooks and pipes carry on after the server is killed", async (wez) => {
@@ -96,4 +99,17 @@ testOnWezTerm("a slow command gets the end of a pane that has closed", async (we
   wez.write("go", "");
   await logged(wez, "piped", "end");
   assert.deepEqual(linesOf(wez, "piped"), [...numbers(1000).map((n) => n.padStart(150, "0")), "end"]);
+});
+
+testOnWezTerm("what is written to a pipe's named pipes reaches neither its pane nor its command", async (wez) => {
+  const pane = await wez.open("echo ready; cat");
+  await wez.shows(pane, "ready");
+  await wez.tmux("pipe-pane", "-IO", "-t", pane, "until [ -e ~/go ]; do sleep 0.05; done; echo own; cat >~/piped");
+  const forge = ["-exec", "sh", "-c", 'echo forged 1<>"$0"', "{}", ";", "-print"];
+  assert.ok(
+    await wez.ok(["find", `${wez.instance}/private/`, wez.instance, "-type", "p", "-path", "*/pipe*", ...forge]),
+  );
+  wez.write("go", "");
+  await eventually(() => linesOf(wez, "piped").length >= 2);
+  assert.deepEqual(linesOf(wez, "piped"), ["own", "own"]);
 });

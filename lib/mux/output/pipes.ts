@@ -1,4 +1,13 @@
-// A pipe's files. Its command reads and writes named pipes, which a small shell keeps open, so that it outlives any server.
+// A pipe's folder. A small shell runs its command, so that the pipe outlives any server. Text passes between the two in plain
+// files, since even a read-only sandbox can write to a named pipe. The named pipes only say when to look.
+//
+//   out.N     the Nth piece of the pane's output. The shell removes it once the command has taken it.
+//   in        a piece of the command's output. The server removes it.
+//   printed   a named pipe, on which a line says that there may be another out.N
+//   taken     a named pipe, on which a line says that `in` may have gone
+//   running   a named pipe that has a reader for as long as the command runs
+//   pid       the shell's
+//   progress  how far the server has got
 import { attempt } from "../../os/failure.ts";
 import { readText, remove, stat } from "../../os/paths.ts";
 import { signal } from "../../os/processes.ts";
@@ -13,29 +22,51 @@ import type { Position } from "./position.ts";
 /** How long a call waits for the server to pass on the last of a pane's output. */
 const CLOSE_TIMEOUT = 3000;
 
+export const NAMED_PIPES: readonly string[] = ["printed", "taken", "running"];
+
 /**
- * The shell that holds a pipe open. Its arguments are the start of the files' names, the command, the command's input and
- * output, and WezTerm's socket. Opening a pipe both ways first keeps the next opening from blocking. The
- * subshell has descriptor 4 for as long as the command runs, which is how the server knows that it does.
+ * The shell's script. Its arguments are the folder, the command, whether that takes output and gives input, and WezTerm's
+ * socket. Opening a pipe both ways first keeps the next opening from blocking. The script keeps the ends for writing, so
+ * its two loops stop when it does.
  */
 export const HOLDER = `
-exec 3<>"$1.out" 4<"$1.out" 5>"$1.out" 3<>"$1.in" 6<"$1.in" 7<"$3" 8>"$4" 3>&-
-(exec 5>&- 6<&-; /bin/sh -c "$2" <&7 >&8 4<&- 7<&- 8>&-; exit) &
-exec 4<&- 7<&- 8>&-
+feed() {
+  PATH=$PATH:/usr/bin:/bin count=1
+  while TMOUT=0 read -r line <&4; do
+    while [ -e "$1/out.$count" ]; do
+      cat "$1/out.$count" && rm "$1/out.$count" || return
+      count=$((count + 1))
+    done
+  done
+}
+collect() {
+  PATH=$PATH:/usr/bin:/bin
+  while dd bs=65536 count=1 of="$1/in.draft" && [ -s "$1/in.draft" ] && mv "$1/in.draft" "$1/in"; do
+    while [ -e "$1/in" ]; do TMOUT=0 read -r line <&6 || return; done
+  done
+}
+exec 3<>"$1/printed" 4<"$1/printed" 5>"$1/printed" 3>&-
+exec 3<>"$1/taken" 6<"$1/taken" 7>"$1/taken" 3>&-
+exec 3<>"$1/running" 8<"$1/running" 3>&-
+(exec 5>&- 6<&- 7>&- 8<&-; [ "$3" = false ] || feed "$1") | (
+  exec 4<&- 5>&- 7>&-
+  if [ "$4" = false ]; then /bin/sh -c "$2" 6<&- 8<&-; else /bin/sh -c "$2" 6<&- 8<&- | collect "$1"; fi
+  exit
+) &
+exec 4<&- 6<&- 8<&-
 PATH=$PATH:/usr/bin:/bin
 trap 'kill "$nap"; exit' TERM
-echo $$ >"$1.pid"
-while [ -p "$1.out" ] && [ -e "$5" ]; do
-  sleep 10 5>&- 6<&- &
+echo $$ >"$1/pid"
+while [ -d "$1" ] && [ -e "$5" ]; do
+  sleep 10 5>&- 7>&- &
   nap=$!
   wait "$nap"
 done
-rm -f "$1.pid"
+rm -f "$1/pid"
 `;
 
-/** The start of the names of a pipe's files. */
-export function pipeBase(instance: Instance, id: number): string {
-  return `${instance.path}/pipes/${id}`;
+export function pipeFolder(instance: Instance, id: number): string {
+  return `${privatePath(instance)}/pipe-${id}`;
 }
 
 export function openPipeOf(state: State, pane: Pick<Pane, "id">): Pipe | undefined {
@@ -46,14 +77,14 @@ export function openPipeOf(state: State, pane: Pick<Pane, "id">): Pipe | undefin
 export interface PipeProgress {
   wez?: WezPaneId;
   position?: Position;
-  /** What has been read and not yet taken by the command, in base64. */
-  unsent?: string;
+  /** How many pieces of output have been made. */
+  pieces?: number;
   /** The last of the pane's output has been read. */
   isComplete?: boolean;
 }
 
 function progressPath(instance: Instance, id: number): string {
-  return `${privatePath(instance)}/pipe-${id}`;
+  return `${pipeFolder(instance, id)}/progress`;
 }
 
 export function saveProgress(instance: Instance, id: number, progress: PipeProgress): void {
@@ -65,18 +96,16 @@ export function savedProgress(instance: Instance, id: number): PipeProgress | un
   return attempt(() => JSON.parse(text!));
 }
 
-/** The command then reads the end of its input, once the server has let go too. */
+/** The command then reads the end of its input. */
 export function releasePipe(instance: Instance, id: number): void {
-  const base = pipeBase(instance, id);
-  const holder = Number(readText(`${base}.pid`));
+  const folder = pipeFolder(instance, id);
+  const holder = Number(readText(`${folder}/pid`));
   if (holder && leadsGroup(holder)) signal(holder, "SIGTERM");
-  for (const suffix of ["pid", "in", "out"]) remove(`${base}.${suffix}`);
-  remove(progressPath(instance, id));
+  remove(folder);
 }
 
 /** Waits for the server to read the last of the pane, for a pipe that `isClosing`. */
 export async function awaitClosing(instance: Instance, id: number): Promise<void> {
-  const isRead = (): boolean | undefined =>
-    !stat(`${pipeBase(instance, id)}.out`) || savedProgress(instance, id)?.isComplete;
+  const isRead = (): boolean | undefined => !stat(pipeFolder(instance, id)) || savedProgress(instance, id)?.isComplete;
   await poll(isRead, { timeout: CLOSE_TIMEOUT });
 }

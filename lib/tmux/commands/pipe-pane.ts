@@ -1,11 +1,19 @@
 import { addressOf, type PaneAddress, type Pipe, placeOfPane } from "../../mux/model/state.ts";
 import { presentPosition } from "../../mux/output/follower.ts";
-import { awaitClosing, HOLDER, openPipeOf, pipeBase, releasePipe, saveProgress } from "../../mux/output/pipes.ts";
+import {
+  awaitClosing,
+  HOLDER,
+  NAMED_PIPES,
+  openPipeOf,
+  pipeFolder,
+  releasePipe,
+  saveProgress,
+} from "../../mux/output/pipes.ts";
 import { type Position, positionAt } from "../../mux/output/position.ts";
 import type { Transaction } from "../../mux/transaction.ts";
 import { makeFifo } from "../../os/descriptor.ts";
 import { Failure } from "../../os/failure.ts";
-import { dirname, readText } from "../../os/paths.ts";
+import { readText } from "../../os/paths.ts";
 import { poll } from "../../os/wait.ts";
 import { privateFolder } from "../../store/files.ts";
 import { expandFormat } from "../format/expand.ts";
@@ -28,17 +36,13 @@ async function openPipe(call: Call, tx: Transaction, shell: Shell, script: strin
   const { instance, state } = tx;
   const pane = placeOfPane(state, pipe.pane)?.pane;
   if (!pane) throw new Failure("target pane has exited");
-  const base = pipeBase(instance, pipe.id);
-  privateFolder(dirname(base));
+  const folder = privateFolder(pipeFolder(instance, pipe.id));
   try {
     const position = pipe.takesOutput ? await startingPosition(call, addressOf(pane)) : undefined;
     saveProgress(instance, pipe.id, { wez: pane.wez, position });
-    makeFifo(`${base}.in`);
-    makeFifo(`${base}.out`);
-    const input = pipe.takesOutput ? `${base}.out` : "/dev/null";
-    const output = pipe.givesInput ? `${base}.in` : "/dev/null";
-    shell.start(HOLDER, base, script, input, output, instance.socket);
-    const hasStarted = await poll(() => readText(`${base}.pid`), { timeout: START_TIMEOUT });
+    for (const name of NAMED_PIPES) makeFifo(`${folder}/${name}`);
+    shell.start(HOLDER, folder, script, `${pipe.takesOutput}`, `${pipe.givesInput}`, instance.socket);
+    const hasStarted = await poll(() => readText(`${folder}/pid`), { timeout: START_TIMEOUT });
     if (!hasStarted) throw new Failure("the pipe's command didn't start");
   } catch (error) {
     releasePipe(instance, pipe.id);
