@@ -2,7 +2,7 @@
 import { shortHash } from "../os/bytes.ts";
 import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
-import { basename, dirname, namesIn, readText, remove, stat } from "../os/paths.ts";
+import { basename, dirname, isLink, namesIn, readText, remove, stat } from "../os/paths.ts";
 import { executableOf } from "../os/processes.ts";
 import { ownSite, type Site } from "../os/site.ts";
 import { xdgFolder } from "../os/users.ts";
@@ -44,7 +44,24 @@ function create(path: string, socket: string): Instance {
   privateFolder(path);
   if (!stat(`${path}/site`)) attempt(() => writeAtomically(`${path}/site`, JSON.stringify(ownSite())));
   if (readText(`${path}/socket`) !== socket) writeAtomically(`${path}/socket`, socket);
+  if (!stat(socketPathOf({ path }))) linkToDeadSocket({ path, socket });
   return { path, socket };
+}
+
+/**
+ * Scripts test that the path in `$TMUX` is a socket. Nobody listens on ours, so real tmux replaces it. It is a link, which
+ * tells it from real tmux's, and lets the socket be beside WezTerm's if the instance's path is too long for one.
+ */
+function linkToDeadSocket(instance: Instance): void {
+  const make = (folder: string): boolean => {
+    const draft = `${folder}/${Math.random().toString(36).slice(2, 6)}`;
+    // Closing a listener removes its path, so the socket is given another first.
+    using _listener = Deno.listen({ transport: "unix", path: draft });
+    Deno.renameSync(draft, `${folder}/claude-wez-unheard`);
+    linkAtomically(socketPathOf(instance), `${folder}/claude-wez-unheard`);
+    return true;
+  };
+  [instance.path, dirname(instance.socket)].some((folder) => attempt(() => make(folder)));
 }
 
 /** The instance that `$TMUX` or `-S` names, if its WezTerm is still the one that made it. */
@@ -133,10 +150,11 @@ export function removeInstance(path: string): void {
   markersOf(path, {})?.free();
   const linked = attempt(() => Deno.readLinkSync(privatePath({ path })));
   if (linked && basename(linked).startsWith("claude-wez-")) remove(linked);
+  if (isLink(socketPathOf({ path }))) remove(socketPathOf({ path }));
   remove(path);
 }
 
-/** What `$TMUX` and `#{socket_path}` name. Nothing is there until real tmux, called by its path, starts a server on it. */
+/** What `$TMUX` and `#{socket_path}` name. Real tmux, called by its path, may start a server of its own there. */
 export function socketPathOf({ path }: Pick<Instance, "path">): string {
   return path + SOCKET_SUFFIX;
 }
@@ -145,7 +163,7 @@ export function socketPathOf({ path }: Pick<Instance, "path">): string {
 export function resolveSocketPath(socket: string, env: Environment): string {
   const path = socket.slice(0, -SOCKET_SUFFIX.length);
   if (!socket.endsWith(SOCKET_SUFFIX) || !isInstancePath(path)) return socket;
-  if (!stat(socket)) return path;
+  if (!stat(socket) || isLink(socket)) return path;
   // Real tmux has a server there. It gives its panes the same path with its own pid, and it may outlive WezTerm.
   const pid = env.TMUX?.startsWith(`${socket},`) ? Number(env.TMUX.split(",").at(-2)) : undefined;
   const isInside = pid !== undefined &&
