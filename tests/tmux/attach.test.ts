@@ -278,6 +278,14 @@ testOnBoth("a terminal follows switch-client, and a read-only one types nothing"
   assert.doesNotMatch(await terminal.screen("inner:"), /never/);
 }, { needs: TEST_ALL });
 
+testOnBoth("a job goes on switching the terminal that it has switched", async (terminal) => {
+  for (const name of ["inner", "a", "b"]) await terminal.tmux("new-session", "-d", "-s", name, `echo in-${name}; cat`);
+  await using embedded = await attach(terminal, "in-inner");
+  const job = "tmux switch-client -t a; tmux switch-client -t b";
+  await terminal.ok(["tmux", "run-shell", job], { env: { TMUX_PANE: "%1" } });
+  await embedded.shows("in-b");
+}, { needs: TEST_ALL });
+
 testOnBoth("a terminal that was killed no longer counts as attached", async (terminal) => {
   await terminal.tmux("new-session", "-d", "-s", "inner", ECHO);
   await using embedded = await attach(terminal, "welcome");

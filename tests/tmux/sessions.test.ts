@@ -1,6 +1,6 @@
 // Detached sessions and `claude-wez tmux`, where real tmux has no answer to compare with.
 import { assert, eventually } from "../support/assert.ts";
-import { TMUX } from "../support/needs.ts";
+import { TMUX, twinUnless } from "../support/needs.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
 async function workspaces(wez) {
@@ -53,4 +53,28 @@ testOnWezTerm("claude-wez tmux is ours in a plain pane, and a tmux script there 
 testOnWezTerm("checkup says that key bindings do nothing", async (wez) => {
   await wez.tmux("bind-key", "r", "display-message", "hello");
   assert.match((await wez.run(["claude-wez", "checkup"])).stdout, /1 tmux key binding is kept, but does nothing/);
+});
+
+for (const home of ["home", "long".repeat(20)]) {
+  testOnWezTerm(`the path in $TMUX is a socket, with a HOME of ${home.length} characters`, async (wez) => {
+    const socket = wez.env.TMUX.split(",")[0];
+    assert.ok(Deno.statSync(socket).isSocket);
+    assert.equal(
+      await wez.ok(["tmux", "-S", socket, "display", "-p", "#S"], { env: { TERM_PROGRAM: "tmux" } }),
+      "wezterm",
+    );
+  }, { home, needs: twinUnless(home === "home") });
+}
+
+testOnWezTerm("switch-client hides the last session, and a job's targets follow it", async (wez) => {
+  for (const name of ["a", "b"]) {
+    await wez.tmux("new-session", "-d", "-s", name, "cat", ";", "split-window", "-d", "cat");
+  }
+  const visit = (name) => `tmux switch-client -t ${name}:; tmux select-pane -t 1; tmux display -p '##S ##P'`;
+  assert.equal(await wez.tmux("run-shell", `${visit("a")}; ${visit("b")}`), "a 1\nb 1");
+  assert.deepEqual(await workspaces(wez), ["default", "tmux:a"]);
+  // A switch from before a job began is not its own.
+  assert.equal(await wez.tmux("run-shell", "tmux display -p '##S'"), "wezterm");
+  await wez.tmux("switch-client", "-t", "wezterm");
+  assert.deepEqual(await workspaces(wez), ["default", "tmux:a", "tmux:b"]);
 });

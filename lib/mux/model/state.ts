@@ -251,6 +251,8 @@ export interface State {
   marked?: number;
   /** The sessions that `switch-client` went to and came from. */
   client: { session?: number; last?: number };
+  /** The last `switch-client`: when it ran, by the state's counter, and the pid of its client unless that is WezTerm. */
+  switched?: { serial: number; client?: number };
   /** How many times commands have attached and detached WezTerm. */
   attachments?: { attached: number; detached: number };
   /** Panes that are gone from the model, and that WezTerm is yet to close. */

@@ -54,15 +54,18 @@ export const switchClient: Command = command({
   alias: "switchc",
   usage: "[-ElnprZ] [-c target-client] [-t target-session] [-T key-table]",
   flags: "lc:EFnpt:rT:Z",
-  note: "Shows the session in a desktop window, and hides the caller's if `new-session` made it. " +
+  note: "Shows the session in a desktop window, and hides the last one and the caller's if `new-session` made them. " +
     "An attached terminal changes its session instead. `-E` and `-r` are cosmetic, and `-T` is unsupported.",
   async run(context) {
-    const { tx, flags } = context;
+    const { call, tx, flags } = context;
     await tx.list();
     if (flags.has("T")) throw new Unsupported("switch-client -T", "keys go to WezTerm, not to tmux");
     const way = flags.has("n") ? "next" : flags.has("p") ? "previous" : flags.has("l") ? "last" : undefined;
+    const leaving = [call.clientSession(tx), tx.callerPlace?.session];
     const session = way ? await switchBy(context, way) : await switchToTarget(context, flags.has("Z"));
-    const left = tx.callerPlace?.session;
-    if (left?.ours && left !== session && await tx.workspaces.isAttached(left)) left.becoming = "detached";
+    for (const left of leaving) {
+      if (left?.ours && left !== session && await tx.workspaces.isAttached(left)) left.becoming = "detached";
+    }
+    tx.state.switched = { serial: tx.state.next.serial++ };
   },
 });

@@ -16,7 +16,7 @@ const FLAGS = [
   "active-pane",
 ];
 
-export function controlOf(state: State, pid: number): ControlClient | undefined {
+export function controlOf(state: State, pid: number | undefined): ControlClient | undefined {
   return state.controls?.find((control) => control.pid === pid);
 }
 

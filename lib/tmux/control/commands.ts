@@ -90,6 +90,7 @@ async function switchClient(context: Context, control: ControlClient): Promise<v
   const session = way ? choices[way] : await targetSession(context, control.terminal !== undefined);
   if (!session) throw new Failure(`can't find ${way} session`);
   attachControl(tx, control.pid, session);
+  tx.state.switched = { serial: tx.state.next.serial++, client: control.pid };
 }
 
 /** Says whether WezTerm is to be detached too. */

@@ -36,6 +36,8 @@ export class Shell {
     const env = withVariables(call.client.env, {
       ...Object.fromEntries(storedVariables(tx.state, target.session)),
       ...routing,
+      // A job that a job has started is part of it. A hook's is not, whatever environment the server began with.
+      CLAUDE_WEZ_JOB_SINCE: (!call.isHook && call.client.env.CLAUDE_WEZ_JOB_SINCE) || `${tx.state.next.serial}`,
       ...call.frame.hook && { CLAUDE_WEZ_HOOK_DEPTH: `${call.hookDepth + 1}` },
     });
     this.#options = {

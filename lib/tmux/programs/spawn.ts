@@ -24,8 +24,9 @@ export const NOT_INHERITED: Environment = {
   CLAUDECODE: undefined,
   // With this, a Claude Code in the new pane would take itself for a nested one, and keep no transcript.
   CLAUDE_CODE_CHILD_SESSION: undefined,
-  // A pane that a hook opens is no part of that hook.
+  // A pane that a hook or a job opens is no part of that.
   CLAUDE_WEZ_HOOK_DEPTH: undefined,
+  CLAUDE_WEZ_JOB_SINCE: undefined,
 };
 
 type Asker = Pick<Context<Partial<Place>>, "call" | "tx" | "flags" | "args" | "expand" | "afterwards">;

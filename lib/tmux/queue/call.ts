@@ -9,6 +9,7 @@ import {
   placeOfPane,
   placeOfWindow,
   type Session,
+  type State,
 } from "../../mux/model/state.ts";
 import { Programs } from "../../mux/programs.ts";
 import { ensureServer } from "../../mux/server-process.ts";
@@ -89,15 +90,27 @@ export class Call implements Access {
     this.status = 1;
   }
 
-  /** The session that the caller is attached to as a control client. */
-  #controlledSession({ state }: Transaction): Session | undefined {
-    return sessionOf(state, controlOf(state, this.client.pid));
+  /** The last `switch-client`, if the caller is a job that began before it. */
+  #switchInJob({ state: { switched } }: Transaction): State["switched"] {
+    if (this.isHook) return undefined;
+    return switched && switched.serial >= Number(this.client.env.CLAUDE_WEZ_JOB_SINCE) ? switched : undefined;
+  }
+
+  /** The session that the caller is attached to as a control client. A job, which has no pane, follows a switch. */
+  #controlledSession(tx: Transaction): Session | undefined {
+    const { state } = tx;
+    const switched = this.#switchInJob(tx);
+    const control = controlOf(state, this.client.pid) ?? controlOf(state, switched?.client);
+    if (control || !switched || switched.client) return sessionOf(state, control);
+    return state.sessions.find(({ id }) => id === state.client.session);
   }
 
   /** The caller if it is attached, or else the terminal that shows its session. Undefined where the client is WezTerm. */
   ownClient(tx: Transaction): ControlClient | undefined {
     const { state } = tx;
-    return controlOf(state, this.client.pid) ?? (state.controls && sizingTerminal(state, tx.callerPlace?.session));
+    if (!state.controls) return undefined;
+    return controlOf(state, this.client.pid) ?? controlOf(state, this.#switchInJob(tx)?.client) ??
+      sizingTerminal(state, tx.callerPlace?.session);
   }
 
   /** The calling pane. A script that unsets both variables is outside tmux, and means the session that it made last. */
