@@ -1,6 +1,7 @@
 // Turns the source into a program that needs neither the source, nor the network, nor `deno` on PATH. It is always bundled
 // first. The bundle, which is what the tests run, is then installed beside a Deno, or compiled into one binary.
 import { SERVER_V8_FLAGS } from "../mux/server-process.ts";
+import { PASS_ON } from "../mux/shim-folder.ts";
 import { decode, shortHash } from "../os/bytes.ts";
 import type { Environment } from "../os/client.ts";
 import { headOf, run, type RunResult } from "../os/exec.ts";
@@ -83,12 +84,17 @@ export async function compile(env: Environment, bundle: string, output: string, 
 
 /** Puts a bundle and a Deno in `library`, and writes the script that starts them to `output`. */
 export function installBundle(bundle: string, library: string, output: string): void {
+  Deno.writeTextFileSync(`${bundle}/pass-on.sh`, PASS_ON);
   const folder = keepBundle(bundle, library);
   const runtime = keepDeno(library);
   const url = `file://${folder.split("/").map(encodeURIComponent).join("/")}/`;
   const uses = [basename(folder), basename(runtime)];
   const usedBefore = usedBy(`${dirname(output)}/claude-wez`);
-  writeAtomically(output, `${startLines(runtime)}\n// ${MARK}\n// Uses ${uses.join(" ")}\n${startCode(url)}`, 0o755);
+  writeAtomically(
+    output,
+    `${startLines(runtime, folder)}\n// ${MARK}\n// Uses ${uses.join(" ")}\n${startCode(url)}`,
+    0o755,
+  );
   if (usedBefore[0] === uses[0]) return;
   // The version before stays, since a running program loads its parts as it needs them.
   for (const name of namesIn(library)) {
@@ -134,9 +140,10 @@ function keepDeno(library: string): string {
 }
 
 /** The second line is both a shell command and, to Deno, a comment. dash would drop some of the caller's variables. */
-function startLines(runtime: string): string {
+function startLines(runtime: string, bundle: string): string {
   if (/[\n\r\u2028\u2029]/.test(runtime)) throw new Failure("the prefix has a line break in it; choose another");
   const shell = which("bash", BASH_FOLDERS) ?? "/bin/sh";
   const start = `${DENO_VARIABLES} exec ${quote(runtime, ...RUN_FLAGS)} "$0" "$@"`;
-  return `${interpreterLine(shell)}\n":" //; ${ENTER_FOLDER}; ${start}`;
+  const passOn = `case \${0##*/} in tmux) . ${quote(`${bundle}/pass-on.sh`)}; pass_on "$@" ;; esac`;
+  return `${interpreterLine(shell)}\n":" //; ${ENTER_FOLDER}; ${passOn}; ${start}`;
 }

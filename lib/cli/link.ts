@@ -1,10 +1,12 @@
 // The `tmux` beside the program, for callers that weren't started by it.
+import { PASS_ON } from "../mux/shim-folder.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { headOf } from "../os/exec.ts";
 import { attempt, Failure, systemReason } from "../os/failure.ts";
 import { out } from "../os/own-client.ts";
 import { dirname, searchPath, stat, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
+import { ENTER_FOLDER, interpreterLine } from "../os/script.ts";
 import { AS_LINK, MARK, ownCommand, ownExecutable } from "../os/self.ts";
 import { writeAtomically } from "../store/files.ts";
 import { isShim } from "../tmux/shim/routing.ts";
@@ -38,6 +40,12 @@ function installedProgram(env: Environment): { path: string; isWrapper: boolean 
   return { path, isWrapper: true };
 }
 
+/** A `tmux` for the wrapper script. */
+function scriptFor(wrapper: string): string {
+  const start = `exec ${quote(wrapper)} tmux ${AS_LINK} "$@"`;
+  return [interpreterLine("/bin/sh"), `# ${MARK}`, ENTER_FOLDER, PASS_ON, 'pass_on "$@"', start, ""].join("\n");
+}
+
 function change(
   env: Environment,
   action: (tmux: string, program: ReturnType<typeof installedProgram>) => string,
@@ -59,7 +67,7 @@ export function link({ env }: Client, args: string[]): number {
   renewModule(env);
   return change(env, (tmux, { path, isWrapper }) => {
     // The wrapper doesn't pass its own name on, so a hardlink to it would be claude-wez again.
-    if (isWrapper) writeAtomically(tmux, `#!/bin/sh\n# ${MARK}\nexec ${quote(path)} tmux ${AS_LINK} "$@"\n`, 0o755);
+    if (isWrapper) writeAtomically(tmux, scriptFor(path), 0o755);
     else linkTmux(path);
     return `Linked ${tmux}`;
   });

@@ -9,7 +9,11 @@ import { worksAsMac } from "../os/system.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
 import body from "./client.sh" with { type: "text" };
 import { type Instance, isInstancePath, socketPathOf } from "./instance.ts";
+import passOn from "./pass-on.sh" with { type: "text" };
 import { serverFolder } from "./server-process.ts";
+
+/** Shell functions, of which `pass_on "$@"` becomes real tmux if the call is for that. */
+export const PASS_ON: string = `cw_uid=${Deno.uid()}\n${passOn}`;
 
 /** A caller's PATH may have none of the programs that the script needs, so it names them in full. */
 function tool(name: string, env: Environment): string {
@@ -33,6 +37,8 @@ function script(instance: Instance, env: Environment): string {
     // Started with --posix instead, bash 3.2 complains of an exported SHELLOPTS.
     ...worksAsMac() ? ["set -o posix"] : [],
     ENTER_FOLDER,
+    PASS_ON,
+    'pass_on "$@"',
     `cw_server=${quote(serverFolder(instance))}`,
     `cw_cat=${tool("cat", env)}`,
     `send() { ${worksAsMac() ? sendWithVariables : sendWithout}; }`,

@@ -68,7 +68,7 @@ for (const home of ["home", "long".repeat(20)]) {
 
 testOnWezTerm("switch-client hides the last session, and a job's targets follow it", async (wez) => {
   for (const name of ["a", "b"]) {
-    await wez.tmux("new-session", "-d", "-s", name, "cat", ";", "split-window", "-d", "cat");
+    await wez.tmux("new-session", "-d", "-s", name, "cat", ";", "split-window", "-d", "-t", `${name}:`, "cat");
   }
   const visit = (name) => `tmux switch-client -t ${name}:; tmux select-pane -t 1; tmux display -p '##S ##P'`;
   assert.equal(await wez.tmux("run-shell", `${visit("a")}; ${visit("b")}`), "a 1\nb 1");

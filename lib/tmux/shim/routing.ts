@@ -1,4 +1,4 @@
-// Who answers a call: we do, or the real tmux.
+// Who answers a call: we do, or the real tmux. lib/mux/pass-on.sh has the same rules, for the shell scripts.
 import { instanceFor, isInstancePath, resolveSocketPath, tmuxVariable } from "../../mux/instance.ts";
 import type { Client, Environment } from "../../os/client.ts";
 import { exec, headOf } from "../../os/exec.ts";
