@@ -1,4 +1,5 @@
 // deno task bench [PART...]: the installed program beside real tmux, in one run.
+import { linkTmux } from "../lib/cli/link.ts";
 import { readText } from "../lib/os/paths.ts";
 import { ProcessTable } from "../lib/os/processes.ts";
 import { sleep } from "../lib/os/wait.ts";
@@ -7,7 +8,7 @@ import { startServer } from "../tests/support/mcp.ts";
 import { serverOf } from "../tests/support/server.ts";
 import { leadCalls, TEAMS } from "../tests/support/team.ts";
 import { startTmux, startWezTerm } from "../tests/support/terminal.ts";
-import { HAS_REAL_WEZTERM, REAL_TMUX } from "../tests/support/tools.ts";
+import { HAS_REAL_WEZTERM, REAL_TMUX, toolsBin } from "../tests/support/tools.ts";
 import { measureTerminal } from "./bench-terminal.ts";
 import { loadsOf } from "./cpu-load.ts";
 import { CLAUDE_BIN, LostTeam, runTeam } from "./real-team.ts";
@@ -27,8 +28,7 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const medians = (rounds) => rounds[0].map((_, i) => median(rounds.map((round) => round[i])));
 
 /** Makes one tmux call, with nothing else in the way. */
-function call({ env, home, instance }, args) {
-  const program = instance ? `${instance}/bin/tmux` : REAL_TMUX;
+function call({ env, home, instance }, args, program = instance ? `${instance}/bin/tmux` : REAL_TMUX) {
   const { success, stderr } = new Deno.Command(program, { args, env, clearEnv: true, cwd: home }).outputSync();
   if (!success) throw new Error(`${args.join(" ")}: ${new TextDecoder().decode(stderr)}`);
 }
@@ -64,18 +64,27 @@ async function onBoth(measure) {
 
 async function team() {
   const rounds = [];
+  /** For each command, the times of its calls on each terminal. */
+  const commands = new Map();
   for (let round = 0; round < TEAM_ROUNDS; round++) {
     await onBoth(async (...terminals) => {
       terminals[0].env.CLAUDE_WEZ_LEAD = `${Deno.pid}`;
       const calls = terminals.map((terminal) => leadCalls(terminal, TEAMS[0]));
       const sums = [0, 0];
       for (const i of calls[0].keys()) {
-        for (const [n, terminal] of terminals.entries()) sums[n] += await timed(() => call(terminal, calls[n][i].argv));
+        const times = [];
+        for (const [n, terminal] of terminals.entries()) {
+          times.push(await timed(() => call(terminal, calls[n][i].argv)));
+        }
+        times.forEach((time, n) => sums[n] += time);
+        const name = calls[0][i].argv.find((word) => /^[a-z]/.test(word));
+        commands.set(name, [...commands.get(name) ?? [], times]);
       }
       rounds.push(sums);
     });
   }
   report("the lead's 64 calls for a team of five", medians(rounds), 2.7);
+  for (const [name, times] of commands) report(`each of its ${times.length / TEAM_ROUNDS} \`${name}\``, medians(times));
 }
 
 async function timeOfTeam(start) {
@@ -119,6 +128,11 @@ async function calls(...terminals) {
     await race(terminals, (each, n) => call(each, ["set-option", "-p", "-t", "%1", "@n", `${n}`])),
     2,
   );
+  const passedOn = ["-S", terminals[1].socket, "has-session"];
+  report("a call that is passed on to real tmux", await race(terminals, (each) => call(each, passedOn)), 2);
+  linkTmux(wez.write("installed/claude-wez", Deno.readFileSync(`${toolsBin()}/claude-wez`), 0o755));
+  const installed = (each) => call(each, passedOn, each === wez ? `${wez.home}/installed/tmux` : REAL_TMUX);
+  report("the same, by the installed `tmux`", await race(terminals, installed), 2);
   for (const args of [["if-shell", "-F", "1", "set -g @n 1"], ["load-buffer", "-"], ["run-shell", "true"]]) {
     report(`\`${args.slice(0, 2).join(" ")}\``, await race(terminals, (each) => call(each, args)), 3);
   }
