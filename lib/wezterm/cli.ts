@@ -6,7 +6,7 @@ import { dirname, searchPath, which } from "../os/paths.ts";
 import { ownExecutables } from "../os/processes.ts";
 import { scaled } from "../os/wait.ts";
 import { trace } from "../store/trace.ts";
-import { PATIENCE, Refused, Silent, Unreachable } from "./errors.ts";
+import { PATIENCE, Refused, Silent, unlessRefused, Unreachable } from "./errors.ts";
 import type { Frame } from "./frames.ts";
 import {
   parsePanes,
@@ -17,7 +17,7 @@ import {
   type WezTabId,
   type WezWindowId,
 } from "./listing.ts";
-import { LISTINGS, measure, type Measures, type Message, Protocol, readMeasures } from "./protocol.ts";
+import { kill, LISTINGS, measure, type Measures, type Message, Protocol, readMeasures } from "./protocol.ts";
 import type { ListingSources, Shortcuts } from "./shortcuts.ts";
 import { isListening } from "./sockets.ts";
 
@@ -175,6 +175,7 @@ export class WezTerm {
   }
 
   async kill(pane: WezPaneId): Promise<void> {
+    if (await this.ask([kill(pane)]).catch(unlessRefused)) return;
     await this.#call(["kill-pane", "--pane-id", pane]);
   }
 

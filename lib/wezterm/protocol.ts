@@ -18,6 +18,7 @@ const MESSAGES = {
   mouse: 12,
   resize: 14,
   lines: 22,
+  kill: 35,
   clients: 41,
   workspace: 43,
   focus: 45,
@@ -82,6 +83,10 @@ export function resize({ tab_id, pane_id, size }: WezPane, width: number, height
 /** Focuses a pane, and makes its tab the visible one of its window. */
 export function focus(pane: WezPaneId): Message {
   return { name: "focus", fields: [pane] };
+}
+
+export function kill(pane: WezPaneId): Message {
+  return { name: "kill", fields: [pane] };
 }
 
 /** Types text as the keyboard would. WezTerm queues keys on a thread of their own, so a full tty can't freeze it. */

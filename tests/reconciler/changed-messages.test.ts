@@ -27,12 +27,14 @@ async function dropping(wez, messages) {
   return listener;
 }
 
-testOnWezTerm("sizes, the focus and the listings each have another way", async (wez) => {
-  const { resize, setFocusedPane, listPanes, getClientList } = MESSAGE;
-  using _proxy = await dropping(wez, [resize, setFocusedPane, listPanes, getClientList]);
+testOnWezTerm("sizes, the focus, closing and the listings each have another way", async (wez) => {
+  const { resize, setFocusedPane, killPane, listPanes, getClientList } = MESSAGE;
+  using _proxy = await dropping(wez, [resize, setFocusedPane, killPane, listPanes, getClientList]);
   await openPanes(wez, 2);
   await wez.tmux("select-layout", "main-vertical", ";", "resize-pane", "-x", "30%", ";", "select-pane", "-t", "%1");
   assert.deepEqual(await geometry(wez), ["60x50+0+0", "139x25+61+0", "139x24+61+26 *"]);
+  await wez.tmux("kill-pane", "-t", "%1");
+  assert.equal((await wez.rows()).length, 2);
 }, { launch: false });
 
 testOnWezTerm("a message with no other way fails by its name, and later calls work", async (wez) => {

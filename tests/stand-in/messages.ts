@@ -49,6 +49,9 @@ export const MESSAGES = {
     mux.focus(id);
     notify(MESSAGE.paneFocused, [id]);
   },
+  async [MESSAGE.killPane](mux, fields) {
+    await runCommand(mux, ["cli", "kill-pane", "--pane-id", `${fields.number()}`]);
+  },
   [MESSAGE.setWindowWorkspace](mux, fields) {
     const window = mux.findWindow(fields.number());
     window.workspace = fields.text();

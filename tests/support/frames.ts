@@ -15,6 +15,7 @@ export const MESSAGE = {
   getLines: 22,
   lines: 23,
   renderChanges: 25,
+  killPane: 35,
   getClientList: 41,
   clients: 42,
   setWindowWorkspace: 43,
