@@ -1,9 +1,9 @@
 // The folder that goes first on PATH, and the variables that bring a program's `tmux` calls to an instance.
 import type { Environment } from "../os/client.ts";
 import { isMac } from "../os/libc.ts";
-import { dirname, isExecutable, readText, searchPath, which } from "../os/paths.ts";
+import { dirname, isExecutable, readText, searchPath } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
-import { ENTER_FOLDER, interpreterLine, RESTORE_SHELL_VARIABLES } from "../os/script.ts";
+import { ENTER_FOLDER, interpreterLine, keepEnvironment, RESTORE_SHELL_VARIABLES, tool } from "../os/script.ts";
 import { AS_LINK, MARK, ownCommand } from "../os/self.ts";
 import { worksAsMac } from "../os/system.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
@@ -15,18 +15,10 @@ import { serverFolder } from "./server-process.ts";
 /** Shell functions, of which `pass_on "$@"` becomes real tmux if the call is for that. */
 export const PASS_ON: string = `cw_uid=${Deno.uid()}\n${passOn}`;
 
-/** A caller's PATH may have none of the programs that the script needs, so it names them in full. */
-function tool(name: string, env: Environment): string {
-  return quote(which(name, ["/usr/bin", "/bin", ...searchPath(env)]) ?? name);
-}
-
 function script(instance: Instance, env: Environment): string {
   const command = ownCommand();
   // Run from its source, the program needs the cache that has its packages.
   const cache = command.length > 1 && env.DENO_DIR ? `export DENO_DIR=${quote(env.DENO_DIR)}; ` : "";
-  // Linux's sh is often dash, which drops exported functions and dotted variables. They are still in /proc.
-  const keepAll = `CLAUDE_WEZ_ENVIRON=$(${tool("base64", env)} 2>/dev/null </proc/$$/environ); ` +
-    "[ ${#CLAUDE_WEZ_ENVIRON} -gt 120000 ] || export CLAUDE_WEZ_ENVIRON; ";
   const sendWithVariables = `printf '%s\\0' "$@" && ${tool("env", env)} -0 && printf '\\0'`;
   // On Linux the server reads them from there itself, which saves starting a program.
   const sendWithout = `printf '%s\\0' "$@" ''`;
@@ -43,7 +35,7 @@ function script(instance: Instance, env: Environment): string {
     `cw_cat=${tool("cat", env)}`,
     `send() { ${worksAsMac() ? sendWithVariables : sendWithout}; }`,
     `encode() { ${tool("base64", env)} ${isMac ? "-b" : "-w"} 65536; }`,
-    `program() { ${worksAsMac() ? `${RESTORE_SHELL_VARIABLES}; ` : keepAll}${cache}exec ${
+    `program() { ${worksAsMac() ? RESTORE_SHELL_VARIABLES : keepEnvironment(env)}; ${cache}exec ${
       quote(...command)
     } tmux ${AS_LINK} "$@"; }`,
     "",

@@ -15,7 +15,7 @@ function ownEnvironment(): Environment {
     ? stringsAt(libc("_NSGetEnviron")())
     : decode(Deno.readFileSync("/proc/self/environ")).split("\0");
   const given = parseEnvironment(entries);
-  // client.sh passes its own variables on in this one, since its shell may drop some of them.
+  // Our scripts pass their own variables on in this one, since their shell may drop some of them.
   const kept = given.CLAUDE_WEZ_ENVIRON;
   const env = kept ? parseEnvironment(decode(Uint8Array.fromBase64(kept)).split("\0")) : given;
   delete env.CLAUDE_WEZ_ENVIRON;

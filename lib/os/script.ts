@@ -3,6 +3,8 @@
 // names.
 import type { Environment } from "./client.ts";
 import { isMac } from "./libc.ts";
+import { searchPath, which } from "./paths.ts";
+import { quote } from "./quote.ts";
 
 const KEPT = "_CW_";
 /** A shell changes these as it starts. */
@@ -21,6 +23,20 @@ export function interpreterLine(shell: string): string {
 /** Leaves PWD naming the working folder. If that has gone it goes home, as tmux does, since Deno can't start there. */
 export const ENTER_FOLDER: string = (isMac ? "" : "cd -P . 2>/dev/null; PWD=${PWD#/proc/self/cwd}; ") +
   '[ "$PWD" -ef . ] || cd 2>/dev/null || cd /';
+
+/** A caller's PATH may have none of the programs that a script needs, so it names them in full. */
+export function tool(name: string, env: Environment): string {
+  return quote(which(name, ["/usr/bin", "/bin", ...searchPath(env)]) ?? name);
+}
+
+/**
+ * For a script on Linux to run before it becomes another program. sh is often dash there, which drops exported functions and
+ * dotted variables. They are still in /proc.
+ */
+export function keepEnvironment(env: Environment): string {
+  const read = `CLAUDE_WEZ_ENVIRON=$(${tool("base64", env)} 2>/dev/null </proc/$$/environ)`;
+  return `${read}; [ \${#CLAUDE_WEZ_ENVIRON} -gt 120000 ] || export CLAUDE_WEZ_ENVIRON`;
+}
 
 /** For one of the scripts to run before it becomes the other. */
 export const RESTORE_SHELL_VARIABLES: string = `export ${
