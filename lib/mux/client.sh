@@ -14,7 +14,10 @@ claim() {
   TMOUT=0 read -r cw_pid <"$cw_server/pid" && kill -0 "$cw_pid" || return 1
   set -C
   for cw_slot in "$cw_server/$cw_pid"/slots/*; do
-    echo $$ >"$cw_slot/claim" && return 0
+    cw_made=
+    { cw_made=1 && echo $$; } >"$cw_slot/claim" && return 0
+    # On a full disk the file is made but stays empty, and would keep the slot from everyone.
+    [ -z "$cw_made" ] || { PATH=/usr/bin:/bin rm -f "$cw_slot/claim"; return 1; }
   done
   return 1
 }

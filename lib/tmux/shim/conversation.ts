@@ -7,7 +7,7 @@ import { type Client, withVariables } from "../../os/client.ts";
 import { Descriptor } from "../../os/descriptor.ts";
 import { attempt, Failure, messageOf } from "../../os/failure.ts";
 import { linesOf } from "../../os/lines.ts";
-import { namesIn } from "../../os/paths.ts";
+import { namesIn, readText, remove } from "../../os/paths.ts";
 import { readInput } from "../../os/streams.ts";
 import { poll } from "../../os/wait.ts";
 
@@ -118,7 +118,10 @@ function claim(folder: string, { pid }: Client): string | undefined {
       Deno.writeTextFileSync(`${folder}/${name}/claim`, `${pid}\n`, { createNew: true });
       return `${folder}/${name}`;
     } catch (error) {
-      if (!(error instanceof Deno.errors.AlreadyExists || error instanceof Deno.errors.NotFound)) throw error;
+      if (error instanceof Deno.errors.AlreadyExists || error instanceof Deno.errors.NotFound) continue;
+      // On a full disk the file is made but stays empty, and would keep the slot from everyone.
+      if (readText(`${folder}/${name}/claim`) === "") remove(`${folder}/${name}/claim`);
+      throw error;
     }
   }
   return undefined;
