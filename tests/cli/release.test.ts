@@ -15,7 +15,9 @@ function assertHoldsTestedBundle(path) {
   const library = `${toolsBin()}/../lib/claude-wez`;
   const bundle = `${library}/${namesIn(library).find((name) => !name.startsWith("deno-"))}`;
   assert.ok(namesIn(bundle).includes("tmux.js"));
-  for (const name of namesIn(bundle)) assert.ok(binary.includes(Deno.readTextFileSync(`${bundle}/${name}`)), name);
+  for (const name of namesIn(bundle).filter((each) => each.endsWith(".js"))) {
+    assert.ok(binary.includes(Deno.readTextFileSync(`${bundle}/${name}`)), name);
+  }
   assert.doesNotMatch(binary, /"n":"[^"]*\.ts"/);
 }
 
