@@ -6,10 +6,15 @@ import { decode, shortHash } from "../os/bytes.ts";
 import type { Environment } from "../os/client.ts";
 import { headOf, run, type RunResult } from "../os/exec.ts";
 import { attempt, Failure } from "../os/failure.ts";
-import { isMac } from "../os/libc.ts";
 import { basename, dirname, namesIn, remove, stat } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
-import { DENO_VARIABLES, ENTER_FOLDER, interpreterLine, keepEnvironment } from "../os/script.ts";
+import {
+  DENO_VARIABLES,
+  ENTER_FOLDER,
+  INSTALLED_SHELL,
+  interpreterLine,
+  keepInstalledEnvironment,
+} from "../os/script.ts";
 import { MARK } from "../os/self.ts";
 import { writeAtomically } from "../store/files.ts";
 import { VERSION } from "../version.ts";
@@ -141,11 +146,9 @@ function keepDeno(library: string): string {
 /** The second line is both a shell command and, to Deno, a comment. */
 function startLines(runtime: string, bundle: string): string {
   if (/[\n\r\u2028\u2029]/.test(runtime)) throw new Failure("the prefix has a line break in it; choose another");
-  // Where sh is dash, it starts in half the time that bash takes, which is most of what a passed-on call costs.
-  const shell = isMac ? "/bin/bash" : "/bin/sh";
-  // An instance's tmux has kept its caller's variables already.
-  const keep = isMac ? "" : `[ -n "$BASH_VERSION$CLAUDE_WEZ_ENVIRON" ] || { ${keepEnvironment({})}; }; `;
   const start = `${DENO_VARIABLES} exec ${quote(runtime, ...RUN_FLAGS)} "$0" "$@"`;
   const passOn = `case \${0##*/} in tmux) . ${quote(`${bundle}/pass-on.sh`)}; pass_on "$@" ;; esac`;
-  return `${interpreterLine(shell)}\n":" //; ${ENTER_FOLDER}; ${passOn}; ${keep}${start}`;
+  return `${
+    interpreterLine(INSTALLED_SHELL)
+  }\n":" //; ${ENTER_FOLDER}; ${passOn}; ${keepInstalledEnvironment()}; ${start}`;
 }

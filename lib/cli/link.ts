@@ -6,7 +6,7 @@ import { attempt, Failure, systemReason } from "../os/failure.ts";
 import { out } from "../os/own-client.ts";
 import { dirname, searchPath, stat, which } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
-import { ENTER_FOLDER, interpreterLine } from "../os/script.ts";
+import { ENTER_FOLDER, INSTALLED_SHELL, interpreterLine, keepInstalledEnvironment } from "../os/script.ts";
 import { AS_LINK, MARK, ownCommand, ownExecutable } from "../os/self.ts";
 import { writeAtomically } from "../store/files.ts";
 import { isShim } from "../tmux/shim/routing.ts";
@@ -19,8 +19,19 @@ export function isForeign(path: string): boolean {
   return attempt(() => Deno.lstatSync(path)) !== undefined && !isShim(path);
 }
 
-/** Hardlinks `tmux` to the program, in one step, so that a running team never finds it missing. */
+/** Makes `tmux` a script that passes on the calls for real tmux, and runs a program for the rest. */
+function writeScript(program: string): void {
+  const start = `${keepInstalledEnvironment()}; exec ${quote(program)} tmux ${AS_LINK} "$@"`;
+  const lines = [interpreterLine(INSTALLED_SHELL), `# ${MARK}`, ENTER_FOLDER, PASS_ON, 'pass_on "$@"', start, ""];
+  writeAtomically(`${dirname(program)}/tmux`, lines.join("\n"), 0o755);
+}
+
+/**
+ * Hardlinks `tmux` to the program, in one step, so that a running team never finds it missing. A compiled program gets a
+ * script instead, since it starts too slowly to pass calls on.
+ */
 export function linkTmux(program: string): void {
+  if (!headOf(program).startsWith("#!")) return writeScript(program);
   const path = `${dirname(program)}/tmux`;
   if (stat(path)?.ino === stat(program)?.ino) return;
   const draft = `${path}.${Deno.pid}.draft`;
@@ -38,12 +49,6 @@ function installedProgram(env: Environment): { path: string; isWrapper: boolean 
     throw new Failure("claude-wez is running from its source, with no installed copy to link to; run install.ts");
   }
   return { path, isWrapper: true };
-}
-
-/** A `tmux` for the wrapper script. */
-function scriptFor(wrapper: string): string {
-  const start = `exec ${quote(wrapper)} tmux ${AS_LINK} "$@"`;
-  return [interpreterLine("/bin/sh"), `# ${MARK}`, ENTER_FOLDER, PASS_ON, 'pass_on "$@"', start, ""].join("\n");
 }
 
 function change(
@@ -67,7 +72,7 @@ export function link({ env }: Client, args: string[]): number {
   renewModule(env);
   return change(env, (tmux, { path, isWrapper }) => {
     // The wrapper doesn't pass its own name on, so a hardlink to it would be claude-wez again.
-    if (isWrapper) writeAtomically(tmux, scriptFor(path), 0o755);
+    if (isWrapper) writeScript(path);
     else linkTmux(path);
     return `Linked ${tmux}`;
   });

@@ -38,6 +38,14 @@ export function keepEnvironment(env: Environment): string {
   return `${read}; [ \${#CLAUDE_WEZ_ENVIRON} -gt 120000 ] || export CLAUDE_WEZ_ENVIRON`;
 }
 
+/** Where sh is dash, it starts in half the time that bash takes, which is most of what a passed-on call costs. */
+export const INSTALLED_SHELL: string = isMac ? "/bin/bash" : "/bin/sh";
+
+/** `keepEnvironment` for an installed script. bash drops nothing, and an instance's `tmux` has kept its caller's already. */
+export function keepInstalledEnvironment(): string {
+  return isMac ? ":" : `[ -n "$BASH_VERSION$CLAUDE_WEZ_ENVIRON" ] || { ${keepEnvironment({})}; }`;
+}
+
 /** For one of the scripts to run before it becomes the other. */
 export const RESTORE_SHELL_VARIABLES: string = `export ${
   SHELL_VARIABLES.map((name) => `${name}="$${KEPT}${name}"`).join(" ")

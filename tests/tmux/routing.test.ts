@@ -94,6 +94,14 @@ test("an instance's tmux and the installed one both pass a call on without start
   }
 });
 
+test("a compiled program's tmux passes a call on, and gives the program the rest", async () => {
+  await using sandbox = new Sandbox();
+  const [{ env }] = prepare(sandbox);
+  linkTmux(sandbox.write("compiled/claude-wez", Deno.readFileSync(findProgram("echo")), 0o755));
+  const tmux = (...args) => sandbox.ok([`${sandbox.home}/compiled/tmux`, ...args], { base: env });
+  assert.deepEqual([await tmux("-L", "other"), await tmux("-X")], ["", "tmux --as-link -X"]);
+});
+
 testOnWezTerm("a server that real tmux starts gets variables that a shell would drop", async (wez) => {
   const args = ["-L", "other", "-f", "/dev/null", "start-server", ";", "show-environment", "-g", "odd.name"];
   assert.equal(await wez.ok(["tmux", ...args], { env: { "odd.name": "kept" } }), "odd.name=kept");
