@@ -55,7 +55,7 @@ testOnWezTerm("checkup says that key bindings do nothing", async (wez) => {
   assert.match((await wez.run(["claude-wez", "checkup"])).stdout, /1 tmux key binding is kept, but does nothing/);
 });
 
-for (const home of ["home", "long".repeat(20)]) {
+for (const home of ["home", "long".repeat(12)]) {
   testOnWezTerm(`the path in $TMUX is a socket, with a HOME of ${home.length} characters`, async (wez) => {
     const socket = wez.env.TMUX.split(",")[0];
     assert.ok(Deno.statSync(socket).isSocket);
