@@ -8,6 +8,7 @@ import { keepAgents } from "../server/agents.ts";
 import { runHooks } from "../server/hooks.ts";
 import { runPipes } from "../server/pipes.ts";
 import { type Duty, Server } from "../server/server.ts";
+import { runTyping } from "../server/typing.ts";
 import { readPaneList } from "../wezterm/pane-list.ts";
 import { Shortcuts } from "../wezterm/shortcuts.ts";
 
@@ -32,7 +33,7 @@ export async function runServer(own: Client, [path]: string[]): Promise<number> 
   // Shell commands would inherit whatever the first caller ignored.
   stopIgnoring("SIGHUP", "SIGINT", "SIGQUIT", "SIGTSTP");
   const instance = { ...instanceAt(path ?? "", env), shortcuts: new Shortcuts(readPaneList) };
-  const server = new Server(instance, { ...own, env }, [runHooks, runPipes, keepAgents, expireMessages]);
+  const server = new Server(instance, { ...own, env }, [runHooks, runPipes, runTyping, keepAgents, expireMessages]);
   // One task's fault must not end the others.
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();

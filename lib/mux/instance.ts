@@ -2,8 +2,9 @@
 import { shortHash } from "../os/bytes.ts";
 import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
-import { basename, dirname, namesIn, readText, remove, stat } from "../os/paths.ts";
+import { basename, dirname, isLink, namesIn, readText, remove, stat } from "../os/paths.ts";
 import { executableOf } from "../os/processes.ts";
+import { ownSite, type Site } from "../os/site.ts";
 import { xdgFolder } from "../os/users.ts";
 import { linkAtomically, privateFolder, writeAtomically } from "../store/files.ts";
 import { Unreachable } from "../wezterm/errors.ts";
@@ -12,7 +13,7 @@ import { isListening } from "../wezterm/sockets.ts";
 import { markersOf } from "./markers.ts";
 
 const INSTANCE_PATH = /\/wezterm-tmux-shim\/[0-9a-f]{8}-\d+$/;
-/** The first release put the folder itself in `$TMUX`, and that is still taken. */
+/** `$TMUX` and `-S` may name an instance with this, or by its folder's own path. */
 const SOCKET_SUFFIX = ".sock";
 
 export interface Instance {
@@ -41,8 +42,26 @@ function nameFor(socket: string | undefined): string | undefined {
 function create(path: string, socket: string): Instance {
   privateFolder(dirname(path));
   privateFolder(path);
+  if (!stat(`${path}/site`)) attempt(() => writeAtomically(`${path}/site`, JSON.stringify(ownSite())));
   if (readText(`${path}/socket`) !== socket) writeAtomically(`${path}/socket`, socket);
+  if (!stat(socketPathOf({ path }))) linkToDeadSocket({ path, socket });
   return { path, socket };
+}
+
+/**
+ * Scripts test that the path in `$TMUX` is a socket. Nobody listens on ours, so real tmux replaces it. It is a link, which
+ * tells it from real tmux's, and lets the socket be beside WezTerm's if the instance's path is too long for one.
+ */
+function linkToDeadSocket(instance: Instance): void {
+  const make = (folder: string): boolean => {
+    const draft = `${folder}/${Math.random().toString(36).slice(2, 6)}`;
+    // Closing a listener removes its path, so the socket is given another first.
+    using _listener = Deno.listen({ transport: "unix", path: draft });
+    Deno.renameSync(draft, `${folder}/claude-wez-unheard`);
+    linkAtomically(socketPathOf(instance), `${folder}/claude-wez-unheard`);
+    return true;
+  };
+  [instance.path, dirname(instance.socket)].some((folder) => attempt(() => make(folder)));
 }
 
 /** The instance that `$TMUX` or `-S` names, if its WezTerm is still the one that made it. */
@@ -80,6 +99,15 @@ export async function isRunning({ path, socket }: Instance): Promise<boolean> {
   return nameFor(socket) === basename(path) && await isListening(socket);
 }
 
+/** The socket of a WezTerm on another host, or in another container, can't be seen from here, and so proves nothing. */
+async function isKnownToHaveEnded(instance: Instance): Promise<boolean> {
+  const here = ownSite();
+  const there: Site = attempt(() => JSON.parse(readText(`${instance.path}/site`)!)) ?? here;
+  if (there.host !== here.host) return false;
+  if (there.boot && here.boot && there.boot !== here.boot) return true;
+  return there.mounts === here.mounts && !await isRunning(instance);
+}
+
 /** Removes the state of every WezTerm that has ended. */
 export async function clearDeadInstances(live: Instance): Promise<void> {
   const root = dirname(live.path);
@@ -91,7 +119,7 @@ export async function clearDeadInstances(live: Instance): Promise<void> {
     if (path === live.path || !isInstancePath(path)) continue;
     const socket = readText(`${path}/socket`);
     const isBeingMade = socket === undefined && Date.now() - (stat(path)?.mtime?.getTime() ?? 0) < 60_000;
-    if (isBeingMade || (socket !== undefined && await isRunning({ path, socket }))) continue;
+    if (isBeingMade || (socket !== undefined && !await isKnownToHaveEnded({ path, socket }))) continue;
     removeInstance(path);
   }
 }
@@ -101,11 +129,16 @@ export function privatePath({ path }: Pick<Instance, "path">): string {
   return `${path}/private`;
 }
 
-/** Makes that folder. It is a link into `$XDG_RUNTIME_DIR`, which is in memory, where there is one. */
+/**
+ * Makes that folder. It is a link into `$XDG_RUNTIME_DIR`, which is in memory, if WezTerm's socket is there. Logging out
+ * empties that, and a WezTerm whose socket is elsewhere may go on running.
+ */
 export function makePrivateFolder(instance: Instance, { XDG_RUNTIME_DIR: runtime }: Environment): void {
   const path = privatePath(instance);
   const linked = attempt(() => Deno.readLinkSync(path));
-  if (linked || stat(path) || !runtime?.startsWith("/")) return void privateFolder(linked ?? path);
+  const holdsSocket = runtime?.startsWith("/") &&
+    attempt(() => Deno.realPathSync(instance.socket).startsWith(`${Deno.realPathSync(runtime)}/`));
+  if (linked || stat(path) || !runtime || !holdsSocket) return void privateFolder(linked ?? path);
   const name = `claude-wez-${shortHash(instance.path)}`;
   const inMemory = stat(runtime)?.uid === Deno.uid() && attempt(() => privateFolder(`${runtime}/${name}`));
   if (inMemory) linkAtomically(path, inMemory);
@@ -117,10 +150,11 @@ export function removeInstance(path: string): void {
   markersOf(path, {})?.free();
   const linked = attempt(() => Deno.readLinkSync(privatePath({ path })));
   if (linked && basename(linked).startsWith("claude-wez-")) remove(linked);
+  if (isLink(socketPathOf({ path }))) remove(socketPathOf({ path }));
   remove(path);
 }
 
-/** What `$TMUX` and `#{socket_path}` name. Nothing is there until real tmux, called by its path, starts a server on it. */
+/** What `$TMUX` and `#{socket_path}` name. Real tmux, called by its path, may start a server of its own there. */
 export function socketPathOf({ path }: Pick<Instance, "path">): string {
   return path + SOCKET_SUFFIX;
 }
@@ -129,7 +163,7 @@ export function socketPathOf({ path }: Pick<Instance, "path">): string {
 export function resolveSocketPath(socket: string, env: Environment): string {
   const path = socket.slice(0, -SOCKET_SUFFIX.length);
   if (!socket.endsWith(SOCKET_SUFFIX) || !isInstancePath(path)) return socket;
-  if (!stat(socket)) return path;
+  if (!stat(socket) || isLink(socket)) return path;
   // Real tmux has a server there. It gives its panes the same path with its own pid, and it may outlive WezTerm.
   const pid = env.TMUX?.startsWith(`${socket},`) ? Number(env.TMUX.split(",").at(-2)) : undefined;
   const isInside = pid !== undefined &&

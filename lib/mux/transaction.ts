@@ -1,6 +1,7 @@
 // The only way to the model. A transaction takes the instance's lock, lends the model to a function, makes WezTerm match
 // it, saves it and releases the lock. Nothing that it lent works afterwards.
 import type { Client } from "../os/client.ts";
+import { Failure } from "../os/failure.ts";
 import { lock } from "../store/lock.ts";
 import { WezTerm } from "../wezterm/cli.ts";
 import type { WezClient, WezPane, WezPaneId } from "../wezterm/listing.ts";
@@ -57,6 +58,8 @@ export class Transaction implements Access {
   readonly wezterm: WezTerm;
   hookDepth: number;
   isHook: boolean;
+  /** How many events it has left for listeners. */
+  announced = 0;
   /** Which sessions the user can see. It needs `list` first. */
   readonly workspaces: Workspaces;
   readonly #storage: Storage;
@@ -170,7 +173,7 @@ export class Transaction implements Access {
     this.#summary = after;
     if (!before || !after || cause === "nobody") return;
     const depth = cause === "user" ? 0 : this.isHook ? MAX_HOOK_DEPTH : this.hookDepth;
-    announce(this.state, eventsBetween(before, after, cause === "user"), depth);
+    this.announced += announce(this.state, eventsBetween(before, after, cause === "user"), depth, this.client.pid);
   }
 
   /** Has the next `apply` bring a window's tab forward. */
@@ -220,6 +223,7 @@ export class Transaction implements Access {
       this.#markApplied();
       throw error;
     }
+    this.#openings.hasFailed = false;
     try {
       await carryOut(this.#context());
     } catch (error) {
@@ -231,6 +235,7 @@ export class Transaction implements Access {
     // Only now are the sizes final.
     this.#noticeChanges("command");
     if (this.#summary) this.save();
+    if (this.#openings.hasFailed) throw new Failure("create pane failed: the pane closed as it opened");
   }
 
   #markApplied(): void {

@@ -18,6 +18,7 @@ const MESSAGES = {
   mouse: 12,
   resize: 14,
   lines: 22,
+  kill: 35,
   clients: 41,
   workspace: 43,
   focus: 45,
@@ -25,6 +26,8 @@ const MESSAGES = {
 } as const;
 /** The first kind of key, which is a character. */
 const CHARACTER = 0;
+/** The kinds that are cursor keys, by the letter that ends what each sends: End, Home, Left, Right, Up and Down. */
+const CURSOR_KEYS: Record<string, number> = { F: 26, H: 27, D: 28, C: 29, A: 30, B: 31 };
 const MODIFIERS = { shift: 2, alt: 4, control: 8 };
 /** These two are in WezTerm's order. */
 const MOUSE_KINDS = ["press", "release", "move"] as const;
@@ -82,6 +85,10 @@ export function focus(pane: WezPaneId): Message {
   return { name: "focus", fields: [pane] };
 }
 
+export function kill(pane: WezPaneId): Message {
+  return { name: "kill", fields: [pane] };
+}
+
 /** Types text as the keyboard would. WezTerm queues keys on a thread of their own, so a full tty can't freeze it. */
 export function keys(pane: WezPaneId, text: string): Message[] {
   return Array.from(text, (character) => {
@@ -93,6 +100,11 @@ export function keys(pane: WezPaneId, text: string): Message[] {
       : [character, 0];
     return { name: "key", fields: [pane, CHARACTER, key.codePointAt(0)!, modifiers, 0] };
   });
+}
+
+/** Presses cursor keys, each named by its letter. Only WezTerm knows which form of them a pane's program has asked for. */
+export function cursorKeys(pane: WezPaneId, letters: string): Message[] {
+  return Array.from(letters, (letter) => ({ name: "key", fields: [pane, CURSOR_KEYS[letter], 0, 0] }));
 }
 
 /** The pane's program hears of it only if it has asked for the mouse. */

@@ -1,20 +1,25 @@
 // Control mode under strain. Its ordinary answers are in the transcripts.
+import { namesIn, readText } from "../../lib/os/paths.ts";
 import { assert, eventually } from "../support/assert.ts";
+import { serverOf } from "../support/server.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
 const numbers = (count, first = 1) => Array.from({ length: count }, (_, i) => `${first + i}`);
 
 testOnWezTerm(
-  "a control client that stops reading holds up nobody, and is let go once it is far behind",
+  "a control client that stops reading is let go once it is far behind",
   async (wez) => {
     const client = wez.spawn(["tmux", "-C", "attach"], { stdin: "piped" });
     const isAttached = async () => (await wez.tmux("list-clients", "-F", "#{client_control_mode}")).includes("1");
     await eventually(isAttached, "the client attaches");
     const writer = client.stdin.getWriter();
-    await writer.write(new TextEncoder().encode("set -g @began 1 ; display -p '#{p900000:pid}'\n"));
-    await eventually(() => wez.tmux("show", "-gqv", "@began"), "the client has more to print than its pipe holds");
+    // The client's own process takes the first answer whole, and then blocks. The second fills the server's pipe.
+    for (const round of ["1", "2"]) {
+      await writer.write(new TextEncoder().encode(`set -g @began ${round} ; display -p '#{p900000:pid}'\n`));
+      await eventually(async () => await wez.tmux("show", "-gqv", "@began") === round, "the client is answered");
+    }
     await wez.tmux("source-file", wez.write("renames", numbers(1100).map((n) => `rename-session s${n}\n`).join("")));
-    assert.ok(Deno.statSync(`${wez.instance}/state.json`).size < 200_000);
+    assert.ok(Deno.statSync(`${wez.instance}/private/state.json`).size < 200_000);
     const { stdout, code } = await client.output();
     assert.ok(new TextDecoder().decode(stdout).endsWith("%exit too far behind\n"));
     assert.equal(code, 1);
@@ -29,3 +34,18 @@ testOnWezTerm("-CC is refused in a pane, and works on any other terminal", async
   const { stdout } = await wez.run(["python3", "-c", spawn], { input: "display -p inside\n\n" });
   assert.match(stdout, /\x1bP1000p%begin .*\r\ninside\r\n%end .*%exit\r\n\x1b\\$/s);
 }, { needs: ["python3"] });
+
+testOnWezTerm(
+  "a control client's input has no named pipe that another program could write commands to",
+  async (wez) => {
+    const client = wez.spawn(["tmux", "-C", "attach"], { stdin: "piped", stdout: "null", stderr: "null" });
+    const slots = `${wez.instance}/server/${await serverOf(wez)}/slots`;
+    const slot = await eventually(() =>
+      namesIn(slots).find((name) => readText(`${slots}/${name}/claim`) === `${client.pid}\n`)
+    );
+    await eventually(() => !namesIn(`${slots}/${slot}`).includes("request"));
+    await new Blob(["set -g @said yes\n"]).stream().pipeTo(client.stdin);
+    await client.status;
+    assert.equal(await wez.tmux("show", "-gv", "@said"), "yes");
+  },
+);

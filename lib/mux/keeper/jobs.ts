@@ -6,7 +6,7 @@ import { Failure } from "../../os/failure.ts";
 import { isExecutable, readText, remove, searchPath, which } from "../../os/paths.ts";
 import { quote } from "../../os/quote.ts";
 import { poll } from "../../os/wait.ts";
-import { privateFolder, writeAtomically } from "../../store/files.ts";
+import { privateFolder, requireRoom, writeAtomically } from "../../store/files.ts";
 import { type Instance, privatePath } from "../instance.ts";
 import { shimFolder } from "../shim-folder.ts";
 import { baseOf, type KeeperRecord, type Kept, leadsGroup, recordsOf } from "./records.ts";
@@ -64,8 +64,7 @@ function asLine(script: string): string {
 
 /** The command line that opens a pane. One that `catches` keeps the keys that land in it exactly as they were typed. */
 export function keeperCommand(instance: Instance, env: Environment, pane: Kept, catches: boolean): string[] {
-  // The keepers of earlier releases still exec the files that are named `keeper` and `keeper-2`.
-  const path = `${instance.path}/keeper-3`;
+  const path = `${instance.path}/keeper.sh`;
   if (readText(path) !== script) writeAtomically(path, script);
   // dash would drop exported functions and dotted variables, so it is only for a machine with no bash.
   const bash = isExecutable("/bin/bash") ? "/bin/bash" : which("bash", searchPath(env));
@@ -74,18 +73,15 @@ export function keeperCommand(instance: Instance, env: Environment, pane: Kept, 
   return [...start, path, baseOf(instance, pane), catches ? "catch" : "new", shim, start[0]];
 }
 
-/** False for a pane whose keeper is of an earlier release. */
-export function takesJobs(instance: Instance, pane: Kept): boolean {
-  return isFifo(`${baseOf(instance, pane)}.jobs`);
-}
-
 /** The pipe to a keeper. While it is open the keeper waits for a job. If it closes first, a new pane closes too. */
 export class JobPipe implements Disposable {
+  readonly #path: string;
   readonly #pipe: Descriptor;
 
   constructor(readonly instance: Instance, readonly pane: Kept) {
-    const path = `${baseOf(instance, pane)}.jobs`;
-    privateFolder(`${instance.path}/panes`);
+    const path = this.#path = `${baseOf(instance, pane)}.jobs`;
+    // A keeper says that it is ready by writing there.
+    requireRoom(privateFolder(`${instance.path}/panes`));
     makeFifo(path);
     const pipe = Descriptor.open(path, "both");
     if (!pipe) throw new Failure(`can't open ${path}`);
@@ -97,7 +93,7 @@ export class JobPipe implements Disposable {
     const outcome = await poll(() => {
       const records = recordsOf(this.instance, this.pane);
       if (test(records)) return "passed";
-      const isGone = records.length > 0 ? !leadsGroup(records[0].keeper) : !takesJobs(this.instance, this.pane);
+      const isGone = records.length > 0 ? !leadsGroup(records[0].keeper) : !isFifo(this.#path);
       return isGone && "gone";
     }, { timeout: START_TIMEOUT, interval: 2 });
     return outcome === "passed";
@@ -116,8 +112,7 @@ export class JobPipe implements Disposable {
     try {
       if (inheritance) writeAtomically(`${file}.keep`, inheritance);
       writeAtomically(file, line);
-      // What the line says matters only to a keeper of release 87237a7, which runs it.
-      if (!await this.#pipe.write(`. ${quote(file)}\n`, START_TIMEOUT)) return false;
+      if (!await this.#pipe.write("\n", START_TIMEOUT)) return false;
       return await this.#until((records) => runs(records) > before);
     } finally {
       for (const path of [file, `${file}.keep`]) remove(path);
