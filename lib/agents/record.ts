@@ -2,7 +2,7 @@
 import type { Teammate } from "./claude-code.ts";
 import type { State } from "./judge.ts";
 import { branchOf } from "./project.ts";
-import { harmlessLine, masked } from "./text.ts";
+import { firstWords, harmlessLine, masked } from "./text.ts";
 import type { Turn } from "./turns.ts";
 
 /** What an agent means for the user. The most urgent comes first. */
@@ -113,6 +113,11 @@ export function sentenceOf({ title, asker, status, wants }: AgentRecord): string
 /** What it wants, in its own row of a list. A teammate's request has to say whose it is. */
 export function wantsLine(record: AgentRecord): string | undefined {
   return record.asker ? sentenceOf(record) : record.wants;
+}
+
+/** The start of what a finished agent said. */
+export function saidLine({ status, said }: AgentRecord): string | undefined {
+  return status === "finished" && said ? firstWords(said) : undefined;
 }
 
 /** A record for outside the terminal, where others may see it. The agent's words are masked, or are left out. */

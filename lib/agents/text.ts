@@ -1,6 +1,7 @@
 // An agent's text is someone else's. These make it fit to show.
 
 const LONGEST_NAME = 64;
+const LONGEST_LINE = 200;
 
 /** Control characters as their pictures, so that text can't end a paste, press a key or drive a terminal. */
 export function harmless(text: string): string {
@@ -30,6 +31,11 @@ export function startOfText(text: string, longest: number): string {
 export function shown(text: string, longest: number = LONGEST_NAME): string {
   const [start, more] = [longest, longest + 1].map((count) => startOfText(text, count));
   return harmlessLine(start === more ? start : `${start}…`);
+}
+
+/** Text of several lines, as the start of one. */
+export function firstWords(text: string): string {
+  return shown(text.replace(/\s+/g, " ").trim(), LONGEST_LINE);
 }
 
 const SECRET_NAME = String

@@ -108,14 +108,14 @@ function signatureOf({ pane, agent: { process, session } }: WithAgent): string {
   return JSON.stringify([{ ...pane, title }, process.active, session.published, lastEnd]);
 }
 
-function needsReading(watched: WithAgent, now: number): boolean {
+function needsReading(watched: WithAgent, now: number, isThorough: boolean): boolean {
   const { printed, printing, agent: { reading } } = watched;
   if (!reading) return true;
   const age = ageOf(reading.time);
   if (reading.fault) return age >= REST_AFTER_FAULT;
   if (reading.signature !== signatureOf(watched)) return true;
   // A new state moves the cursor, changes the title or ends the output.
-  const isAnimated = (reading.verdict.working || reading.verdict.state === "asking") &&
+  const isAnimated = (reading.verdict.working || (reading.verdict.state === "asking" && !isThorough)) &&
     printed - printing > SETTLING && now - printed < SETTLING / 3;
   // All such agents are read at the same look, which takes fewer requests.
   if (isAnimated) return Math.floor(now / ANIMATED_REREAD) !== Math.floor(reading.time / ANIMATED_REREAD);
@@ -198,7 +198,7 @@ export class Tracker {
       const clues = { title, footer: agent.reading?.footer ?? "", taken, isActive: ageOf(printed) < UNSEEN_FOR };
       await agent.session.update(clues, table);
     }
-    const stale = found.filter((each) => needsReading(each, Date.now()));
+    const stale = found.filter((each) => needsReading(each, Date.now(), view.isThorough));
     const screens = stale.length > 0 ? await view.screens(stale.map(({ pane }) => pane.id)) : new Map();
     for (const each of stale.filter(({ pane }) => screens.has(pane.id))) {
       each.agent.reading = read(each, screens.get(each.pane.id));

@@ -9,7 +9,7 @@ import { checkClaude, checkSettings } from "./checks/claude.ts";
 import { type Finding, problem } from "./checks/finding.ts";
 import { checkLua } from "./checks/lua.ts";
 import { checkPanePath, checkTmux } from "./checks/path.ts";
-import { checkServer } from "./checks/server.ts";
+import { checkAgents, checkCommand, checkServer } from "./checks/server.ts";
 import { checkConfig, checkRegistry, checkState, checkUnsupported } from "./checks/stored.ts";
 import { checkWezTerm } from "./checks/wezterm.ts";
 import { CHECKUP } from "./usage/basics.ts";
@@ -17,6 +17,8 @@ import { CHECKUP } from "./usage/basics.ts";
 const CHECKS: Record<string, (client: Client) => Finding[] | Promise<Finding[]>> = {
   "wezterm": checkWezTerm,
   "server": checkServer,
+  "agents": checkAgents,
+  "command": checkCommand,
   "claude": checkClaude,
   "settings": checkSettings,
   "tmux": checkTmux,

@@ -11,7 +11,7 @@ import { nameOf, type Usage } from "./usage/usage.ts";
 /** `--complete` exits with this where the word is a file's name, which a shell completes best itself. */
 const FILES = 3;
 
-const SCRIPTS: Record<typeof COMPLETING_SHELLS[number], string> = {
+export const COMPLETION_SCRIPTS: Record<typeof COMPLETING_SHELLS[number], string> = {
   bash: `_claude_wez() {
   local lines word about
   COMPREPLY=()
@@ -92,6 +92,6 @@ export function completions(_client: Client, args: string[]): number {
   if (!shell) {
     throw usageFailure(name === undefined ? "completions needs a shell" : `unknown shell '${name}'`, COMPLETIONS);
   }
-  out(SCRIPTS[shell]);
+  out(COMPLETION_SCRIPTS[shell]);
   return 0;
 }

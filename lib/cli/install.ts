@@ -12,11 +12,11 @@ import type { Usage } from "./usage/usage.ts";
 
 const INSTALL = {
   command: "deno run -A install.ts",
-  summary: "puts claude-wez in DIR/bin, and hardlinks tmux to it",
+  summary: "puts claude-wez in DIR/bin, with a tmux beside it",
   details: "Run it again to upgrade.",
   flags: {
     "prefix": { value: "DIR", about: "where to install (default ~/.local)" },
-    "no-tmux": { about: "leave the tmux hardlink out; claude-wez works without it" },
+    "no-tmux": { about: "leave the tmux out; claude-wez works without it" },
     "compile": { about: "make one binary with deno compile, which downloads a runtime" },
     "no-compile": { about: "install a bundle and a copy of Deno in DIR/lib/claude-wez; this is the default" },
   },
@@ -55,6 +55,7 @@ async function installAt(
     main,
     (bundle) => isCompiled ? compile(env, bundle, draft) : installBundle(bundle, library, draft),
   );
+  const isUpgrade = stat(program) !== undefined;
   // One rename, so that a running team finds the old program or the new.
   Deno.renameSync(draft, program);
   out(`Installed ${program} (${isCompiled ? "compiled" : "bundled"})\n`);
@@ -70,4 +71,6 @@ async function installAt(
   if (!searchPath(env).includes(bin)) {
     out(`${bin} is not on your PATH. Add it with: export PATH=${quote(bin)}:"$PATH"\n`);
   }
+  if (isUpgrade) out("If the version that this replaces was 0.2.0 or older, restart WezTerm.\n");
+  out("Next, run: claude-wez setup\n");
 }

@@ -2,12 +2,14 @@
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
+import { quote } from "../os/quote.ts";
 import { VERSION } from "../version.ts";
 import { helpOf } from "./usage/usage.ts";
 
 type Subcommand = (client: Client, args: string[]) => number | Promise<number>;
 
 const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
+  ["setup", async () => (await import("./setup.ts")).setup],
   ["exec", async () => (await import("./exec.ts")).execCommand],
   ["shellenv", async () => (await import("./shellenv.ts")).shellenv],
   ["inbox", async () => (await import("./inbox.ts")).inbox],
@@ -26,6 +28,22 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["unlink", async () => (await import("./link.ts")).unlink],
 ]);
 
+/** Whether one letter is missing, extra or wrong, or two have changed places. */
+function isSlipFor(name: string, word: string): boolean {
+  const same = [...word].findIndex((letter, at) => letter !== name[at]);
+  const [rest, wanted] = same < 0 ? ["", name.slice(word.length)] : [word.slice(same), name.slice(same)];
+  const slips = [wanted.slice(1), rest[0] + wanted, rest[0] + wanted.slice(1), wanted[1] + wanted[0] + wanted.slice(2)];
+  return slips.includes(rest);
+}
+
+/** Claude Code would take a misspelt subcommand for a prompt. */
+function refuseSlip(word: string): void {
+  const meant = /^[^\s-]\S*$/.test(word) && ["tmux", ...SUBCOMMANDS.keys()].find((name) => isSlipFor(name, word));
+  if (!meant || meant.startsWith("-")) return;
+  const other = `To give it to Claude Code, run: claude-wez -- ${quote(word)}`;
+  throw new Failure(`unknown subcommand '${word}'; did you mean ${meant}?\n${other}`, 2);
+}
+
 export async function runProgram(client: Client, args: string[]): Promise<number> {
   try {
     if (args[0] === "--help" || args[0] === "-h" || args[0] === "--version") {
@@ -35,6 +53,7 @@ export async function runProgram(client: Client, args: string[]): Promise<number
     }
     const load = SUBCOMMANDS.get(args[0]);
     if (load) return await (await load())(client, args.slice(1));
+    refuseSlip(args[0] ?? "");
     return await (await import("../launcher/launch.ts")).launch(client, args[0] === "--" ? args.slice(1) : args);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

@@ -1,6 +1,6 @@
 import type { Environment } from "../os/client.ts";
 import { Failure, systemReason } from "../os/failure.ts";
-import { readText } from "../os/paths.ts";
+import { dirname, readText } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { ownCommand } from "../os/self.ts";
 import { home } from "../os/users.ts";
@@ -12,11 +12,16 @@ export function skillText(): string {
   return `${text}\nIf \`claude-wez\` isn't on PATH, run it as: \`${quote(...ownCommand())}\`\n`;
 }
 
-/** For Claude Code and for Codex. A copy that differs, as one that the user edited does, is kept beside the new one. */
+/** By the agent's program. */
+export function skillPaths(env: Environment): Record<string, string> {
+  const path = "skills/claude-wez-relay/SKILL.md";
+  return { claude: `${claudeFolder(env)}/${path}`, codex: `${env.CODEX_HOME || `${home(env)}/.codex`}/${path}` };
+}
+
+/** A copy that differs, as one that the user edited does, is kept beside the new one. */
 export function installSkill(env: Environment): string[] {
-  return [claudeFolder(env), env.CODEX_HOME || `${home(env)}/.codex`].map((root) => {
-    const folder = `${root}/skills/claude-wez-relay`;
-    const path = `${folder}/SKILL.md`;
+  return Object.values(skillPaths(env)).map((path) => {
+    const folder = dirname(path);
     try {
       Deno.mkdirSync(folder, { recursive: true });
     } catch (error) {

@@ -15,9 +15,11 @@ local KEYS = {
   next = { key = 'j', mods = 'CTRL|SHIFT' },
   back = { key = 'b', mods = 'CTRL|SHIFT' },
   picker = { key = 'i', mods = 'CTRL|SHIFT' },
+  inbox = { key = 'a', mods = 'CTRL|SHIFT' },
 }
 local MAX_NAMES = 2
-local STATE = wezterm.home_dir .. '/.local/state/wezterm-tmux-shim'
+local STATE_IN_HOME = '.local/state/wezterm-tmux-shim'
+local STATE = wezterm.home_dir .. '/' .. STATE_IN_HOME
 
 -- The agents
 
@@ -39,6 +41,8 @@ local function add_agents(agents, tab)
         title = variable(variables, 'title'),
         asker = variable(variables, 'asker'),
         wants = variable(variables, 'wants'),
+        said = variable(variables, 'said'),
+        is_muted = variable(variables, 'muted') ~= '',
         since = tonumber(variable(variables, 'since')) or 0,
       })
     end
@@ -73,6 +77,10 @@ local function filter(list, is_kept)
   return kept
 end
 
+local function unmuted(agents)
+  return filter(agents, function(agent) return not agent.is_muted end)
+end
+
 local function with_status(agents, status)
   return filter(agents, function(agent) return agent.status == status end)
 end
@@ -81,7 +89,7 @@ end
 function M.mark(tab)
   -- tab.panes would leave out the panes that a zoom hides.
   local is_open, mux_tab = pcall(wezterm.mux.get_tab, tab.tab_id)
-  local agents = is_open and mux_tab and most_urgent_first(add_agents({}, mux_tab)) or {}
+  local agents = is_open and mux_tab and most_urgent_first(unmuted(add_agents({}, mux_tab))) or {}
   local status = agents[1] and agents[1].status
   if not SYMBOLS[status] then return '' end
   if status == 'working' then return SYMBOLS.working .. ' ' end
@@ -95,7 +103,7 @@ end
 
 -- Such as "🔔2 ✅1", or "" if no agent needs the user.
 function M.count()
-  local agents, parts = all_agents(), {}
+  local agents, parts = unmuted(all_agents()), {}
   for _, status in ipairs(NEEDING_USER) do
     local count = #with_status(agents, status)
     if count > 0 then table.insert(parts, SYMBOLS[status] .. count) end
@@ -141,7 +149,7 @@ local function go_to_next(window)
   local from = filter(agents, function(agent) return agent.pane_id == here end)[1]
   local to = filter(agents, function(agent)
     if from then return agent.id == from.next end
-    return agent.status ~= 'working'
+    return agent.status ~= 'working' and not agent.is_muted
   end)[1]
   jump(window, to and to.pane_id)
 end
@@ -163,11 +171,46 @@ local function show_picker(window, pane)
     width = math.max(width, wezterm.column_width(agent.title))
   end
   for _, agent in ipairs(agents) do
-    local label = string.format('%s  %-8s  %s', wezterm.pad_right(agent.title, width), agent.status, agent.wants)
+    local words = agent.wants ~= '' and agent.wants or agent.said
+    local label = string.format('%s  %-8s  %s', wezterm.pad_right(agent.title, width), agent.status, words)
     table.insert(choices, { id = tostring(agent.pane_id), label = label })
   end
   if #choices == 0 then choices = { { id = '', label = 'No pane is running an agent.' } } end
   window:perform_action(wezterm.action.InputSelector { title = 'Agents', choices = choices, action = on_pick }, pane)
+end
+
+-- The inbox. It has the variable claude_wez_inbox for as long as it runs.
+
+-- It is started in the domain of the pane in front, which may be another machine's.
+local INBOX_COMMAND = 'PATH=$HOME/' .. STATE_IN_HOME .. ':$PATH:$HOME/.local/bin; claude-wez inbox || read -r line'
+-- The pane that the user was in when they last pressed the inbox's key.
+local before_inbox
+
+local function find_inbox()
+  for _, window in ipairs(wezterm.mux.all_windows()) do
+    for _, tab in ipairs(window:tabs()) do
+      for _, pane in ipairs(tab:panes()) do
+        if variable(pane:get_user_vars(), 'inbox') ~= '' then return pane:pane_id() end
+      end
+    end
+  end
+end
+
+local function leave_inbox()
+  if before_inbox then go_to(before_inbox) end
+  before_inbox = nil
+end
+
+local function open_inbox(window, pane)
+  local here, inbox = pane_in_front(window), find_inbox()
+  if here == inbox then return leave_inbox() end
+  before_inbox = here
+  if inbox then return go_to(inbox) end
+  window:perform_action(wezterm.action.SpawnCommandInNewTab { args = { '/bin/sh', '-c', INBOX_COMMAND } }, pane)
+end
+
+local function return_from_inbox(window, pane, name, value)
+  if name == 'claude_wez_inbox' and value == '' and pane:pane_id() == pane_in_front(window) then leave_inbox() end
 end
 
 -- For key bindings of the user's own.
@@ -175,6 +218,7 @@ M.actions = {
   next = wezterm.action_callback(go_to_next),
   back = wezterm.action_callback(go_back),
   picker = wezterm.action_callback(show_picker),
+  inbox = wezterm.action_callback(open_inbox),
 }
 
 -- The count. WezTerm has one text for each end of the tab bar, and no way to read either.
@@ -256,8 +300,17 @@ local function start_watching()
   if program then wezterm.background_child_process { program, '--watch' } end
 end
 
--- Notifications. claude-wez sends its own, but for a pane that seems to be in sight: it can't tell that WezTerm is behind
--- another application. That news comes here.
+-- Only Lua can tell that another application is in front. Meanwhile this file tells claude-wez that nothing is in sight.
+local function note_focus()
+  local path = STATE .. '/away/' .. wezterm.procinfo.pid()
+  local focused = filter(wezterm.gui.gui_windows(), function(window) return window:is_focused() end)
+  if #focused > 0 then return os.remove(path) end
+  local file = io.open(path, 'w')
+  if file then file:close() end
+end
+
+-- Notifications. claude-wez sends its own, but for a pane that seems to be in sight. On another machine it can't read that
+-- file, so such news comes here.
 
 local function announce(window, _, name, value)
   if name ~= 'claude_wez_news' then return end
@@ -289,7 +342,7 @@ local function check_options(options)
   check(not count or count == true or count == 'left' or count == 'right', "count must be 'left', 'right' or false")
   check(type(keys) == 'table', 'keys must be a table, or false')
   for name, binding in pairs(keys) do
-    check(KEYS[name], 'unknown key ' .. tostring(name) .. '; the keys are next, back and picker')
+    check(KEYS[name], 'unknown key ' .. tostring(name) .. '; the keys are next, back, picker and inbox')
     local is_binding = binding == false or (type(binding) == 'table' and binding.key)
     check(is_binding, 'keys.' .. name .. " must be false, or such as { key = 'j', mods = 'ALT' }")
   end
@@ -316,8 +369,27 @@ function M.apply_to_config(config, options)
   if options.count ~= false then keep_count(options.count ~= true and options.count or nil) end
   if options.notifications ~= false then wezterm.on('user-var-changed', announce) end
   wezterm.on('user-var-changed', raise)
+  wezterm.on('user-var-changed', return_from_inbox)
+  wezterm.on('window-focus-changed', note_focus)
   wezterm.on('gui-attached', start_watching)
   wezterm.on('mux-startup', start_watching)
+  return config
+end
+
+-- The plugin tabline.wez draws the tabs and both ends of the tab bar itself. Call this after its setup.
+function M.apply_to_tabline()
+  local sections = require('tabline.config').sections
+  local function mark(tab)
+    local text = M.mark(tab)
+    return text == '' and '' or ' ' .. text:sub(1, -2)
+  end
+  local function count()
+    local text = M.count()
+    return text == '' and '' or ' ' .. text .. ' '
+  end
+  for name, component in pairs { tab_active = mark, tab_inactive = mark, tabline_x = count } do
+    table.insert(sections[name], 1, component)
+  end
 end
 
 return M

@@ -17,9 +17,13 @@ export function commandFaultPath(instance: string): string {
   return `${instance}/command-fault`;
 }
 
+export function findCommand(program: string, env: Environment): string | undefined {
+  return which(program.replace(/^~\//, () => `${home(env)}/`), searchPath(env));
+}
+
 /** Gives what went wrong, if anything did. */
 async function runCommand([program, ...args]: string[], env: Environment, input: string): Promise<string | undefined> {
-  const path = which(program.replace(/^~\//, () => `${home(env)}/`), searchPath(env));
+  const path = findCommand(program, env);
   if (path === undefined) return "was not found";
   const streams = { stdin: "piped", stdout: "null", stderr: "null" } as const;
   const child = new Deno.Command(path, { args, ...onlyEnvironment(env), cwd: home(env), detached: true, ...streams })

@@ -1,14 +1,13 @@
 // User variables, desktop notifications and a pane's title. All are escape sequences, written to the agent's own tty.
 import type { Consumer, Scene } from "../agents/consumer.ts";
-import { type AgentRecord, discreet, sentenceOf, wantsLine } from "../agents/record.ts";
-import { shown } from "../agents/text.ts";
+import { type AgentRecord, discreet, saidLine, sentenceOf, wantsLine } from "../agents/record.ts";
+import { firstWords, shown } from "../agents/text.ts";
 import type { WezPane } from "../wezterm/listing.ts";
 import { notification, setVariable, tryToWrite } from "../wezterm/sequences.ts";
 import { nextAfter } from "./jump.ts";
 
 /** About how many characters of a notification's heading macOS shows. */
 const HEADING_ROOM = 40;
-const BODY_ROOM = 200;
 
 /** `claude_wez_state` has no value for a failure, which to it is a finished turn like any other. */
 function stateOf({ status, isSeen }: AgentRecord): string {
@@ -25,7 +24,7 @@ function variablesOf(record: AgentRecord | undefined, all: AgentRecord[]): Recor
     title: record?.title ?? "",
     asker: record?.asker ?? "",
     wants: (record && wantsLine(record)) ?? "",
-    said: record?.status === "finished" ? firstWords(record.said ?? "") : "",
+    said: (record && saidLine(record)) ?? "",
     muted: record?.isMuted ? "yes" : "",
     since: String(record?.since ?? ""),
     next: (record && nextAfter(all, record.pane)?.pane) ?? "",
@@ -38,11 +37,6 @@ function variablesOf(record: AgentRecord | undefined, all: AgentRecord[]): Recor
 function changesIn(variables: Record<string, string>, former: Record<string, string> | undefined): string {
   return Object.entries(variables).filter(([name, value]) => value !== former?.[name])
     .map(([name, value]) => setVariable(name, value)).join("");
-}
-
-/** Text of several lines, as the start of one. */
-export function firstWords(text: string): string {
-  return shown(text.replace(/\s+/g, " ").trim(), BODY_ROOM);
 }
 
 /** What an agent wants goes in the heading if a desktop has room for it there, and otherwise in the body. */

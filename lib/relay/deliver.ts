@@ -17,13 +17,15 @@ import { envelope } from "./envelope.ts";
 import { bodyOf, markMessage, type Message } from "./log.ts";
 
 /** An Enter that comes sooner after a paste is taken for part of it. */
-const PASTE_PAUSE = 150;
+export const PASTE_PAUSE = 150;
 /** How long an agent has to show that it got some input. One without signs may never show it. */
 const ECHO_TIMEOUT = 10_000;
 const BLIND_TIMEOUT = 500;
 
 export interface Observation extends Verdict, Evidence {
   tty: string;
+  /** The screen with its colours. */
+  rows: string[];
   /** Missing unless the agent is in front. */
   pid?: number;
 }
@@ -40,7 +42,7 @@ export async function observe(connection: Connection, kind: Kind, id: string): P
     ? verdictOn(found, pane, screen, published)
     : busy("not-in-front", `is not in front, where there is ${programIn(pane, table)}`);
   const evidence = { screen, title: pane.title, published: published?.status, waitingFor: published?.waitingFor };
-  return { ...verdict, ...evidence, tty: pane.tty, pid: found?.process.pid };
+  return { ...verdict, ...evidence, rows, tty: pane.tty, pid: found?.process.pid };
 }
 
 /** What changes when input arrives. Around the input box, a clock or a spinner changes anyway. */

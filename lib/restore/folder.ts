@@ -4,7 +4,7 @@ import { isInstancePath, isRunning } from "../mux/instance.ts";
 import { attempt, Failure } from "../os/failure.ts";
 import { basename, dirname, namesIn, readText, remove, stat } from "../os/paths.ts";
 import { Document } from "../store/document.ts";
-import { privateFolder } from "../store/files.ts";
+import { privateFolder, writeDurably } from "../store/files.ts";
 import { lockAtOnce } from "../store/lock.ts";
 import {
   agentsIn,
@@ -38,7 +38,7 @@ export class WorkspaceFolder {
   }
 
   #document(name: string): Document<Workspace> {
-    return new Document(`${this.path}/${name}.json`, WORKSPACE_VERSION, isValidWorkspace);
+    return new Document(`${this.path}/${name}.json`, WORKSPACE_VERSION, isValidWorkspace, writeDurably);
   }
 
   #timeOf(name: string): number {

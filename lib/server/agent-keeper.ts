@@ -10,16 +10,18 @@ import { Tracker } from "../agents/tracker.ts";
 import { type Config, readConfig } from "../config/config.ts";
 import { settingsStamp } from "../config/paths.ts";
 import { WezTermConnection } from "../connection/on-wezterm.ts";
-import { homeStateFolder } from "../connection/turns.ts";
+import { homeStateRoot } from "../connection/turns.ts";
 import { UsersCommand } from "../marks/command.ts";
 import { PaneMarks } from "../marks/panes.ts";
 import { TabMarks } from "../marks/tabs.ts";
 import { allPlaces, type Place } from "../mux/model/state.ts";
 import { attempt } from "../os/failure.ts";
-import { stat } from "../os/paths.ts";
+import { namesIn, remove, stat } from "../os/paths.ts";
+import { isAlive } from "../os/processes.ts";
 import { clock, within } from "../os/wait.ts";
 import { outboxConsumers } from "../relay/outbox.ts";
 import { Saver } from "../restore/saver.ts";
+import { privateFolder } from "../store/files.ts";
 import type { Look, Watcher } from "../tmux/watcher/watcher.ts";
 import { WezTerm } from "../wezterm/cli.ts";
 import type { WezClient, WezPane } from "../wezterm/listing.ts";
@@ -86,7 +88,9 @@ export class AgentKeeper {
 
   constructor(readonly watcher: Watcher, readonly signal: AbortSignal) {
     const { instance, client } = watcher;
-    this.#awayFolder = attempt(() => homeStateFolder(client.env, "away")) ?? "";
+    this.#awayFolder = `${homeStateRoot(client.env)}/away`;
+    attempt(() => privateFolder(this.#awayFolder));
+    for (const pid of namesIn(this.#awayFolder)) if (!isAlive(Number(pid))) remove(`${this.#awayFolder}/${pid}`);
     limitPatternsTo(PATTERN_TIME_LIMIT);
     this.#wezterm = new WezTerm(instance.socket, client, instance.shortcuts);
     const connection = new WezTermConnection(client, instance, false);

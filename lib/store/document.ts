@@ -12,6 +12,7 @@ export class Document<T extends { version: number }> {
     readonly path: string,
     readonly version: number,
     readonly isValid: (value: T) => boolean,
+    readonly writeFile: (path: string, text: string) => void = writeAtomically,
   ) {}
 
   /** Undefined if there is no file. A file of a newer format is refused, and left alone. */
@@ -41,7 +42,7 @@ export class Document<T extends { version: number }> {
   write(value: T): boolean {
     const text = JSON.stringify(value);
     if (text === this.#text) return false;
-    writeAtomically(this.path, text);
+    this.writeFile(this.path, text);
     this.#text = text;
     return true;
   }

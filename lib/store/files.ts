@@ -15,6 +15,15 @@ export function writeAtomically(path: string, data: string | Uint8Array, mode: n
   });
 }
 
+/** The same, for a file that has to outlast a power cut. Without the sync, the new name could reach the disk first. */
+export function writeDurably(path: string, data: string): void {
+  replace(path, (draft) => {
+    using file = Deno.openSync(draft, { write: true, createNew: true, mode: 0o600 });
+    writeAll(file, data);
+    file.syncSync();
+  });
+}
+
 /** Fails unless a folder can take a new file. It is for work that would find that out too late to say so. */
 export function requireRoom(folder: string): void {
   const probe = draftOf(`${folder}/room`);

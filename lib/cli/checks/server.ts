@@ -1,19 +1,30 @@
 // The server of the WezTerm that the user is in. Checking starts none.
+import { AgentList } from "../../agents/list.ts";
+import { lastGoodRegistry } from "../../agents/registry.ts";
+import { readConfig } from "../../config/config.ts";
+import { configPath } from "../../config/paths.ts";
+import { connect } from "../../connection/connect.ts";
+import { commandFaultPath, findCommand } from "../../marks/command.ts";
 import { instancePathFor, isInstancePath, tmuxVariable } from "../../mux/instance.ts";
 import { logPath, readLog } from "../../mux/server-log.ts";
 import { findServer } from "../../mux/server-process.ts";
-import type { Client } from "../../os/client.ts";
+import type { Client, Environment } from "../../os/client.ts";
+import { readText } from "../../os/paths.ts";
 import { findProcess } from "../../os/processes.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
-const START = "run claude-wez or claude-wez inbox; with the Lua module (claude-wez lua --install), WezTerm starts it";
+const START = "run claude-wez or claude-wez inbox; with the Lua module (claude-wez setup), WezTerm starts it";
 
-export function checkServer({ env }: Client): Finding[] {
+function instanceOf(env: Environment): { path: string; socket: string } | undefined {
   const socket = env.WEZTERM_UNIX_SOCKET;
   const launched = tmuxVariable(env)?.path;
   const path = launched && isInstancePath(launched) ? launched : socket && instancePathFor(socket, env);
-  if (!path || !socket) return [];
-  const instance = { path, socket };
+  return path && socket ? { path, socket } : undefined;
+}
+
+export function checkServer({ env }: Client): Finding[] {
+  const instance = instanceOf(env);
+  if (!instance) return [];
   const pid = findServer(instance);
   const { stage, faults } = readLog(instance);
   const seeLog = `see ${logPath(instance)}`;
@@ -29,4 +40,28 @@ export function checkServer({ env }: Client): Finding[] {
   }
   if (findProcess(pid)?.active) return [ok(`running, as process ${pid}`), ...noted];
   return [note(`process ${pid} is stopped`, "none needed: the next tmux call continues it"), ...noted];
+}
+
+export async function checkAgents(client: Client): Promise<Finding[]> {
+  const instance = instanceOf(client.env);
+  const server = instance && findServer(instance);
+  if (!server || !findProcess(server)?.active) return [];
+  const list = new AgentList(await connect(client, "wezterm"), lastGoodRegistry(client.env));
+  return (await list.now()).filter(({ hasUnreadableFiles }) => hasUnreadableFiles).map(({ title, label }) =>
+    note(
+      `the files of ${title} can't be read, so its screen decides, and a short turn may be missed`,
+      `upgrade claude-wez, since this ${label} may be newer than it`,
+    )
+  );
+}
+
+export function checkCommand({ env }: Client): Finding[] {
+  const instance = instanceOf(env);
+  const [program] = readConfig(env).config.marks.command;
+  if (program === undefined) return [];
+  const fault = findCommand(program, env)
+    ? instance && readText(commandFaultPath(instance.path))
+    : `${program} was not found`;
+  if (!fault) return [ok(`${program} runs at each question, failure and finish`)];
+  return [problem(`the command under [marks] fails: ${fault}`, `run it by hand, and correct it in ${configPath(env)}`)];
 }

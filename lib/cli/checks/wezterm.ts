@@ -1,7 +1,9 @@
+import { readConfig } from "../../config/config.ts";
 import { isInsideRealTmux, REMOTE_PAGE, remoteReason } from "../../launcher/environment.ts";
 import { callerFromEnvironment } from "../../mux/caller.ts";
 import type { Client } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
+import { isMac } from "../../os/libc.ts";
 import { findWezTerm, versionOf, WezTerm } from "../../wezterm/cli.ts";
 import { discoverSocket } from "../../wezterm/discover.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
@@ -31,6 +33,17 @@ async function checkSocket(client: Client): Promise<Finding> {
   }
 }
 
+/** WezTerm's version starts with its date. */
+function checkBanners({ env }: Client, version: string): Finding[] {
+  const { notifications, command } = readConfig(env).config.marks;
+  const isOld = Number(version.match(/\b(20\d\d)\d{4}-/)?.[1]) < 2026;
+  if (!isMac || !isOld || !notifications || command.length > 0) return [];
+  return [note(
+    "on macOS, this WezTerm shows no banner while it is the application in front",
+    "use a nightly from 2026 on, or give [marks] a command that shows one, as docs/inbox.md does",
+  )];
+}
+
 export async function checkWezTerm(client: Client): Promise<Finding[]> {
   const remote = isInsideRealTmux(client.env) ? undefined : remoteReason(client.env);
   if (remote) {
@@ -40,7 +53,8 @@ export async function checkWezTerm(client: Client): Promise<Finding[]> {
   if (!program) {
     return [problem("can't find the wezterm program", "install WezTerm, or set WEZTERM_EXECUTABLE_DIR to its folder")];
   }
-  const found = ok(`${await versionOf(program)} at ${program}`);
-  if (!isInsideRealTmux(client.env)) return [found, await checkSocket(client)];
+  const version = await versionOf(program);
+  const found = ok(`${version} at ${program}`);
+  if (!isInsideRealTmux(client.env)) return [found, await checkSocket(client), ...checkBanners(client, version)];
   return [found, note("this is inside real tmux, which keeps the panes", "leave tmux to get WezTerm's own panes")];
 }

@@ -3,6 +3,18 @@ import type { Usage } from "./usage.ts";
 
 export const COMPLETING_SHELLS = ["bash", "zsh", "fish"] as const;
 
+export const SETUP = {
+  command: "claude-wez setup",
+  summary: "offers WezTerm's module, the skill, the MCP server and completions",
+  details:
+    "It shows each change, and asks. It grants no permission, and never edits wezterm.lua or a shell's start-up\n" +
+    "file. With no terminal and no --yes, it only lists.",
+  flags: {
+    yes: { about: "make every change without asking", short: "y" },
+    undo: { about: "remove what setup has added" },
+  },
+} as const satisfies Usage;
+
 export const EXEC = {
   command: "claude-wez exec",
   operands: "-- COMMAND [ARGS...]",

@@ -6,7 +6,8 @@ export const INBOX = {
   command: "claude-wez inbox",
   summary: "shows which agents need you, and for what, in a live list",
   details:
-    "Arrows, j, k and digits choose an agent, Enter goes there, and q leaves. Into a pipe, it prints the list once.",
+    "Arrows, j, k and digits choose an agent, a answers it, Enter goes there, ? lists the keys, and q leaves.\n" +
+    "Into a pipe, it prints the list once.",
   flags: { json: { about: "print the list once, as JSON" }, registry: LIST.flags.registry },
 } as const satisfies Usage;
 
