@@ -1,4 +1,4 @@
-// deno task test [PATH...]        every feature once
+// deno task test [PATH...]        the quick tests
 // deno task test:all [PATH...]    also the twins, the kill tests, the soaks and the GUI
 // Runs the formatter, the linter, the type checker and the tests, and ends with one count of the tests.
 import { resolve } from "node:path";

@@ -11,7 +11,8 @@ import { startTmux, startWezTerm } from "../tests/support/terminal.ts";
 import { HAS_REAL_WEZTERM, REAL_TMUX, toolsBin } from "../tests/support/tools.ts";
 import { measureTerminal } from "./bench-terminal.ts";
 import { loadsOf } from "./cpu-load.ts";
-import { CLAUDE_BIN, LostTeam, runTeam } from "./real-team.ts";
+import { CLAUDE_BIN } from "../tests/support/real-agents.ts";
+import { LostTeam, runTeam } from "./real-team.ts";
 
 const ROUNDS = 200;
 const WARM_UP = 20;

@@ -1,4 +1,4 @@
-// deno task picture:inbox: takes the README's screenshot of the inbox, with real Claude Code in four projects.
+// deno task picture:inbox: takes the README's screenshot of the inbox, with real Claude Code in five projects.
 // It needs what picture.ts needs.
 //   --out FILE
 import { parseArgs } from "node:util";
@@ -6,18 +6,11 @@ import { sleep } from "../lib/os/wait.ts";
 import { eventually } from "../tests/support/assert.ts";
 import { startWezTerm } from "../tests/support/terminal.ts";
 import { ROOT } from "../tests/support/tools.ts";
-import { CLAUDE_BIN, setUpClaude } from "./real-team.ts";
-import { say, serve, use } from "./scripted-api.ts";
+import { CLAUDE_BIN, setUpClaude } from "../tests/support/real-agents.ts";
+import { say, serve, use } from "../tests/support/scripted-api.ts";
 import { looksOf, photograph } from "./screenshot.ts";
 
 const TIMEOUT = 180_000;
-/** A turn has to last this long for the server to see it. */
-const TURN = 8000;
-
-async function afterTurn(answer) {
-  await sleep(TURN);
-  return answer;
-}
 
 const error = { type: "invalid_request_error", message: "Your credit balance is too low." };
 const tester = { name: "tester", description: "Run the tests", prompt: "Clear up", subagent_type: "general-purpose" };
@@ -25,14 +18,16 @@ const tester = { name: "tester", description: "Run the tests", prompt: "Clear up
 const SCRIPT = {
   "Fix the refund tests": () => [use("Agent", tester)],
   "Clear up": () => [use("Bash", { command: "rm -f old.txt", description: "Remove the old fixture" })],
-  "Proofread the post": () => afterTurn([say("I fixed three typos.")]),
-  "Add rate limits": () => afterTurn(Response.json({ type: "error", error }, { status: 400 })),
+  "Proofread the post": () => [say("I fixed three typos. The link to the pricing page is still dead.")],
+  "Add rate limits": () => Response.json({ type: "error", error }, { status: 400 }),
+  "Upgrade the router": () => [say("The router is at version 7 now, and all 212 tests pass.")],
   "Rewrite the guide": () => new Promise(() => {}),
 };
 const PROJECTS = [
   ["shop", "refunds", "Fix the refund tests"],
   ["api", "rate-limits", "Add rate limits"],
   ["blog", "main", "Proofread the post"],
+  ["site", "router", "Upgrade the router"],
   ["docs", "main", "Rewrite the guide"],
 ];
 
@@ -50,7 +45,7 @@ if (!CLAUDE_BIN) throw new Error("set CLAUDE_BIN to Claude Code's executable");
 const lua = `${looksOf(false)}
   config.font_size = 11
   config.hide_tab_bar_if_only_one_tab = false
-  package.path = package.path .. ';${ROOT}/lib/relay/marks/?.lua'
+  package.path = package.path .. ';${ROOT}/lib/marks/?.lua'
   require('claude-wez').apply_to_config(config)`;
 await using api = serve(answer);
 await using wez = await startWezTerm({ gui: true, cols: 130, rows: 28, lua });
@@ -68,8 +63,7 @@ await eventually(
   "each status is there",
   TIMEOUT,
 );
-await wez.tmux("rename-window", "-t", "%0", "inbox");
 await wez.type("claude-wez inbox\n");
-await wez.shows("%0", "q leave");
+await wez.shows("%0", "? keys");
 await sleep(3000);
 await photograph(wez, out);

@@ -1,11 +1,12 @@
 // deno task picture: takes the README's screenshot, of real Claude Code with a team in WezTerm's GUI.
-// It needs CLAUDE_BIN (see real-team.ts), what the GUI's tests need, and ImageMagick.
+// It needs Claude Code, what the GUI's tests need, and ImageMagick.
 //   --team N   --size COLSxROWS   --light   --out FILE
 import { parseArgs } from "node:util";
 import { sleep } from "../lib/os/wait.ts";
 import { startWezTerm } from "../tests/support/terminal.ts";
 import { ROOT } from "../tests/support/tools.ts";
-import { CLAUDE_BIN, runTeam } from "./real-team.ts";
+import { CLAUDE_BIN } from "../tests/support/real-agents.ts";
+import { runTeam } from "./real-team.ts";
 import { looksOf, photograph } from "./screenshot.ts";
 
 /** Time for the last replies to be drawn. */

@@ -1,11 +1,9 @@
-// Real Claude Code with a team, on a scripted API. CLAUDE_BIN is the executable of the npm package @anthropic-ai/claude-code.
+// Real Claude Code with a team, on a scripted API.
 import { quote } from "../lib/os/quote.ts";
 import { within } from "../lib/os/wait.ts";
-import { serveTeam } from "./scripted-api.ts";
+import { setUpClaude } from "../tests/support/real-agents.ts";
+import { say, serve, use } from "../tests/support/scripted-api.ts";
 
-export const CLAUDE_BIN = Deno.env.get("CLAUDE_BIN");
-
-const KEY = "sk-ant-not-a-real-key-00000000000000";
 const PROMPT = "Review the checkout service with a team";
 const TIMEOUT = 120_000;
 const MATES = [
@@ -21,35 +19,46 @@ const MATES = [
 
 export class LostTeam extends Error {}
 
-/** Lets Claude Code start with no question in some folders of HOME. Gives the variables to start it with. */
-export function setUpClaude(terminal, api, projects, { theme, allow }) {
-  terminal.write(".claude/settings.json", JSON.stringify({ permissions: { defaultMode: "default", allow } }));
-  terminal.write(
-    ".claude.json",
-    JSON.stringify({
-      theme,
-      numStartups: 9,
-      hasCompletedOnboarding: true,
-      effortCalloutDismissed: true,
-      hasSeenAutoDefaultNudge: true,
-      customApiKeyResponses: { approved: [KEY.slice(-20)] },
-      projects: Object.fromEntries(
-        projects.map((name) => [`${terminal.home}/${name}`, { hasTrustDialogAccepted: true }]),
-      ),
-    }),
-  );
-  Deno.mkdirSync(`${terminal.home}/agent`);
-  Deno.symlinkSync(CLAUDE_BIN, `${terminal.home}/agent/claude`);
-  return {
-    ANTHROPIC_API_KEY: KEY,
-    ANTHROPIC_BASE_URL: api.url,
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-    CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: "1",
-    DISABLE_AUTOUPDATER: "1",
-    ENABLE_TOOL_SEARCH: "false",
-    TMPDIR: terminal.scratch,
-    PATH: `${terminal.home}/agent:${terminal.plain.PATH}`,
-  };
+/** `mates` has each teammate's name, task, shell command and finding. `reported` resolves when the lead has heard from all. */
+function serveTeam(prompt, mates) {
+  const { promise: reported, resolve } = Promise.withResolvers();
+
+  function answer({ messages, tools = [] }) {
+    const heard = JSON.stringify(messages.filter(({ role }) => role === "user"));
+    const hasUsed = (tool) =>
+      JSON.stringify(messages.filter(({ role }) => role === "assistant")).includes(`"name":"${tool}"`);
+    if (!tools.some(({ name }) => name === "Bash")) return [say("Review")];
+    if (heard.includes(prompt)) {
+      if (!hasUsed("Agent")) {
+        const spawn = ({ name, task }) =>
+          use("Agent", {
+            name,
+            description: task,
+            prompt: `You are ${name}. ${task}.`,
+            subagent_type: "general-purpose",
+          });
+        return [say(`I'll give each part to a teammate.`), ...mates.map(spawn)];
+      }
+      if (!mates.every(({ finding }) => heard.includes(finding))) return [say("Waiting for the others.")];
+      resolve();
+      return [
+        say(
+          `All ${mates.length} have reported:\n${
+            mates.map(({ name, finding }) => `- **${name}**: ${finding}`).join("\n")
+          }`,
+        ),
+      ];
+    }
+    const mate = mates.find(({ name }) => heard.includes(`You are ${name}.`));
+    if (!mate) return [say("Nothing to do.")];
+    if (!hasUsed("Bash")) return [use("Bash", { command: mate.command, description: mate.task })];
+    if (!hasUsed("SendMessage")) {
+      return [use("SendMessage", { to: "team-lead", message: mate.finding, summary: "Finding" })];
+    }
+    return [say(mate.finding)];
+  }
+
+  return { ...serve(answer), reported };
 }
 
 /** Types the command that starts a lead into the terminal's first pane, and returns once every teammate has reported. */

@@ -5,7 +5,7 @@ on:
     branches: [main]
     tags: ["v*"]
   pull_request:
-  # WezTerm's nightly changes even in a week when nothing is pushed.
+  # WezTerm's nightly and the agents change even in a week when nothing is pushed.
   schedule:
     - cron: "17 5 * * 1"
 
@@ -42,6 +42,20 @@ jobs:
       - uses: ./.github/actions/test
         with:
           deno-version: ${{ env.DENO_VERSION }}
+
+  # Claude Code and Codex can change their files with no change of ours, so a release doesn't wait for this job either.
+  agents:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/wezterm
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - run: npm install --global @anthropic-ai/claude-code@latest @openai/codex@latest
+      - run: deno task test:all tests/agents/real-day.test.ts
 
   build:
     runs-on: ubuntu-24.04

@@ -8,12 +8,13 @@ const FIRST_CHOICE = /^[\s│┃]*([❯›●>] )?1\. /;
 const CONVERSATION = /^[•●⏺✦›❯>] /;
 const TOP_EDGE = /^ ?(─{8}|▔|╭)/;
 /** The row that heads each page of a dialog with several questions. */
-const TABS = /[☐☒].*Submit/;
+const TABS = /^\s*(Ask |←).* Submit\b/;
 const FRAME_AT_END = /[\s\u2500-\u259f]+$/;
 
 export interface Dialog {
-  /** Its first row, and how many rows and columns its text takes. If its top can't be found, it is the whole screen. */
+  /** Its first row. If that can't be found, the dialog is the whole screen. */
   top: number;
+  /** How many rows and columns its text takes. A gap counts as one row. */
   height: number;
   width: number;
   /** What it asks. Neither this nor `tabs` changes as the user chooses or types. */
@@ -21,8 +22,9 @@ export interface Dialog {
   tabs?: string;
 }
 
+/** Without the marks that blink, or that tick a question off. */
 function squeezed(rows: string[]): string {
-  return rows.join("").replace(/[\s☐☒←→\u2500-\u259f]/g, "");
+  return rows.join("").replace(/[\s•◦●⏺☐☒✔←→\u2500-\u259f]/g, "");
 }
 
 export function dialogOn({ rows, cursorX, cursorY }: Screen): Dialog {
@@ -39,7 +41,7 @@ export function dialogOn({ rows, cursorX, cursorY }: Screen): Dialog {
   const tabs = texts.slice(top, answer).find((text) => TABS.test(text));
   return {
     top,
-    height: end - top,
+    height: texts.slice(top, end).filter((text, at, all) => text !== "" || all[at - 1] !== "").length,
     width: Math.max(0, ...texts.slice(top).map((text) => textWidth(text.replace(FRAME_AT_END, "")))),
     question: squeezed([...texts.slice(top, answer), prompt]),
     tabs: tabs && squeezed([tabs]),

@@ -10,34 +10,29 @@ import { isAlive, ProcessTable } from "../os/processes.ts";
 import { realHome } from "../os/users.ts";
 import { ageOf } from "../os/wait.ts";
 import { writeAtomically } from "../store/files.ts";
-import { leadOf, modeIn, runningJobs } from "./claude-code.ts";
-import { detect, type Detected, isStillInFront } from "./detect.ts";
-import { busy, type State, type Verdict, verdictOn } from "./judge.ts";
+import { runningJobs } from "./claude-code.ts";
+import { detect, isStillInFront } from "./detect.ts";
 import type { Kind } from "./kind.ts";
-import { claimNotes, NEXT_AGENT, NO_PANE, type NotedPane, noteOf } from "./notes.ts";
-import { SlowPattern } from "./pattern.ts";
-import { projectOf } from "./project.ts";
+import { eventOf, type Memory, recordOf, teamOf, wordsOf } from "./make-record.ts";
+import { claimNotes, NEXT_AGENT, NO_PANE, type NotedPane } from "./notes.ts";
+import {
+  needsReading,
+  PUBLISHED_STATES,
+  readInBackground,
+  readingOf,
+  REREAD_AFTER,
+  SETTLING,
+  type Watched,
+  type WithAgent,
+} from "./reading.ts";
 import type { AgentEvent, AgentRecord } from "./record.ts";
-import { footerOf, type Screen } from "./screen.ts";
+import type { Screen } from "./screen.ts";
 import { Session, sessionsFolder } from "./session.ts";
-import { advance, type History, type News } from "./status.ts";
-import { shown, startOfText } from "./text.ts";
-import { giveTitles, type Titled } from "./titles.ts";
-import { askerOn, failureIn, wantsOf, wantsOfCalls } from "./wants.ts";
+import { advance, type News } from "./status.ts";
+import { giveTitles } from "./titles.ts";
 
-/** A reading this soon after some output may lack it, since the terminal draws it later and macOS counts whole seconds. */
-const SETTLING = 1500;
-/** A pane is read this often even if it seems unchanged. */
-const REREAD_AFTER = 30_000;
-/** An agent that works or asks redraws all the time. While nothing else about it changes, it is read only this often. */
-const ANIMATED_REREAD = 10_000;
-/** How long an agent goes unread after a pattern was too slow on it. */
-const REST_AFTER_FAULT = 5000;
 /** An agent may have had a turn this long before it was first seen. */
 const UNSEEN_FOR = 5000;
-const LONGEST_SAID = 2000;
-const LONGEST_TOPIC = 200;
-const PUBLISHED_STATES: Record<string, State> = { idle: "ready", shell: "ready", busy: "busy", waiting: "asking" };
 
 /** What the tracker needs of a terminal, at one look. */
 export interface TerminalView {
@@ -59,93 +54,9 @@ export interface Update {
   faults: string[];
 }
 
-/** What outlasts a tracker, so that the next one goes on from there. It holds none of an agent's words. */
-interface Memory extends History, Titled {
-  pane: string;
-  pid: number;
-  sessionId?: string;
-  isMuted?: boolean;
-  state?: State;
-  stateSince: number;
-}
-
-/** What was made of a screen. */
-interface Reading {
-  time: number;
-  /** All else that was known of the agent then. */
-  signature: string;
-  verdict: Verdict;
-  wants?: string;
-  asker?: string;
-  /** It is kept only while it shows a dialog. */
-  screen?: Screen;
-  footer: string;
-  fault?: string;
-}
-
-interface Watched {
-  pane: NotedPane;
-  /** When it last printed, and when it began to print without a pause. */
-  printed: number;
-  printing: number;
-  /** When its processes were last looked at. */
-  detected: number;
-  agent?: Detected & { session: Session; reading?: Reading };
-  fault?: string;
-}
-
-type WithAgent = Watched & Required<Pick<Watched, "agent">>;
-
 export function memoryPath({ address, identity, client }: Connection): string {
   if (address.backend === "wezterm") return `${address.instance}/agents`;
   return `${homeStateFolder(client.env, "turns")}/${shortHash(identity)}-agents`;
-}
-
-/** A spinner in the title is no change. */
-function signatureOf({ pane, agent: { process, session } }: WithAgent): string {
-  const title = pane.title.replace(/^[◐◑⠁-⣿]|^\[ . \]/, "");
-  const lastEnd = session.transcript?.conversation.ended.at(-1)?.ended;
-  return JSON.stringify([{ ...pane, title }, process.active, session.published, lastEnd]);
-}
-
-function needsReading(watched: WithAgent, now: number, isThorough: boolean): boolean {
-  const { printed, printing, agent: { reading } } = watched;
-  if (!reading) return true;
-  const age = ageOf(reading.time);
-  if (reading.fault) return age >= REST_AFTER_FAULT;
-  if (reading.signature !== signatureOf(watched)) return true;
-  // A new state moves the cursor, changes the title or ends the output.
-  const isAnimated = (reading.verdict.working || (reading.verdict.state === "asking" && !isThorough)) &&
-    printed - printing > SETTLING && now - printed < SETTLING / 3;
-  // All such agents are read at the same look, which takes fewer requests.
-  if (isAnimated) return Math.floor(now / ANIMATED_REREAD) !== Math.floor(reading.time / ANIMATED_REREAD);
-  return reading.time - printed < SETTLING || age >= REREAD_AFTER;
-}
-
-function read(watched: WithAgent, screen: Screen): Reading {
-  const { pane, agent } = watched;
-  const reading: Reading = {
-    time: Date.now(),
-    signature: signatureOf(watched),
-    verdict: busy("slow-pattern", "can't be judged, since a pattern in agents.toml is too slow"),
-    footer: footerOf(screen),
-  };
-  try {
-    const { state, failed } = reading.verdict = verdictOn(agent, pane, screen, agent.session.published);
-    if (state === "asking") Object.assign(reading, { screen, asker: askerOn(agent.kind, screen) });
-    if (state === "asking" || failed) reading.wants = wantsOf(agent.kind, failed ? "failed" : "asking", screen);
-  } catch (error) {
-    if (!(error instanceof SlowPattern)) throw error;
-    reading.fault = error.message;
-  }
-  return reading;
-}
-
-/** A session that no pane shows has no screen, so its status file decides. */
-function readInBackground({ published }: Session): Reading {
-  const state = PUBLISHED_STATES[published?.status ?? ""] ?? "ready";
-  const verdict = { state, working: state === "busy", rule: "published" };
-  return { time: 0, signature: "", verdict, wants: published?.waitingFor, footer: "" };
 }
 
 export class Tracker {
@@ -201,7 +112,7 @@ export class Tracker {
     const stale = found.filter((each) => needsReading(each, Date.now(), view.isThorough));
     const screens = stale.length > 0 ? await view.screens(stale.map(({ pane }) => pane.id)) : new Map();
     for (const each of stale.filter(({ pane }) => screens.has(pane.id))) {
-      each.agent.reading = read(each, screens.get(each.pane.id));
+      each.agent.reading = readingOf(each, screens.get(each.pane.id));
     }
 
     const present = [...found.filter(({ agent }) => agent.reading), ...await this.#followJobs(found, table)];
@@ -335,82 +246,4 @@ export class Tracker {
     else attempt(() => writeAtomically(this.#path, text));
     this.#stored = text;
   }
-}
-
-/** Older versions don't record a team's lead. It is then any agent of the same kind, at best one in the same window. */
-function teamOf({ pane, agent }: WithAgent, present: WithAgent[]): Pick<AgentRecord, "lead" | "isOrphan"> {
-  if (!agent.teammate) return { isOrphan: false };
-  const leads = present.filter((other) => other.agent.kind === agent.kind && !other.agent.teammate);
-  const pid = leadOf(agent.session.home, agent.teammate);
-  const lead = leads.find((each) =>
-    pid === undefined ? each.pane.window === pane.window : each.agent.process.pid === pid
-  );
-  return { lead: lead?.pane.id, isOrphan: pid === undefined ? leads.length === 0 : !isAlive(pid) };
-}
-
-type Words = Pick<AgentRecord, "topic" | "said" | "wants" | "asker">;
-
-function recordOf(
-  { pane, agent }: WithAgent,
-  memory: Memory,
-  home: string,
-): Omit<AgentRecord, keyof Words | "id" | "lead" | "isOrphan"> {
-  const { kind, process: { pid }, argv, isHinted, teammate, session, reading } = agent;
-  const { state, reason, rule } = reading!.verdict;
-  const { status, since, stateSince, isSeen = false, isMuted = false } = memory;
-  return {
-    pane: pane.id,
-    window: pane.window,
-    session: pane.session,
-    tty: pane.tty,
-    pid,
-    argv: shortHash(argv.join()),
-    isHinted,
-    kind: kind.name,
-    label: kind.label,
-    title: "",
-    nickname: teammate?.name ?? noteOf(pane, "nickname", pid),
-    isOpened: noteOf(pane, "opened", pid) === "yes",
-    teammate,
-    directory: session.directory,
-    project: projectOf(session.directory, home),
-    home: session.home,
-    sessionId: session.id,
-    transcript: session.path,
-    hasTurns: session.hasTurns,
-    hasUnreadableFiles: Boolean(kind.entry.publishes && !isHinted && memory.shown && !session.transcript?.isUnderstood),
-    job: session.published?.job,
-    mode: kind.entry.publishes === "claude-code" ? modeIn(reading!.footer) : undefined,
-    ...{ state, reason, rule, stateSince, status, since, isSeen, isMuted },
-  };
-}
-
-/** `team` are the others in its team. A teammate's dialog is shown in its lead's pane. */
-function wordsOf({ agent: { session, reading } }: WithAgent, { status, isFailed }: Memory, team: WithAgent[]): Words {
-  const { wants, asker, screen } = reading!;
-  const { said, prompt, ended = [] } = session.transcript?.conversation ?? {};
-  const askers = team.find(({ agent }) => asker && agent.teammate?.name === asker)?.agent.session ?? session;
-  const calls = [...askers.transcript?.conversation.calls.values() ?? []];
-  const error = isFailed ? ended.at(-1)?.error : undefined;
-  // A relayed request starts with its header.
-  const topic = session.title ?? prompt?.replace(/^\s*\[AI \w+ id=.*\]\s*/, "");
-  return {
-    topic: topic && shown(topic, LONGEST_TOPIC),
-    said: said && startOfText(said, LONGEST_SAID),
-    wants: status === "asking"
-      ? wantsOfCalls(calls, screen) ?? wants
-      : status === "failed"
-      ? (error && failureIn(error)) ?? wants
-      : undefined,
-    asker,
-  };
-}
-
-/** The record has the agent's last words, which may be later than those of the turn. */
-function eventOf(record: AgentRecord, { status, turn, isQuiet }: News): AgentEvent {
-  const words = turn &&
-    { said: turn.said && startOfText(turn.said, LONGEST_SAID), wants: turn.error && failureIn(turn.error) };
-  // With no transcript, what it said is of some earlier turn.
-  const onScreen = status === "finished" && !turn ? { said: undefined } : {};
-  return { ...record, ...words, ...onScreen, status, turn, isQuiet: isQuiet || record.isMuted };
 }

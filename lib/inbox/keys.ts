@@ -1,6 +1,6 @@
 // The keys that the inbox reads, and which of them were pressed too early to count.
 import { decode } from "../os/bytes.ts";
-import { clock } from "../os/wait.ts";
+import { clock, sleep } from "../os/wait.ts";
 import { Keyboard } from "../tmux/terminal/keyboard.ts";
 
 /** An escape sequence, or any other character with or without Alt. */
@@ -44,6 +44,11 @@ export class Deafness {
   begin(length: keyof typeof QUIET): void {
     this.#length = length;
     this.#last = clock();
+  }
+
+  /** Resolves once no key has come for the long time. */
+  async quiet(): Promise<void> {
+    while (clock() - this.#last < QUIET.long) await sleep(QUIET.long - (clock() - this.#last));
   }
 
   drops(key: Key): boolean {

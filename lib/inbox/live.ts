@@ -175,7 +175,10 @@ class Inbox {
       view.chosen = next?.id ?? agent.id;
     }
     if (ending !== "too large") return;
-    view.message = "Too large to show whole; see its pane";
+    view.message = "Too large to show; going to its pane";
+    await this.draw();
+    // In the agent's own pane, a key that is on its way would be an answer.
+    await this.#deafness.quiet();
     await this.#goTo(agent);
   }
 }

@@ -43,7 +43,7 @@ const STYLES: Record<Status, string> = { asking: "1;33", failed: "1;31", finishe
 const DIM = "2";
 const REVERSE = "7";
 const NO_CURSOR: Cursor = { x: 0, y: 0, isVisible: false, shape: 0 };
-const ANSWERING = "1;30;43";
+const ANSWERING = "30;43";
 const KEYS = "a answer  Enter go there  ? keys";
 const HELP = [
   "↑ ↓ j k 1-9  choose an agent",
@@ -209,13 +209,14 @@ export function answerFrame(items: Item[], title: string, sight: Sight, view: Vi
   const bar = ` Typing to ${shorten(title, Math.max(4, width - 27))} · Ctrl-] stops`;
   const upper = [...list, [padded(bar, width), ANSWERING] satisfies Line].map((line) => styled(line, view));
 
+  // An agent may leave most of its screen empty, between the conversation and its box. Each gap becomes one row.
   const end = Math.max(rows.findLastIndex(({ text }) => text !== "") + 1, dialog ? 0 : cursorY + 1);
-  const start = Math.max(0, end - (height - upper.length));
-  const lower = frameOf(parseCells(sight.rows).slice(start, end), view, {
-    ...NO_CURSOR,
-    x: dialog ? Math.min(cursorX, width - 1) : cursorX,
-  });
-  const y = upper.length + cursorY - start;
+  const isShown = (y: number): boolean => y < end && (y === cursorY || rows[y].text !== "" || rows[y - 1]?.text !== "");
+  const shownRows = [...rows.keys()].filter(isShown).slice(upper.length - height);
+  const cells = parseCells(sight.rows);
+  const x = dialog ? Math.min(cursorX, width - 1) : cursorX;
+  const lower = frameOf(shownRows.map((y) => cells[y]), view, { ...NO_CURSOR, x });
+  const y = upper.length + shownRows.indexOf(cursorY);
   const cursor = { ...lower.cursor, y: Math.max(0, y), isVisible: !dialog && y >= upper.length };
   return frameOf([...parseCells(upper), ...lower.rows], view, cursor);
 }

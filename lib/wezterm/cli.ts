@@ -4,7 +4,7 @@ import { run } from "../os/exec.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { dirname, searchPath, which } from "../os/paths.ts";
 import { ownExecutables } from "../os/processes.ts";
-import { scaled } from "../os/wait.ts";
+import { scaled, within } from "../os/wait.ts";
 import { trace } from "../store/trace.ts";
 import { PATIENCE, Refused, Silent, unlessRefused, Unreachable } from "./errors.ts";
 import type { Frame } from "./frames.ts";
@@ -26,6 +26,8 @@ const VERSION_TIMEOUT = 5000;
 const READ_TIMEOUTS = [5000, 15_000, PATIENCE - 20_000];
 /** After this long, whoever asked for a change looks whether it was made. */
 const CHANGE_TIMEOUT = 15_000;
+const BRIEF_TIMEOUT = 1000;
+const BRIEF_TRIES = 3;
 const USUAL_FOLDERS = ["/Applications/WezTerm.app/Contents/MacOS", "/opt/homebrew/bin", "/usr/local/bin", "/usr/bin"];
 
 const SERVERS = /\/wezterm-(gui|mux-server)$/;
@@ -98,7 +100,7 @@ export class WezTerm {
   #sourcesOf<Row>(command: keyof typeof LISTINGS, parse: (json: string) => Row[]): ListingSources<Row> {
     return {
       program: this.#program ??= findWezTerm(this.client.env),
-      bySocket: () => this.ask([LISTINGS[command]]),
+      bySocket: async () => await this.askBriefly([LISTINGS[command]]) ?? await this.ask([LISTINGS[command]]),
       byProgram: async () => parse(await this.#read([command, "--format", "json"])),
     };
   }
@@ -111,6 +113,19 @@ export class WezTerm {
   async ask(requests: Message[]): Promise<Frame[]> {
     using protocol = await this.connect();
     return await protocol.ask(requests);
+  }
+
+  /**
+   * The same for requests that only read. An open connection makes WezTerm render every pane that prints, before it reads
+   * the next request, and with enough output it never gets to that, or to anyone else's. Closing the connection ends this.
+   * Undefined if each try was late.
+   */
+  async askBriefly(requests: Message[]): Promise<Frame[] | undefined> {
+    for (let tries = 0; tries < BRIEF_TRIES; tries++) {
+      using protocol = await this.connect();
+      const answers = await within(scaled(BRIEF_TIMEOUT, this.client.env), protocol.ask(requests));
+      if (answers) return answers;
+    }
   }
 
   async measure(pane: WezPaneId): Promise<Measures> {

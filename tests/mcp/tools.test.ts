@@ -7,7 +7,7 @@ import { test, TEST_ALL, TMUX } from "../support/needs.ts";
 import { Sandbox, startTmux, testOnBoth, testOnWezTerm } from "../support/terminal.ts";
 
 const READ_ONLY =
-  "capture-pane find-session get-command-result list-agents list-panes list-sessions list-windows wait-for-agent wait-for-text";
+  "capture-pane find-session get-command-result list-agents list-panes list-sessions list-windows read-agent wait-for-agent wait-for-text";
 
 testOnBoth("sessions, windows and panes are made, listed and killed in tmux-mcp's shapes", async (terminal) => {
   await using mcp = await startServer(terminal);

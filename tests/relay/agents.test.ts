@@ -186,7 +186,10 @@ testOnBoth(
     const agents = [];
     for (const kind of ["claude", "codex", "gemini"]) agents.push(await startAgent(terminal, kind, { mode: "answer" }));
     const replies = await ok(terminal, "send", "--to", "claude,codex", "--to", "%1", "--wait", "why?");
-    assert.match(replies, /^\[AI RESPONSE .* from=claude .*\nthe answer\n\[AI RESPONSE .* from=codex .*\nthe answer$/);
+    assert.match(
+      replies,
+      /^## claude\n\[AI RESPONSE .* from=claude .*\nthe answer\n## codex\n\[AI RESPONSE .* from=codex .*\nthe answer$/,
+    );
     await agents[0].become("dialog");
     const { code, stdout, stderr } = await relay(terminal, [
       "send",

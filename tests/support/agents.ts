@@ -89,3 +89,15 @@ export async function showScreen(terminal, { kind, rows, cursor: [x, y], title }
   await eventually(async () => await terminal.format(pane, "#{cursor_x},#{cursor_y}") === `${x},${y}`);
   return pane;
 }
+
+export async function inboxOf(terminal) {
+  return JSON.parse(await terminal.ok(["claude-wez", "inbox", "--json"]));
+}
+
+/** Has the user's command log what is announced. Gives a function that reads each event's title, status and words. */
+export function recordEvents(terminal) {
+  terminal.write(".config/claude-wez/config.toml", '[marks]\ncommand = ["sh", "-c", "cat >>~/events"]\n');
+  return () =>
+    terminal.read("events").split("\n").slice(0, -1).map((line) => JSON.parse(line))
+      .map(({ title, status, wants, said }) => `${title} ${status} ${wants ?? said}`);
+}

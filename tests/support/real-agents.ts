@@ -1,11 +1,15 @@
 // Real Claude Code and Codex, on an API of our own on loopback. The last line of a prompt that starts with one of these
 // words is the model's script, and "after N " before it delays the answer by N seconds:
 //   say TEXT     run COMMAND     limit     and for Claude Code: choose, plan, watch COMMAND, delegate PROMPT
+import { sleep } from "../../lib/os/wait.ts";
 import { eventually } from "./assert.ts";
+import { say, serve, use } from "./scripted-api.ts";
+import { findProgram } from "./tools.ts";
+
+export const CLAUDE_BIN = Deno.env.get("CLAUDE_BIN") ?? findProgram("claude");
 
 const KEY = "sk-ant-scripted-00000000000000000000";
 const SCRIPT = /^(?:after ([\d.]+) )?(say|run|limit|choose|plan|watch|delegate)\b ?(.*)$/gm;
-const USAGE = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
 
 function question(header) {
   const options = ["First", "Second"].map((label) => ({ label: `${label} ${header}`, description: "One of two" }));
@@ -15,23 +19,21 @@ function question(header) {
 const CLAUDES_TOOLS = {
   run: (command) => ["Bash", { command, description: "Run it" }],
   choose: () => ["AskUserQuestion", { questions: [question("colour"), question("size")] }],
-  plan: () => ["ExitPlanMode", { plan: "1. Read the code.\n2. Change it." }],
+  plan: (
+    _,
+    all,
+  ) => ["Write", { file_path: all.match(/\/[^"\s]*\/plans\/[\w-]+\.md/)[0], content: "- Read it.\n- Mend it." }],
   watch: (command) => ["Monitor", { command, description: "Watch it", timeout_ms: 60_000, persistent: false }],
   delegate: (prompt) => ["Agent", { prompt, name: "tester", description: "Test", subagent_type: "general-purpose" }],
 };
 
 async function stepFor(prompt) {
   const [, seconds = 0, verb = "say", rest = "Done."] = [...prompt.matchAll(SCRIPT)].at(-1) ?? [];
-  await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+  await sleep(1000 * seconds);
   return { verb, rest: rest.replaceAll("\\n", "\n") };
 }
 
-function stream(events) {
-  const text = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
-  return new Response(text, { headers: { "content-type": "text/event-stream" } });
-}
-
-async function answerClaude({ messages, tools = [], model, stream: isStream }) {
+async function answerClaude({ messages, tools = [] }) {
   const blocks = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1)
     .flatMap(({ content }) => typeof content === "string" ? [{ text: content }] : content);
   // Requests with no tools are its own, as for a title.
@@ -42,23 +44,9 @@ async function answerClaude({ messages, tools = [], model, stream: isStream }) {
     const error = { type: "invalid_request_error", message: "Your credit balance is too low." };
     return Response.json({ type: "error", error }, { status: 400 });
   }
-  const [name, input] = CLAUDES_TOOLS[verb]?.(rest) ?? [];
-  const id = crypto.randomUUID().replaceAll("-", "");
-  const block = name ? { type: "tool_use", id: `toolu_${id}`, name, input } : { type: "text", text: rest };
-  const delta = name
-    ? { type: "input_json_delta", partial_json: JSON.stringify(input) }
-    : { type: "text_delta", text: rest };
-  const end = { stop_reason: name ? "tool_use" : "end_turn" };
-  const message = { id: `msg_${id}`, type: "message", role: "assistant", model, usage: USAGE };
-  if (!isStream) return Response.json({ ...message, ...end, content: [block] });
-  return stream([
-    { type: "message_start", message: { ...message, content: [] } },
-    { type: "content_block_start", index: 0, content_block: { ...block, ...name ? { input: {} } : { text: "" } } },
-    { type: "content_block_delta", index: 0, delta },
-    { type: "content_block_stop", index: 0 },
-    { type: "message_delta", delta: end, usage: USAGE },
-    { type: "message_stop" },
-  ]);
+  const hasPlan = messages.findLast(({ role }) => role === "assistant")?.content.at(-1).name === "Write";
+  const [name, input] = hasPlan ? ["ExitPlanMode", {}] : CLAUDES_TOOLS[verb]?.(rest, JSON.stringify(messages)) ?? [];
+  return [name ? use(name, input) : say(rest)];
 }
 
 async function answerCodex({ input, text }) {
@@ -73,49 +61,60 @@ async function answerCodex({ input, text }) {
   const item = verb === "run"
     ? { type: "function_call", name: "exec_command", call_id: `call_${id}`, arguments: JSON.stringify(command) }
     : { type: "message", role: "assistant", id: `msg_${id}`, content: [{ type: "output_text", text: rest }] };
-  return stream([
-    { type: "response.created", response: { id } },
-    { type: "response.output_item.done", item },
-    { type: "response.completed", response: { id, usage: USAGE } },
-  ]);
+  return [item];
 }
 
 export function serveApi() {
-  return Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
-    const answer = { "/v1/messages": answerClaude, "/v1/responses": answerCodex }[new URL(request.url).pathname];
-    return answer ? await answer(await request.json()) : Response.json({}, { status: 404 });
-  });
+  return serve(answerClaude, answerCodex);
 }
 
-/** Gives both agents the settings of a user who has answered their first questions, and trusts some projects in HOME. */
-export async function setUpAgents(box, api, projects) {
-  const url = `http://127.0.0.1:${api.addr.port}`;
-  const folders = projects.map((name) => `${box.home}/${name}`);
-  for (const folder of folders) await box.ok(["git", "init", "-q", folder]);
-  const variables = {
-    ...{ ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: url, ENABLE_TOOL_SEARCH: "false", DISABLE_AUTOUPDATER: "1" },
-    // The API refuses whatever else they would fetch.
-    ...{ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1", HTTPS_PROXY: url, NO_PROXY: "127.0.0.1" },
-    ...{ TMPDIR: box.plain.XDG_RUNTIME_DIR },
-  };
-  Object.assign(box.env, variables);
-  const exports = Object.entries(variables).map(([name, value]) => `export ${name}=${value}\n`).join("");
-  for (const name of [".bashrc", ".bash_profile"]) box.write(name, box.read(name) + exports);
-  box.write(
+/** Lets Claude Code start with no question in some folders of HOME. Gives the variables to start it with. */
+export function setUpClaude(terminal, api, projects, { theme = "dark", allow = [] } = {}) {
+  terminal.write(".claude/settings.json", JSON.stringify({ permissions: { defaultMode: "default", allow } }));
+  terminal.write(
     ".claude.json",
     JSON.stringify({
-      ...{ hasCompletedOnboarding: true, effortCalloutDismissed: true, hasSeenAutoDefaultNudge: true },
+      theme,
+      numStartups: 9,
+      hasCompletedOnboarding: true,
+      effortCalloutDismissed: true,
+      hasSeenAutoDefaultNudge: true,
       customApiKeyResponses: { approved: [KEY.slice(-20)] },
-      projects: Object.fromEntries(folders.map((folder) => [folder, { hasTrustDialogAccepted: true }])),
+      projects: Object.fromEntries(
+        projects.map((name) => [`${terminal.home}/${name}`, { hasTrustDialogAccepted: true }]),
+      ),
     }),
   );
-  box.write(".claude/settings.json", '{"permissions":{"defaultMode":"default"}}');
+  Deno.mkdirSync(`${terminal.home}/agent`);
+  if (CLAUDE_BIN) Deno.symlinkSync(CLAUDE_BIN, `${terminal.home}/agent/claude`);
+  return {
+    ANTHROPIC_API_KEY: KEY,
+    ANTHROPIC_BASE_URL: api.url,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: "1",
+    DISABLE_AUTOUPDATER: "1",
+    ENABLE_TOOL_SEARCH: "false",
+    // The API refuses whatever else would be fetched.
+    HTTPS_PROXY: api.url,
+    NO_PROXY: "127.0.0.1",
+    TMPDIR: terminal.scratch,
+    PATH: `${terminal.home}/agent:${terminal.plain.PATH}`,
+  };
+}
+
+/** Sets both agents up in a repository ~/shop, for the terminal's shells and for the test's own commands. */
+export async function setUpAgents(terminal, api) {
+  await terminal.ok(["git", "init", "-q", "shop"]);
+  const { PATH, ...variables } = setUpClaude(terminal, api, ["shop"]);
+  Object.assign(terminal.env, variables, { PATH: `${PATH.split(":")[0]}:${terminal.env.PATH}` });
+  const exports = Object.entries(variables).map(([name, value]) => `export ${name}=${value}\n`).join("");
+  for (const name of [".bashrc", ".bash_profile"]) terminal.write(name, terminal.read(name) + exports);
   const settings = [
     ...['model = "scripted"', 'model_provider = "scripted"', "check_for_update_on_startup = false"],
-    ...["analytics.enabled = false", `model_providers.scripted = { name = "scripted", base_url = "${url}/v1" }`],
-    ...folders.map((folder) => `projects."${folder}".trust_level = "trusted"`),
+    ...["analytics.enabled = false", `model_providers.scripted = { name = "scripted", base_url = "${api.url}/v1" }`],
+    `projects."${terminal.home}/shop".trust_level = "trusted"`,
   ];
-  box.write(".codex/config.toml", settings.join("\n"));
+  terminal.write(".codex/config.toml", settings.join("\n"));
 }
 
 /** Starts an agent from a shell in a new tab, and gives the pane once the agent is ready. */

@@ -1,5 +1,5 @@
 // The inbox's screen, the agents' titles and order, and the round that `relay jump` makes.
-import { inboxLines, paneChosenBy } from "../../lib/inbox/screen.ts";
+import { idChosenBy, inboxLines, matching } from "../../lib/inbox/screen.ts";
 import { widthOf } from "../../lib/inbox/table.ts";
 import { nextAfter } from "../../lib/marks/jump.ts";
 import { mostUrgentFirst, sentenceOf, teamsTogether } from "../../lib/agents/record.ts";
@@ -16,9 +16,9 @@ const ITEMS = [
     since: ago(70),
     branch: "x\x1b[2J".repeat(9),
   },
-  { pane: "%3", title: "blog", status: "idle", since: ago(2) },
-];
-const screen = ["first", "", `last of %3 \x07${"語".repeat(90)}`, ""];
+  { pane: "%3", title: "blog", status: "idle", since: ago(2), topic: "Write the Post" },
+].map((item) => ({ id: item.pane, ...item }));
+const screen = ["first", "", `last of %3 \x07${"語".repeat(40)}`, ""];
 
 Deno.test("at 40 columns the inbox has every column, what is wanted, and the end of the chosen screen", () => {
   const items = [ITEMS[0], ITEMS[2]];
@@ -26,12 +26,12 @@ Deno.test("at 40 columns the inbox has every column, what is wanted, and the end
     " 1 shop/tester  asking   4m  main",
     "     to run `rm -f old.txt`",
     ">2 blog         idle     2m".padEnd(40),
-    "── blog in %3 ".padEnd(40, "─"),
+    "── blog in %3: Write the Post ".padEnd(40, "─"),
     "first",
-    `last of %3 ␇${"語".repeat(13)}…`,
-    "",
-    "",
-    "↑↓ choose  Enter go there  q leave",
+    `last of %3 ␇${"語".repeat(14)}`,
+    "語".repeat(20),
+    "語".repeat(6),
+    "a answer  Enter go there  ? keys",
   ]);
   const [wide] = inboxLines(items, [], { width: 80, height: 9, colour: false, screen, chosen: "%3" });
   assert.equal(wide, " 1 shop/tester  asking   4m  main  to run `rm -f old.txt`");
@@ -51,9 +51,25 @@ Deno.test("the inbox fits any terminal, keeps the chosen agent in view, and draw
 });
 
 Deno.test("arrows, j, k and digits choose, and stop at the ends of the list", () => {
-  const chosen = (from, keys) => keys.map((key) => paneChosenBy(key, ITEMS, from));
-  assert.deepEqual(chosen("%2", ["j", "\x1b[B", "\x1bOB", "k", "\x1b[A", "3"]), ["%3", "%3", "%3", "%1", "%1", "%3"]);
+  const chosen = (from, keys) => keys.map((key) => idChosenBy(key, ITEMS, from));
+  assert.deepEqual(chosen("%2", ["j", "\x1b[B", "k", "\x1b[A", "3"]), ["%3", "%3", "%1", "%1", "%3"]);
   assert.deepEqual(chosen("%closed", ["j", "k", "4", "0", "x"]), ["%2", undefined, undefined, undefined, undefined]);
+});
+
+Deno.test("the lower part wraps what an agent said, so that no word is cut off", () => {
+  const said = "I have mended the refunds, but the last test still fails.\n\n\x1b[2JSee the log.";
+  const lines = inboxLines([{ ...ITEMS[2], said }], [], { width: 40, height: 9, colour: false, screen });
+  assert.deepEqual(lines.slice(2, 6), [
+    "I have mended the refunds, but the last",
+    "test still fails.",
+    "",
+    "␛[2JSee the log.",
+  ]);
+});
+
+Deno.test("a filter looks in the title, the branch and the topic, in any case", () => {
+  const found = (filter) => matching(ITEMS, filter).map(({ id }) => id).join("");
+  assert.deepEqual(["", "TEST", "main", "post blog", "("].map(found), ["%1%2%3", "%1", "%1", "%3", ""]);
 });
 
 Deno.test("a title is the nickname, the session's name or the project, with more only to tell two apart", () => {
@@ -112,6 +128,7 @@ Deno.test("jumps visit each agent that needs the user in turn, and the idle ones
   assert.equal(tour(RECORDS, "%0", 6), "%5%4%3%2%5%4");
   assert.equal(tour(RECORDS.slice(-2), "%0", 2), "%1%1");
   assert.equal(nextAfter(RECORDS.slice(-2, -1), "%0"), undefined);
+  assert.equal(tour(RECORDS.map((each) => ({ ...each, isMuted: each.status === "asking" })), "%0", 3), "%3%2%3");
   const justRead = { pane: "%7", status: "idle", isSeen: true, since: 1 };
   assert.equal(tour([...RECORDS, justRead], "%7", 2), "%2%5");
 });

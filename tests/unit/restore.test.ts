@@ -90,7 +90,7 @@ Deno.test("an account's variables are compared by their hashes, and a new one co
 Deno.test("the mode and the model are the last that the user chose in this run of the agent", async () => {
   await using box = new Sandbox();
   const chosen = (kind, saved, flags, ...lines) => {
-    const text = lines.map((line) => JSON.stringify({ timestamp: "2026-01-16T09:35:00Z", ...line })).join("\n");
+    const text = lines.map((line) => JSON.stringify({ timestamp: "2026-01-16T09:35:00Z", ...line }) + "\n").join("");
     const agent = { origin: { seen: 1000 }, ...saved };
     return withLastChoices(agentOf(kind).entry, agent, flags, box.write("transcript", text)).flat().join(" ");
   };
@@ -343,8 +343,8 @@ Deno.test("a teammate gets no pane, but the command for its own transcript", asy
   await using box = new Sandbox();
   installAgents(box);
   const said = (agentName, teamName) => `{"type":"mode"}\n${JSON.stringify({ agentName, teamName })}\n`;
-  box.write(".claude/projects/-shop/id-1.jsonl", said("tester", "ours"));
-  box.write(".claude/projects/-shop/id-2.jsonl", said("tester", "theirs"));
+  box.write(`.claude/projects/${box.home.replace(/\W/g, "-")}/id-1.jsonl`, said("tester", "ours"));
+  box.write(`.claude/projects/${box.home.replace(/\W/g, "-")}/id-2.jsonl`, said("tester", "theirs"));
   const mate = (name) => ({ agent: { kind: "claude", teammate: { name, team: "ours" } } });
   assert.deepEqual(outcomesOf(box, [mate("tester"), mate("writer")]), ["teammate --resume id-1", "teammate"]);
 });

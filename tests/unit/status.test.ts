@@ -11,11 +11,11 @@ const LOOKS = {
 };
 
 /** The looks are a second apart, and "@" says that the user sees the pane. Gives the last status, and then the news. */
-function watch(looks, history = { status: "idle", since: 0 }) {
+function watch(looks, history = { status: "idle", since: 0, settled: 0 }) {
   const news = looks.split(" ").flatMap((look, at) => {
     const sighting = { time: 1000 * at, since: 1000 * at, isInSight: look.endsWith("@") };
-    return advance(history, { ...sighting, ...LOOKS[look.replace("@", "")] }) ?? [];
-  });
+    return advance(history, { ...sighting, ...LOOKS[look.replace("@", "")] });
+  }).map(({ status }) => status);
   return [history.status, ...news].join(" ");
 }
 
@@ -38,7 +38,7 @@ Deno.test("a dialog that follows another between two looks is news too", () => {
 
 Deno.test("a new server keeps a status, and doesn't announce it again", () => {
   for (const looks of ["work rest rest", "ask"]) {
-    const history = { status: "idle", since: 0 };
+    const history = { status: "idle", since: 0, settled: 0 };
     const [status] = watch(looks, history).split(" ");
     assert.equal(watch(looks.split(" ").at(-1), JSON.parse(JSON.stringify(history))), status);
   }

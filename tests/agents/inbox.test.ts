@@ -1,20 +1,16 @@
 // The inbox, the titles that commands take, and jumping from one waiting agent to the next.
-import { relay, relayJson, startAgent } from "../support/agents.ts";
+import { inboxOf, relay, relayJson, startAgent } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { bare } from "../support/mcp.ts";
 import { TEST_ALL } from "../support/needs.ts";
 import { testOnBoth, testOnWezTerm } from "../support/terminal.ts";
 import { toolsBin } from "../support/tools.ts";
 
-async function inbox(terminal) {
-  return JSON.parse(await terminal.ok(["claude-wez", "inbox", "--json"]));
-}
-
 testOnBoth("the inbox lists who wants what in a narrow pane, goes there, and types into no agent", async (terminal) => {
   terminal.write("shop/.git/HEAD", "ref: refs/heads/refunds\r\n");
   const blog = await startAgent(terminal, "codex", { project: "blog" });
   const shop = await startAgent(terminal, "claude", { project: "shop/src", mode: "dialog" });
-  const [{ since, ...first }, second] = await inbox(terminal);
+  const [{ since, ...first }, second] = await inboxOf(terminal);
   assert.deepEqual(first, {
     pane: shop.pane,
     title: "shop",
@@ -23,6 +19,7 @@ testOnBoth("the inbox lists who wants what in a narrow pane, goes there, and typ
     wants: "Do you want to proceed?",
     directory: `${terminal.home}/shop/src`,
     branch: "refunds",
+    ...{ said: null, topic: null, muted: false },
   });
   assert.ok(Date.parse(since) <= Date.now());
   assert.deepEqual([second.title, second.status, second.wants, second.branch], ["blog", "idle", null, null]);
@@ -65,7 +62,7 @@ testOnWezTerm("jump visits the asking and then the finished, and --back returns"
   await eventually(async () => (await wez.rows())[2].tab_title.startsWith("…"));
   await finished.become("ready");
   const asking = await startAgent(wez, "claude", { mode: "dialog" });
-  await eventually(async () => String((await inbox(wez)).map(({ status }) => status)) === "asking,finished,idle");
+  await eventually(async () => String((await inboxOf(wez)).map(({ status }) => status)) === "asking,finished,idle");
 
   const first = await wez.ok(["claude-wez", "relay", "jump"]);
   assert.deepEqual([first, await jump(), await jump()], [asking.pane, finished.pane, asking.pane]);
