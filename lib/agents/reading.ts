@@ -1,5 +1,6 @@
 // Which screens are worth reading, and what is made of each. A read costs WezTerm far more than it costs us.
 import { ageOf } from "../os/wait.ts";
+import { findBox } from "./box.ts";
 import type { Detected } from "./detect.ts";
 import { busy, type State, type Verdict, verdictOn } from "./judge.ts";
 import type { NotedPane } from "./notes.ts";
@@ -81,6 +82,8 @@ export function readingOf(watched: WithAgent, screen: Screen): Reading {
   };
   try {
     const { state, failed } = reading.verdict = verdictOn(agent, pane, screen, agent.session.published);
+    // Claude Code says that it is waiting a moment before it draws the dialog. Until then the screen has only old words.
+    if (agent.session.published?.status === "waiting" && findBox(agent.kind, screen).state === "empty") return reading;
     if (state === "asking") Object.assign(reading, { screen, asker: askerOn(agent.kind, screen) });
     if (state === "asking" || failed) reading.wants = wantsOf(agent.kind, failed ? "failed" : "asking", screen);
   } catch (error) {

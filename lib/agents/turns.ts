@@ -88,6 +88,11 @@ function wordsIn(content: Line): string {
     : textOf(content) ?? "";
 }
 
+/** Claude Code puts tags round whatever was pasted. */
+function promptIn(content: Line): string {
+  return wordsIn(content).replace(/<\/?pasted_content\b[^>]*>/g, "").trim();
+}
+
 function toRun(command: string): ToolCall {
   return { wants: `to run \`${command}\``, sign: command };
 }
@@ -120,7 +125,7 @@ function readClaudesPrompt(conversation: Conversation, line: Line): void {
   const { content } = line.message;
   const results = Array.isArray(content) ? content.filter(({ type }) => type === "tool_result") : [];
   for (const { tool_use_id } of results) conversation.calls.delete(tool_use_id);
-  const text = wordsIn(content);
+  const text = promptIn(content);
   if (results.length > 0 || line.isCompactSummary || /^<(local-command|bash-std)/.test(text)) return;
   if (text.startsWith("[Request interrupted")) return conversation.interrupt();
   const cause = automaticCause(line, text);
@@ -134,6 +139,7 @@ function readClaudesAnswer(conversation: Conversation, line: Line): void {
   const { id, content, stop_reason: stop } = line.message;
   const text = wordsIn(content);
   if (line.isApiErrorMessage) return conversation.end(timeOf(line), { error: text });
+  if (!Array.isArray(content)) return;
   const isSameMessage = id !== undefined && id === conversation.message;
   conversation.message = id;
   // Each block of a message has a line of its own, and each of those may say that the turn has ended.
@@ -155,7 +161,7 @@ export const CLAUDE_CODE: Dialect = {
     if (line.subtype === "turn_duration" && current) conversation.end(timeOf(line), { said: current.said });
     // What is typed during a turn can join it, and the answer is then to that.
     if (attachment?.commandMode === "prompt" && !attachment.isMeta) {
-      conversation.begin("prompt", wordsIn(attachment.prompt), true);
+      conversation.begin("prompt", promptIn(attachment.prompt), true);
     }
     conversation.title = textOf(line.customTitle ?? line.aiTitle) ?? conversation.title;
   },

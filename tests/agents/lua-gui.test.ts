@@ -1,5 +1,5 @@
 // The Lua module, in WezTerm's GUI.
-import { startAgent } from "../support/agents.ts";
+import { inboxOf, startAgent } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 import { ROOT } from "../support/tools.ts";
@@ -9,8 +9,8 @@ import { ROOT } from "../support/tools.ts";
  * given windows that write it to files.
  */
 const LUA = `
-local function write(name, text, mode)
-  local file = io.open(wezterm.home_dir .. '/' .. name, mode or 'w')
+local function write(name, text)
+  local file = io.open(wezterm.home_dir .. '/' .. name, 'w')
   file:write(text)
   file:close()
 end
@@ -18,7 +18,6 @@ local function recording(window)
   return setmetatable({
     set_left_status = function(_, text) write('left', text) end,
     set_right_status = function(_, text) write('right', text) end,
-    toast_notification = function(_, heading) write('toasts', heading .. '\\n', 'a') end,
   }, { __index = function(_, name) return function(_, ...) return window[name](window, ...) end end })
 end
 local function recording_windows()
@@ -88,7 +87,7 @@ for (const [kind, domain] of [["the GUI", undefined], ["a GUI on a mux server", 
     assert.deepEqual([wez.read("right"), shop.accidents()], ["", []]);
   }, options);
 
-  testOnWezTerm(`in ${kind}, the focused pane is announced once, and only while WezTerm is behind`, async (wez) => {
+  testOnWezTerm(`in ${kind}, the focused pane stays finished while WezTerm is minimised`, async (wez) => {
     const shop = await startAgent(wez, "claude", { pane: "%0", project: "shop", mode: "dialog" });
     await holds(wez, "mark", "🔔 shop ");
     await holds(wez, "left", " 🔔1 ");
@@ -96,10 +95,13 @@ for (const [kind, domain] of [["the GUI", undefined], ["a GUI on a mux server", 
     await holds(wez, "mark", "… ");
     await holds(wez, "left", "");
 
-    await wez.desktop.xdotool("getactivewindow", "windowminimize", "--sync");
+    const window = await wez.desktop.xdotool("getactivewindow");
+    await wez.desktop.xdotool("windowminimize", "--sync", window);
     await shop.become("dialog");
-    await holds(wez, "toasts", "shop asks: Do you want to proceed?\n");
+    await holds(wez, "mark", "🔔 shop ");
     await shop.become("ready");
-    await holds(wez, "toasts", "shop asks: Do you want to proceed?\nshop has finished\n");
+    await eventually(async () => (await inboxOf(wez))[0].status === "finished");
+    await wez.desktop.xdotool("windowactivate", "--sync", window);
+    await eventually(async () => (await inboxOf(wez))[0].status === "idle");
   }, options);
 }

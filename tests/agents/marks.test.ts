@@ -146,6 +146,7 @@ testOnWezTerm("the desktop is told of an agent that lacks the focus, unless that
   const notices = () => heard.match(/[a-z；]+ (asks: Do you want|has finished)/g) ?? [];
 
   const focused = await startAgent(wez, "claude", { pane: "%0" });
+  wez.write(".config/claude-wez/agents.toml", '[[agent]]\nname = "codex"\nnotifies = true\n');
   const codex = await startAgent(wez, "codex");
   const other = await startAgent(wez, "claude", { args: ["--agent-name", "a;b"] });
   await wez.press("ctrl+shift+1");

@@ -20,7 +20,11 @@ function onRealAgents(name, programs, body) {
       prompt: (pane, text) => wez.ok(["claude-wez", "relay", "send", "--plain", "--to", pane, text]),
       /** The next announcement must match. */
       async hears(pattern) {
-        assert.match(await eventually(() => events()[heard], `${pattern} is announced`, PATIENCE), pattern);
+        assert.match(
+          await eventually(() => events()[heard], `${pattern} is announced`, PATIENCE),
+          pattern,
+          wez.read("events"),
+        );
         heard++;
       },
       /** From the inbox, as a user would. */
@@ -51,6 +55,9 @@ async function consults(wez, { hears }) {
   assert.deepEqual([code, stdout], [0, "One.\nTwo.\n"]);
   await hears(/^shop finished One\.\nTwo\.$/);
   assert.deepEqual(await relay(wez, ["read", "shop"]), { code: 0, stdout, stderr: "" });
+  const long = `${"A line of a long prompt.\n".repeat(40)}say Read.`;
+  assert.equal((await relay(wez, ["send", "--to", "shop", "--plain", "--wait", long])).stdout, "Read.\n");
+  await hears(/^shop finished Read\.$/);
 }
 
 onRealAgents("each turn of Claude Code's is announced once, as what it was", ["claude"], async (wez, day) => {
@@ -69,7 +76,7 @@ onRealAgents("each turn of Claude Code's is announced once, as what it was", ["c
   const [{ name }] = [...Deno.readDirSync(`${wez.home}/.claude/sessions`)].filter(({ name }) =>
     /^\d+\.json$/.test(name)
   );
-  assert.equal(invocationOf(parseInt(name)).env.TMUX, undefined);
+  assert.ok(invocationOf(parseInt(name)).env.CLAUDE_WEZ_TMUX, "the launcher has found its prefix safe to use");
   assert.match(wez.read(`shop/${"seen".repeat(30)}`), /,\d+,\d+\n$/);
 
   await prompt(pane, "watch for n in 1 2; do sleep 3; echo $n; done; touch watched");

@@ -40,7 +40,8 @@ test("checkup notes a format-tab-title handler that hides the marks, in whicheve
   const handler = (title) => `wezterm.on("format-tab-title", function(tab)\r\n  return ${title}\r\nend)\r\n`;
   const notes = (name, code) => {
     box.write(`.config/wezterm/${name}`, code);
-    return checkLua({ env: box.env }).filter(({ status }) => status === "note").map(({ detail }) => detail).join();
+    return checkLua({ env: box.env }).filter(({ detail }) => detail.includes("hides")).map(({ detail }) => detail)
+      .join();
   };
   // The module itself has every word that is looked for.
   box.write(MODULE, SOURCE);
@@ -52,4 +53,20 @@ test("checkup notes a format-tab-title handler that hides the marks, in whicheve
   assert.match(notes("events/tabs.lua", handler("'x'")), /events\/tabs\.lua hides the marks/);
   box.write(".config/claude-wez/config.toml", "[marks]\nenabled = false\n");
   assert.equal(notes("events/tabs.lua", handler("'x'")), "");
+});
+
+test("checkup notes a module that isn't loaded, a plugin that hides the marks, and a count with no room", async () => {
+  await using box = new Sandbox();
+  box.write(MODULE, SOURCE);
+  const notes = (...lines) => {
+    box.write(".wezterm.lua", lines.join("\n"));
+    return checkLua({ env: box.env }).filter(({ status }) => status === "note").map(({ detail }) => detail).join();
+  };
+  const load = 'require("claude-wez").apply_to_config(config)';
+  const tabline = "local tabline = wezterm.plugin.require 'https://github.com/michaelbrusegard/tabline.wez'";
+  assert.match(notes(`-- ${load}`), /doesn't load the module$/);
+  assert.match(notes(load, tabline), /has no room.*tabline\.wez, in .* hides the marks/);
+  assert.match(notes(load, "w:set_left_status(a) w:set_right_status(b)"), /has no room/);
+  assert.equal(notes(load, "w:set_right_status(b)"), "");
+  assert.equal(notes(load, tabline, "require('claude-wez').apply_to_tabline()"), "");
 });

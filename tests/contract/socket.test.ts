@@ -1,4 +1,10 @@
 // What the program counts on in WezTerm's socket protocol. The same tests run on the real one and on the stand-in.
+import { parseScreen } from "../../lib/agents/screen.ts";
+import { WezTerm } from "../../lib/wezterm/cli.ts";
+import { readRowsAnswer } from "../../lib/wezterm/lines.ts";
+import { lines } from "../../lib/wezterm/protocol.ts";
+import { REAL_WEZTERM } from "../support/needs.ts";
+import { testOnWezTerm } from "../support/terminal.ts";
 import { readPaneList } from "../../lib/wezterm/pane-list.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { contract, freezes, geometry, openStuck, shows, split } from "../support/contract.ts";
@@ -221,3 +227,18 @@ onSocket("the answer to GetLines changes with the screen, and only with it", asy
   await print("more");
   assert.notEqual(await answer(), before);
 });
+
+testOnWezTerm("the rows on real WezTerm's socket have the text and the faintness that its CLI gives", async (wez) => {
+  const text = [
+    "plain \x1b[2mdim\x1b[0m \x1b[90mgrey\x1b[0m \x1b[38;2;130;130;130mtrue grey\x1b[1;31;44m red\x1b[0m",
+    "語 \x1b[2m語e\u0301\x1b[0m 👍 \x1b]8;;https://example.com\x07link\x1b]8;;\x07 \x1b[4:3;58;5;1mcurly\x1b[0m",
+    // A row that has been written over is kept cell by cell.
+    "語語 written over\r\x1b[2m❯\x1b[0m",
+  ];
+  const pane = await wez.open("sh", "-c", `cat ${wez.write("text", text.join("\n"))} -`);
+  await wez.shows(pane, "over");
+  const wezterm = new WezTerm(wez.plain.WEZTERM_UNIX_SOCKET, { env: wez.plain });
+  const [answer] = await wezterm.ask([lines(1, 0, 3)]);
+  const printed = (await wez.tmux("capture-pane", "-p", "-e", "-E2", "-t", pane)).split("\n");
+  assert.deepEqual(parseScreen(readRowsAnswer(answer, 0, 3), 0, 0), parseScreen(printed, 0, 0));
+}, { needs: REAL_WEZTERM });

@@ -13,6 +13,7 @@ const [kind, name, ...args] = Deno.args;
 const look = LOOKS[kind] ?? { prompt: "", dialog: "", busy: "" };
 const base = `${Deno.env.get("HOME")}/${name}`;
 let [mode, asked, box, cursor, history] = ["ready", undefined, "", 0, []];
+let answers = 0;
 
 const record = (event) => Deno.writeTextFileSync(`${base}.events`, JSON.stringify(event) + "\n", { append: true });
 
@@ -25,6 +26,9 @@ function write(text) {
 function draw() {
   const top = `\x1b[H\x1b[2J${history.slice(-15).map((line) => `${line.slice(0, 150)}\r\n`).join("")}`;
   if (mode === "dialog") return write(`${top}${look.dialog}\r\n${look.prompt}1. Yes\r\n  2. No\x1b[A\x1b[3G`);
+  if (mode === "dialogs") {
+    return write(`${top}Step ${answers + 1}\r\n${look.dialog}\r\n${look.prompt}1. Yes\r\n  2. No`);
+  }
   if (mode === "login") return write(`${top}Sign in\r\n${look.prompt}1. With a browser\r\n  2. With a key\r\n`);
   const shown = (text) => text.split("\n").slice(-25).map((line) => line.slice(-150)).join("\r\n  ");
   const rest = box === "" ? "\x1b[2mAsk me anything\x1b[0m" : shown(box.slice(cursor));
@@ -47,6 +51,8 @@ function insert(text) {
 }
 
 function press(key) {
+  // Any key answers one of these, and the next opens at once.
+  if (mode === "dialogs") return record({ answered: key }), answers++;
   if (mode === "dialog" || mode === "login") return record({ answered: key });
   if (key === "\x04") {
     record({ quit: true });
