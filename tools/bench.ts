@@ -1,16 +1,14 @@
 // deno task bench [PART...]: the installed program beside real tmux, in one run.
 import { linkTmux } from "../lib/cli/link.ts";
-import { readText } from "../lib/os/paths.ts";
 import { ProcessTable } from "../lib/os/processes.ts";
-import { sleep } from "../lib/os/wait.ts";
-import { startAgent } from "../tests/support/agents.ts";
 import { startServer } from "../tests/support/mcp.ts";
 import { serverOf } from "../tests/support/server.ts";
 import { leadCalls, TEAMS } from "../tests/support/team.ts";
 import { startTmux, startWezTerm } from "../tests/support/terminal.ts";
 import { HAS_REAL_WEZTERM, REAL_TMUX, toolsBin } from "../tests/support/tools.ts";
+import { measureAgents } from "./bench-agents.ts";
 import { measureTerminal } from "./bench-terminal.ts";
-import { loadsOf } from "./cpu-load.ts";
+import { loadsOf, megabytes } from "./cpu-load.ts";
 import { CLAUDE_BIN } from "../tests/support/real-agents.ts";
 import { LostTeam, runTeam } from "./real-team.ts";
 
@@ -51,9 +49,9 @@ async function race(terminals, action) {
   return medians(rounds.slice(WARM_UP));
 }
 
-function report(work, [ours, real], target = "") {
+function report(work, [ours, real]) {
   const ms = (time) => `${time.toFixed(time < 100 ? 1 : 0)} ms`;
-  console.log(`| ${work} | ${ms(ours)} | ${ms(real)} | ${(ours / real).toFixed(2)} | ${target} |`);
+  console.log(`| ${work} | ${ms(ours)} | ${ms(real)} | ${(ours / real).toFixed(2)} |`);
 }
 
 async function onBoth(measure) {
@@ -84,7 +82,7 @@ async function team() {
       rounds.push(sums);
     });
   }
-  report("the lead's 64 calls for a team of five", medians(rounds), 2.7);
+  report("the lead's 64 calls for a team of five", medians(rounds));
   for (const [name, times] of commands) report(`each of its ${times.length / TEAM_ROUNDS} \`${name}\``, medians(times));
 }
 
@@ -106,12 +104,8 @@ async function claude() {
       losses.push(`A round was left out: ${error.message}.`);
     }
   }
-  if (rounds.length > 0) report("real Claude Code, until five teammates have reported", medians(rounds), 1.15);
+  if (rounds.length > 0) report("real Claude Code, until five teammates have reported", medians(rounds));
   return losses.join("\n");
-}
-
-function megabytes(pid, field = "Rss") {
-  return Number(readText(`/proc/${pid}/smaps_rollup`)?.match(new RegExp(`^${field}: +(\\d+)`, "m"))[1]) / 1024;
 }
 
 /** Opens panes, five to a tab, until there are some number of them. */
@@ -127,17 +121,16 @@ async function calls(...terminals) {
   report(
     "`set-option -p`",
     await race(terminals, (each, n) => call(each, ["set-option", "-p", "-t", "%1", "@n", `${n}`])),
-    2,
   );
   const passedOn = ["-S", terminals[1].socket, "has-session"];
-  report("a call that is passed on to real tmux", await race(terminals, (each) => call(each, passedOn)), 2);
+  report("a call that is passed on to real tmux", await race(terminals, (each) => call(each, passedOn)));
   linkTmux(wez.write("installed/claude-wez", Deno.readFileSync(`${toolsBin()}/claude-wez`), 0o755));
   const installed = (each) => call(each, passedOn, each === wez ? `${wez.home}/installed/tmux` : REAL_TMUX);
-  report("the same, by the installed `tmux`", await race(terminals, installed), 2);
+  report("the same, by the installed `tmux`", await race(terminals, installed));
   for (const args of [["if-shell", "-F", "1", "set -g @n 1"], ["load-buffer", "-"], ["run-shell", "true"]]) {
-    report(`\`${args.slice(0, 2).join(" ")}\``, await race(terminals, (each) => call(each, args)), 3);
+    report(`\`${args.slice(0, 2).join(" ")}\``, await race(terminals, (each) => call(each, args)));
   }
-  report("`list-panes -F '#{pane_id}'`", await race(terminals, (each) => call(each, LIST_PANES)), 5.5);
+  report("`list-panes -F '#{pane_id}'`", await race(terminals, (each) => call(each, LIST_PANES)));
   for (const count of [10, 100]) {
     for (const terminal of terminals) await crowd(terminal, count);
     report(
@@ -182,44 +175,25 @@ async function idleLoad(wez) {
   return `${load.toFixed(1)}%`;
 }
 
-/** Puts an agent in a mode, and has its pane print ten times a second, as a spinner does. */
-async function animate(wez, agent, mode) {
-  await agent.become(mode);
-  const tty = await wez.format(agent.pane, "#{pane_tty}");
-  wez.spawn(["sh", "-c", 'while printf "\\0337\\0338"; do sleep 0.1; done >"$0"', tty], { stderr: "null" });
-}
-
 async function watching() {
   const loads = [];
   for (const listens of [false, true]) {
     await using wez = await startWezTerm();
     await crowd(wez, 10);
     if (listens) await wez.tmux("set-hook", "-g", "pane-focus-in", "set -g @seen 1");
-    if (listens) { for (const pane of await wez.paneIds()) await wez.tmux("pipe-pane", "-t", pane, "cat >/dev/null"); }
+    for (const pane of listens ? await wez.paneIds() : []) await wez.tmux("pipe-pane", "-t", pane, "cat >/dev/null");
     loads.push(await idleLoad(wez));
   }
-  await using wez = await startWezTerm();
-  const agents = [];
-  for (let i = 0; i < 6; i++) agents.push(await startAgent(wez, "claude"));
-  const idle = await idleLoad(wez);
-  for (const agent of agents) await agent.become("busy");
-  await sleep(3000);
-  for (const agent of agents) await agent.become("ready");
-  const unseen = await idleLoad(wez);
-  for (const [i, mode] of ["busy", "busy", "dialog"].entries()) await animate(wez, agents[i], mode);
-  const animated = await idleLoad(wez);
-  const server = await serverOf(wez);
-  return `Of one core, the server and its children use ${loads[0]} with ten idle panes, ${
+  return `Of one core, the server and its children use ${loads[0]} with ten idle panes, and ${
     loads[1]
-  } with a hook and a ` +
-    `pipe on each, ${idle} with six idle agents, ${unseen} while those are marked as finished, and ${animated} while ` +
-    `two work and one asks. It then holds ${megabytes(server).toFixed(0)} MB.`;
+  } with a hook and ` +
+    "a pipe on each.";
 }
 
 async function commands(wez, tmux) {
   await using ours = await startServer(wez);
   await using real = await startServer(tmux);
-  report("MCP `run-command` of `true`", await race([ours, real], (server) => server.run("%0", "true")), 2);
+  report("MCP `run-command` of `true`", await race([ours, real], (server) => server.run("%0", "true")));
   const sizes = [];
   for (let count = 0; count <= 1000; count++) {
     if (count % 250 === 0) sizes.push(megabytes(ours.pid).toFixed(0));
@@ -230,8 +204,8 @@ async function commands(wez, tmux) {
 
 async function terminal(wez, tmux) {
   const { typing, afterPause, idle } = await measureTerminal(wez, tmux, await serverOf(wez), WATCH_SECONDS);
-  report("a key's echo in an attached terminal", medians(typing), "50 ms");
-  report("the same after a second's pause", medians(afterPause), "50 ms");
+  report("a key's echo in an attached terminal", medians(typing));
+  report("the same after a second's pause", medians(afterPause));
   const [own, server, wezterm] = idle.map((load) => `${load.toFixed(1)}%`);
   return `An idle terminal uses ${own} of a core, and adds ${server} to the server and ${wezterm} to WezTerm.`;
 }
@@ -244,8 +218,9 @@ const PARTS = {
   memory: () => onBoth(memory),
   terminal: () => onBoth(terminal),
   watching,
+  agents: () => measureAgents(WATCH_SECONDS),
 };
-console.log("| Work | claude-wez | Real tmux | Ratio | Target |\n| --- | --- | --- | --- | --- |");
+console.log("| Work | claude-wez | Real tmux | Ratio |\n| --- | --- | --- | --- |");
 const notes = [];
 for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) notes.push(await PARTS[name]());
 console.log(`\n${notes.filter(Boolean).join("\n\n")}`);

@@ -20,3 +20,8 @@ export async function loadsOf(pids, seconds, childrenOf = () => []) {
   await sleep(seconds * 1000);
   return ticks().map((after, at) => (after - before[at]) / seconds);
 }
+
+/** A process's memory. */
+export function megabytes(pid, field = "Rss") {
+  return Number(readText(`/proc/${pid}/smaps_rollup`)?.match(new RegExp(`^${field}: +(\\d+)`, "m"))[1]) / 1024;
+}

@@ -17,7 +17,7 @@ import {
   type WezTabId,
   type WezWindowId,
 } from "./listing.ts";
-import { kill, LISTINGS, measure, type Measures, type Message, Protocol, readMeasures } from "./protocol.ts";
+import { kill, LISTINGS, measure, type Measures, type Message, Protocol, readMeasures, tabTitle } from "./protocol.ts";
 import type { ListingSources, Shortcuts } from "./shortcuts.ts";
 import { isListening } from "./sockets.ts";
 
@@ -116,7 +116,7 @@ export class WezTerm {
   }
 
   /**
-   * The same for requests that only read. An open connection makes WezTerm render every pane that prints, before it reads
+   * The same for requests that can safely be made twice. An open connection makes WezTerm render every pane that prints, before it reads
    * the next request, and with enough output it never gets to that, or to anyone else's. Closing the connection ends this.
    * Undefined if each try was late.
    */
@@ -195,6 +195,7 @@ export class WezTerm {
   }
 
   async setTabTitle(tab: WezTabId, title: string): Promise<void> {
+    if (await this.askBriefly([tabTitle(tab, title)]).catch(unlessRefused)) return;
     await this.#call(["set-tab-title", "--tab-id", tab, "--", title]);
   }
 

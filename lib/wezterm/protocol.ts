@@ -7,7 +7,7 @@ import { scaled, within } from "../os/wait.ts";
 import { trace } from "../store/trace.ts";
 import { PATIENCE, Refused, Silent, Unreachable } from "./errors.ts";
 import { decodeFrame, encodeFrame, encodeSigned, Fields, type Frame } from "./frames.ts";
-import type { WezPane, WezPaneId, WezWindowId } from "./listing.ts";
+import type { WezPane, WezPaneId, WezTabId, WezWindowId } from "./listing.ts";
 import { isListening } from "./sockets.ts";
 
 const MESSAGES = {
@@ -23,6 +23,7 @@ const MESSAGES = {
   workspace: 43,
   focus: 45,
   measure: 51,
+  title: 56,
 } as const;
 /** The first kind of key, which is a character. */
 const CHARACTER = 0;
@@ -150,6 +151,11 @@ export function readMeasures({ body }: Frame): Measures {
 export function setWorkspace(window: WezWindowId, workspace: string): Message {
   const name = new TextEncoder().encode(workspace);
   return { name: "workspace", fields: [window, name.length], bytes: name };
+}
+
+export function tabTitle(tab: WezTabId, title: string): Message {
+  const bytes = new TextEncoder().encode(title);
+  return { name: "title", fields: [tab, bytes.length], bytes };
 }
 
 /** An open connection. Opening it ahead of time lets a request follow an event at once. */

@@ -228,6 +228,11 @@ onSocket("the answer to GetLines changes with the screen, and only with it", asy
   assert.notEqual(await answer(), before);
 });
 
+onSocket("a tab's title is set by one message", async (wez, { tell }) => {
+  await tell([MESSAGE.setTabTitle, 0, "🔔 日本"]);
+  assert.equal((await wez.rows())[0].tab_title, "🔔 日本");
+});
+
 testOnWezTerm("the rows on real WezTerm's socket have the text and the faintness that its CLI gives", async (wez) => {
   const text = [
     "plain \x1b[2mdim\x1b[0m \x1b[90mgrey\x1b[0m \x1b[38;2;130;130;130mtrue grey\x1b[1;31;44m red\x1b[0m",

@@ -52,6 +52,10 @@ export const MESSAGES = {
   async [MESSAGE.killPane](mux, fields) {
     await runCommand(mux, ["cli", "kill-pane", "--pane-id", `${fields.number()}`]);
   },
+  [MESSAGE.setTabTitle](mux, fields) {
+    const tab = mux.findTab(fields.number());
+    tab.title = fields.text();
+  },
   [MESSAGE.setWindowWorkspace](mux, fields) {
     const window = mux.findWindow(fields.number());
     window.workspace = fields.text();

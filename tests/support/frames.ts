@@ -24,6 +24,7 @@ export const MESSAGE = {
   dimensions: 52,
   paneFocused: 53,
   tabResized: 54,
+  setTabTitle: 56,
 };
 export const CTRL = 8;
 /** The serial of a frame that answers nothing. */

@@ -7,11 +7,11 @@ import { encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { textWidth } from "../../os/text.ts";
 import { poll } from "../../os/wait.ts";
-import { WezTerm } from "../../wezterm/cli.ts";
+import type { WezTerm } from "../../wezterm/cli.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { Unsupported } from "../queue/missing.ts";
 import { restyle } from "../style/attributes.ts";
-import { Flags } from "../syntax/flags.ts";
+import type { Flags } from "../syntax/flags.ts";
 import { INT_MAX, optional, readNumber } from "../syntax/numbers.ts";
 
 /** How long WezTerm may take to act on an escape sequence. */

@@ -1,11 +1,11 @@
 import { shimFolder } from "../../mux/shim-folder.ts";
-import { Transaction } from "../../mux/transaction.ts";
+import type { Transaction } from "../../mux/transaction.ts";
 import { Failure } from "../../os/failure.ts";
 import { absolute } from "../../os/paths.ts";
 import { sleep } from "../../os/wait.ts";
 import { readDouble } from "../format/arithmetic.ts";
 import { type Ending, Shell } from "../programs/shell.ts";
-import { Call } from "../queue/call.ts";
+import type { Call } from "../queue/call.ts";
 import { type Command, command } from "../queue/command.ts";
 import { compileArgument } from "../queue/compile.ts";
 
