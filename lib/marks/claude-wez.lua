@@ -379,17 +379,13 @@ end
 -- The plugin tabline.wez draws the tabs and both ends of the tab bar itself. Call this after its setup.
 function M.apply_to_tabline()
   local sections = require('tabline.config').sections
-  local function mark(tab)
-    local text = M.mark(tab)
-    return text == '' and '' or ' ' .. text:sub(1, -2)
+  for _, components in ipairs { sections.tab_active, sections.tab_inactive } do
+    table.insert(components, components[1] == 'index' and 2 or 1, M.mark)
   end
-  local function count()
-    local text = M.count()
-    return text == '' and '' or ' ' .. text .. ' '
-  end
-  for name, component in pairs { tab_active = mark, tab_inactive = mark, tabline_x = count } do
-    table.insert(sections[name], 1, component)
-  end
+  table.insert(sections.tabline_x, 1, function()
+    local count = M.count()
+    return count == '' and '' or ' ' .. count .. ' '
+  end)
 end
 
 return M

@@ -122,6 +122,6 @@ is(done.started, home .. '/.local/state/wezterm-tmux-shim/claude-wez --watch')
 local sections = { tab_active = { 'index' }, tab_inactive = { 'index' }, tabline_x = {} }
 package.loaded['tabline.config'] = { sections = sections }
 agents.apply_to_tabline()
-is(sections.tab_inactive[1] { tab_id = 1 }, ' ✅ blog')
+is(sections.tab_inactive[2] { tab_id = 1 }, '✅ blog ')
 is(sections.tabline_x[1](window), ' 🔔1 ✅1 ')
 print 'done'
