@@ -1,5 +1,5 @@
 // deno task bench [PART...]: the installed program beside real tmux, in one run.
-import { linkTmux } from "../lib/cli/link.ts";
+import { linkTmux } from "../lib/install/link.ts";
 import { readText } from "../lib/os/paths.ts";
 import { ProcessTable } from "../lib/os/processes.ts";
 import { sleep } from "../lib/os/wait.ts";

@@ -1,5 +1,5 @@
 // deno task release: an archive of the compiled program for each system, and their checksums, in dist/.
-import { compile, withBundle } from "../lib/cli/build.ts";
+import { compile, withBundle } from "../lib/install/build.ts";
 import { remove } from "../lib/os/paths.ts";
 
 const TARGETS = [

@@ -1,3 +1,5 @@
+import { compile, installBundle, withBundle } from "../install/build.ts";
+import { isForeign, linkTmux } from "../install/link.ts";
 import { renewModule } from "../install/lua-module.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { Failure, messageOf } from "../os/failure.ts";
@@ -6,8 +8,6 @@ import { absolute, searchPath, stat } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { home } from "../os/users.ts";
 import { parseArguments } from "./arguments.ts";
-import { compile, installBundle, withBundle } from "./build.ts";
-import { isForeign, linkTmux } from "./link.ts";
 import type { Usage } from "./usage/usage.ts";
 
 const INSTALL = {

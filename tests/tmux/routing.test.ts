@@ -1,5 +1,5 @@
 // Who answers a call. The program and the shell scripts each decide that, so both are held to one table.
-import { linkTmux } from "../../lib/cli/link.ts";
+import { linkTmux } from "../../lib/install/link.ts";
 import { PASS_ON, shimFolder } from "../../lib/mux/shim-folder.ts";
 import { parseOwnFlags } from "../../lib/tmux/shim/requests.ts";
 import { route, withoutOurVariables } from "../../lib/tmux/shim/routing.ts";
