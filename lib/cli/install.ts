@@ -8,6 +8,7 @@ import { absolute, searchPath, stat } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { home } from "../os/users.ts";
 import { parseArguments } from "./arguments.ts";
+import { OWN_WORDS } from "./program.ts";
 import type { Usage } from "./usage/usage.ts";
 
 const INSTALL = {
@@ -53,7 +54,7 @@ async function installAt(
   await withBundle(
     env,
     main,
-    (bundle) => isCompiled ? compile(env, bundle, draft) : installBundle(bundle, library, draft),
+    (bundle) => isCompiled ? compile(env, bundle, draft) : installBundle(bundle, library, draft, OWN_WORDS),
   );
   // One rename, so that a running team finds the old program or the new.
   Deno.renameSync(draft, program);

@@ -42,3 +42,6 @@ export async function runProgram(client: Client, args: string[]): Promise<number
     return error.status;
   }
 }
+
+/** The first arguments that are not Claude Code's. */
+export const OWN_WORDS: string[] = ["--help", "-h", "--version", ...SUBCOMMANDS.keys()];

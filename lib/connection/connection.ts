@@ -2,7 +2,7 @@
 import { decode, encode } from "../os/bytes.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
-import { NoSuchTarget } from "../tmux/targets/targets.ts";
+import { NoSuchTarget } from "../tmux/queue/missing.ts";
 
 /** All that it takes to reach one run of a terminal again, from a process with no environment. */
 export type Address =

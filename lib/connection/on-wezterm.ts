@@ -2,7 +2,6 @@ import { type Instance, tmuxVariable } from "../mux/instance.ts";
 import { concat, encode } from "../os/bytes.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { askServer } from "../tmux/shim/conversation.ts";
-import { runHere } from "../tmux/shim/requests.ts";
 import { findWezTerm } from "../wezterm/cli.ts";
 import { type Address, type Answer, Connection } from "./connection.ts";
 
@@ -53,7 +52,8 @@ export class WezTermConnection extends Connection {
     };
     // The marks use a connection too, from inside the server.
     const served = instance.server ? undefined : await askServer(instance, client, args);
-    const status = served ?? await runHere(instance, client, args);
+    // Loading every command would slow the launcher, which nearly always has a server to run them.
+    const status = served ?? await (await import("../tmux/shim/requests.ts")).runHere(instance, client, args);
     return { status, stdout: concat(stdout), stderr: concat(stderr) };
   }
 }

@@ -1,7 +1,7 @@
 // Looking at panes and typing into them.
 import { Failure } from "../os/failure.ts";
 import { ancestry, isOnTty } from "../os/processes.ts";
-import { NoSuchTarget } from "../tmux/targets/targets.ts";
+import { NoSuchTarget } from "../tmux/queue/missing.ts";
 import { type Connection, Gone } from "./connection.ts";
 import { formatOf, isSet, parseRecords, query, type Shape } from "./records.ts";
 

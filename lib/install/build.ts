@@ -30,7 +30,21 @@ function deno(env: Environment, ...args: string[]): Promise<RunResult> {
   });
 }
 
-/** Lends `use` a folder with the bundle's files: tmux.js, main.js, and the parts that main.js loads as it needs them. */
+/** Deno reads every module that a plain import("…") can reach before it starts. An array hides the module from that. */
+function hideImports(path: string): void {
+  const code = Deno.readTextFileSync(path);
+  Deno.writeTextFileSync(path, code.replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "import([$1][0])"));
+}
+
+/** Has V8 compile all that the launcher loads at once, and so into Deno's code cache, since nearly all of it will run. */
+function compileEagerly(folder: string): void {
+  const parts = Deno.readTextFileSync(`${folder}/launcher.js`).match(/(?<="\.\/)chunk-\w+\.js(?=";)/g) ?? [];
+  for (const path of ["launcher.js", ...parts].map((name) => `${folder}/${name}`)) {
+    Deno.writeTextFileSync(path, `//# allFunctionsCalledOnLoad\n${Deno.readTextFileSync(path)}`);
+  }
+}
+
+/** Lends `use` a folder with the bundle: tmux.js, launcher.js, main.js, and the parts that they load as they need them. */
 export async function withBundle<T>(
   env: Environment,
   main: string,
@@ -44,20 +58,25 @@ export async function withBundle<T>(
     if (code !== 0) throw new Failure(`deno bundle failed:\n${decode(stderr).trim()}`);
   };
   try {
-    // Each module costs a start of its own, so tmux's half is one file. The rest is split, or the MCP SDK would load always.
+    // Each module costs a start of its own, so tmux is one file, and the launcher few. Splitting keeps packages apart.
     await build("-o", `${folder}/tmux.js`, new URL("lib/tmux/entry.ts", main).href);
+    await build("--code-splitting", "--outdir", folder, new URL("lib/launcher/launcher.ts", main).href);
     await build("--code-splitting", "--outdir", folder, main);
+    for (const name of namesIn(folder)) hideImports(`${folder}/${name}`);
+    compileEagerly(folder);
     return await use(folder);
   } finally {
     remove(folder);
   }
 }
 
-/** The code that starts a bundle whose folder has this URL. tmux.js exits if the call is for it. */
-function startCode(url: string): string {
-  const [tmux, main] = ["tmux.js", "main.js"].map((name) => JSON.stringify(url + name));
-  // Deno reads every module that a plain import("…") can reach before it starts. The array hides this one.
-  return `import ${tmux};\nawait import([${main}][0]);\n`;
+/** The code that starts an installed bundle. It loads only the part that the call is for. */
+function startCode(folder: string, ownWords: string[]): string {
+  const url = `file://${folder.split("/").map(encodeURIComponent).join("/")}/`;
+  return `const isTmux = Deno.mainModule.endsWith("/tmux") || Deno.args[0] === "tmux";
+const part = isTmux ? "tmux.js" : ${JSON.stringify(ownWords)}.includes(Deno.args[0]) ? "main.js" : "launcher.js";
+await import([${JSON.stringify(url)} + part][0]);
+`;
 }
 
 /**
@@ -65,19 +84,13 @@ function startCode(url: string): string {
  * half. `deno compile` has to download a runtime, unless DENORT_BIN names one.
  */
 export async function compile(env: Environment, bundle: string, output: string, target?: string): Promise<void> {
+  const parts = namesIn(bundle).flatMap((name) => ["--include", `${bundle}/${name}`]);
   const start = `${bundle}/claude-wez.js`;
-  Deno.writeTextFileSync(start, `// ${MARK}\n${startCode("./")}`);
+  // tmux.js exits if the call is for it.
+  Deno.writeTextFileSync(start, `// ${MARK}\nimport "./tmux.js";\nawait import(["./main.js"][0]);\n`);
   // A binary ignores DENO_V8_FLAGS, by which the server otherwise gets these.
   const v8 = `--v8-flags=${SERVER_V8_FLAGS}`;
-  const flags = [
-    "-A",
-    "--no-check",
-    v8,
-    ...ALONE,
-    "--include",
-    `${bundle}/main.js`,
-    ...target ? ["--target", target] : [],
-  ];
+  const flags = ["-A", "--no-check", v8, ...ALONE, ...parts, ...target ? ["--target", target] : []];
   const { code, stderr, timedOut } = await deno(env, "compile", ...flags, "-o", output, start);
   remove(start);
   if (code === 0) return;
@@ -86,17 +99,19 @@ export async function compile(env: Environment, bundle: string, output: string, 
   throw new Failure(`deno compile failed${target ? ` for ${target}` : ""}:\n${reason}`);
 }
 
-/** Puts a bundle and a Deno in `library`, and writes the script that starts them to `output`. */
-export function installBundle(bundle: string, library: string, output: string): void {
+/**
+ * Puts a bundle and a Deno in `library`, and writes the script that starts them to `output`. A command line that starts
+ * with none of `ownWords` is Claude Code's.
+ */
+export function installBundle(bundle: string, library: string, output: string, ownWords: string[]): void {
   Deno.writeTextFileSync(`${bundle}/pass-on.sh`, PASS_ON);
   const folder = keepBundle(bundle, library);
   const runtime = keepDeno(library);
-  const url = `file://${folder.split("/").map(encodeURIComponent).join("/")}/`;
   const uses = [basename(folder), basename(runtime)];
   const usedBefore = usedBy(`${dirname(output)}/claude-wez`);
   writeAtomically(
     output,
-    `${startLines(runtime, folder)}\n// ${MARK}\n// Uses ${uses.join(" ")}\n${startCode(url)}`,
+    `${startLines(runtime, folder)}\n// ${MARK}\n// Uses ${uses.join(" ")}\n${startCode(folder, ownWords)}`,
     0o755,
   );
   if (usedBefore[0] === uses[0]) return;

@@ -17,7 +17,7 @@ import script from "./shell-prefix.sh" with { type: "text" };
 
 const PREFIX = "CLAUDE_CODE_SHELL_PREFIX";
 /** Before this version, a shell prefix lost the quoting of an MCP server's arguments. */
-const FIRST_VERSION = "2.1.128";
+const FIRST_VERSION = [2, 1, 128];
 /** shell-prefix.sh knows a command of the Bash tool by these words. */
 const COMMAND_SIGN = "pwd -P >|";
 const SEARCH_TIMEOUT = 10_000;
@@ -37,12 +37,18 @@ function store(folder: string, kind: "settings" | "prefix", text: string): strin
   return path;
 }
 
+/** `localeCompare` could order the versions, but it takes 10 ms to start. */
+function isTooOld(claude: string): boolean {
+  const differences = versionOf(claude)?.split(".").map((part, i) => parseInt(part) - FIRST_VERSION[i]);
+  return (differences?.find(Boolean) ?? 0) < 0;
+}
+
 /**
  * Whether a program is a Claude Code whose commands the prefix understands. A wrapper is not, and may have settings of
  * its own. The file is hundreds of megabytes, so the answer is kept in `folder`.
  */
 async function suitsPrefix(folder: string, claude: string): Promise<boolean> {
-  if ((versionOf(claude) ?? FIRST_VERSION).localeCompare(FIRST_VERSION, "en", { numeric: true }) < 0) return false;
+  if (isTooOld(claude)) return false;
   const note = `${privateFolder(folder)}/claude-${shortHash(stampOf(claude))}`;
   if (!stat(note)) {
     const options = { env: { PATH: "/usr/bin:/bin:/run/current-system/sw/bin", LC_ALL: "C" }, timeout: SEARCH_TIMEOUT };

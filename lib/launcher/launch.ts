@@ -1,6 +1,5 @@
 // `claude-wez [ARGS…]`: becomes Claude Code, with its teammates in panes.
 import { CLAUDE_SUBCOMMANDS } from "../agents/claude-code.ts";
-import { readConfig } from "../config/config.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { exec } from "../os/exec.ts";
 import { attempt, Failure } from "../os/failure.ts";
@@ -8,6 +7,7 @@ import { stat } from "../os/paths.ts";
 import { chosenTeammateMode, findClaude, HOW_TO_GET_CLAUDE, noteOfTry } from "./claude.ts";
 import { isInsideRealTmux, prepare } from "./environment.ts";
 import { hideTmux } from "./hide-tmux.ts";
+import { launchSettings } from "./settings.ts";
 
 function drawsOnWezTerm(env: Environment, args: string[]): boolean {
   return !isInsideRealTmux(env) && Deno.stdout.isTerminal() && !args.some((arg) => arg === "-p" || arg === "--print");
@@ -34,8 +34,7 @@ export async function launch(
   claude: string | undefined = findClaude(client),
 ): Promise<number> {
   if (!claude) throw new Failure(`can't find claude on PATH; ${HOW_TO_GET_CLAUDE}`, 127);
-  const { config, faults } = readConfig(client.env);
-  for (const fault of faults) client.streams.err(`claude-wez: ${fault}\n`);
+  const config = await launchSettings(client);
   const { layout, lead_width: leadWidth, color_text: colourText } = config.team;
   const { env: prepared, hasPanes } = await prepare(client, "claude", { layout, leadWidth, colourText });
   const env = { ...prepared, ...noteOfTry(client, claude) };

@@ -17,6 +17,7 @@ const SYMBOLS = {
   getpwnam: { parameters: ["buffer"], result: "pointer" },
   getpwuid: { parameters: ["u32"], result: "pointer" },
   ioctl: { parameters: ["i32", "usize"], result: "i32" },
+  kill: { parameters: ["i32", "i32"], result: "i32" },
   localtime_r: { parameters: ["buffer", "buffer"], result: "pointer" },
   mkfifo: { parameters: ["buffer", "u32"], result: "i32" },
   open: { parameters: ["buffer", "i32"], result: "i32" },

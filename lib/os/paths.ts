@@ -38,6 +38,7 @@ export function readText(path: string): string | undefined {
 }
 
 export function namesIn(folder: string): string[] {
+  if (!exists(folder)) return [];
   return attempt(() => Array.from(Deno.readDirSync(folder), (entry) => entry.name)) ?? [];
 }
 

@@ -5,6 +5,7 @@ import { basename, withoutDeletedMark } from "./paths.ts";
 import type { Process, ProcessSource } from "./process-source.ts";
 import { PROCFS } from "./procfs.ts";
 import { PsSource } from "./ps.ts";
+import { signalNumber } from "./signals.ts";
 import { worksAsMac } from "./system.ts";
 
 export type { Process };
@@ -162,7 +163,7 @@ export function ownExecutables(): string[] {
     .filter((path) => beginnings.some((name) => basename(path).startsWith(name)));
 }
 
-/** Signals a process, or with a negative id a process group, that may be gone already. */
+/** Signals a process, or with a negative id a process group, that may be gone already. `Deno.kill` is slow to load. */
 export function signal(id: number, name: Deno.Signal): void {
-  if (Math.abs(id) > 1) attempt(() => Deno.kill(id, name));
+  if (Math.abs(id) > 1) libc("kill")(id, signalNumber(name));
 }

@@ -34,7 +34,7 @@ export function tool(name: string, env: Environment): string {
  * dotted variables. They are still in /proc.
  */
 export function keepEnvironment(env: Environment): string {
-  const read = `CLAUDE_WEZ_ENVIRON=$(${tool("base64", env)} 2>/dev/null </proc/$$/environ)`;
+  const read = `CLAUDE_WEZ_ENVIRON=$(LC_ALL=C ${tool("base64", env)} 2>/dev/null </proc/$$/environ)`;
   return `${read}; [ \${#CLAUDE_WEZ_ENVIRON} -gt 120000 ] || export CLAUDE_WEZ_ENVIRON`;
 }
 

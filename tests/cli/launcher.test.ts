@@ -28,6 +28,18 @@ testOnWezTerm("teams, pane mode and true colour are on, unless the user chose ot
   );
 });
 
+testOnWezTerm("each launch heeds config.toml as it then is, and names its faults", async (wez) => {
+  const faultsWith = async (text, env) => {
+    if (text !== undefined) wez.write(".config/claude-wez/config.toml", text);
+    return (await launch(wez, [], { env })).stderr;
+  };
+  assert.equal(await faultsWith('[team]\nlayout = "grid"'), "");
+  assert.equal(await faultsWith(undefined), "");
+  assert.match(await faultsWith(undefined, { CLAUDE_WEZ_TEAM_LAYOUT: "ring" }), /LAYOUT="ring" is ignored/);
+  assert.match(await faultsWith('[team]\nlayout = "gird"'), /team.layout = "gird" is ignored/);
+  assert.match(await faultsWith(undefined), /team.layout = "gird" is ignored/);
+});
+
 testOnWezTerm("the exit status, the pid and the signals are the program's own", async (wez) => {
   assert.equal((await launch(wez, [], { script: "exit 42" })).code, 42);
   assert.equal((await launch(wez, [], { script: "kill -PIPE $$" })).code, 141);

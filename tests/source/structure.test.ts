@@ -78,6 +78,17 @@ Deno.test("the tmux path loads no npm package, and no node module but the one th
   assert.deepEqual(outside, ["node:process"]);
 });
 
+Deno.test("the launcher loads no package and no tmux command until it needs one", async () => {
+  const modules = await modulesOf("lib/launcher/launcher.ts");
+  const loaded = new Set([modules.find(({ specifier }) => specifier.endsWith("/launcher.ts")).specifier]);
+  for (const url of loaded) {
+    const { dependencies = [] } = modules.find(({ specifier }) => specifier === url) ?? {};
+    for (const { code, isDynamic } of dependencies) if (code && !isDynamic) loaded.add(code.specifier);
+  }
+  assert.ok(loaded.size > 20);
+  assert.deepEqual([...loaded].filter((url) => !url.startsWith("file:") || url.includes("/tmux/commands/")), []);
+});
+
 Deno.test("docs/commands.md is current (deno task docs writes it)", () => {
   assert.equal(Deno.readTextFileSync(`${ROOT}/docs/commands.md`), commandTable());
 });

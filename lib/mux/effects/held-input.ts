@@ -19,7 +19,7 @@ function rootOf(instance: Instance): string {
 
 /** The ids of the panes that may have input waiting. */
 export function panesWithHeldInput(instance: Instance): number[] {
-  return stat(rootOf(instance)) ? namesIn(rootOf(instance)).map(Number) : [];
+  return namesIn(rootOf(instance)).map(Number);
 }
 
 export class HeldInput {
@@ -31,7 +31,7 @@ export class HeldInput {
 
   /** Oldest first. */
   #names(): string[] {
-    return stat(this.#folder) ? namesIn(this.#folder).filter((name) => PIECE.test(name)).sort() : [];
+    return namesIn(this.#folder).filter((name) => PIECE.test(name)).sort();
   }
 
   get isEmpty(): boolean {

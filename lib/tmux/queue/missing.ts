@@ -1,5 +1,5 @@
-// Calls that asked for something that we don't have. `checkup` shows them, so that a user sees at once when a new
-// version of a client needs something new.
+// Calls that asked for something that isn't there. `checkup` shows those that we don't support, so that a user sees at
+// once when a new version of a client needs something new.
 import type { Instance } from "../../mux/instance.ts";
 import type { Environment } from "../../os/client.ts";
 import { attempt, Failure } from "../../os/failure.ts";
@@ -15,6 +15,8 @@ export class Unsupported extends Failure {
     super(`${what} is not supported on WezTerm: ${why}`);
   }
 }
+
+export class NoSuchTarget extends Failure {}
 
 export interface MissingCall {
   message: string;

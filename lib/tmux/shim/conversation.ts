@@ -98,7 +98,7 @@ async function converse(
       if (verb === "file") await send("answer", `${JSON.stringify(await serveFile(client, JSON.parse(rest)))}\n`);
     }
   } finally {
-    ended.abort();
+    ended.abort(new Failure("the call has ended"));
   }
   if (hasStarted) throw new Failure("server exited unexpectedly");
   return undefined;

@@ -14,10 +14,10 @@ import {
   type Session,
   type Window,
 } from "../../mux/model/state.ts";
-import { Failure } from "../../os/failure.ts";
 import { matchesGlob } from "../../os/text.ts";
 import { textAt } from "../options/lookup.ts";
 import type { Call } from "../queue/call.ts";
+import { NoSuchTarget } from "../queue/missing.ts";
 import { INT_MAX, optional, readNumber } from "../syntax/numbers.ts";
 import { windowsNamed } from "./names.ts";
 
@@ -29,8 +29,6 @@ export type Found = Partial<Place> & {
   /** The index came from `+` or `-`, so `-a` and `-b` still go beside the current window. */
   isOffset?: boolean;
 };
-
-export class NoSuchTarget extends Failure {}
 
 const WINDOW_WORDS = new Map(
   Object.entries({ "{start}": "^", "{last}": "!", "{end}": "$", "{next}": "+", "{previous}": "-" }),

@@ -1,0 +1,12 @@
+// Loading this module becomes Claude Code. The installer bundles it apart, so that a launch loads nothing else.
+import { Failure } from "../os/failure.ts";
+import { err, ownClient } from "../os/own-client.ts";
+import { ownArguments } from "../os/self.ts";
+import { launch } from "./launch.ts";
+
+const args = ownArguments();
+await launch(ownClient(), args[0] === "--" ? args.slice(1) : args).catch((error) => {
+  if (!(error instanceof Failure)) throw error;
+  err(`claude-wez: ${error.message}\n`);
+  Deno.exit(error.status);
+});
