@@ -4,6 +4,9 @@ import { fit, slack } from "../../layout/resize.ts";
 import { compareText } from "../../os/bytes.ts";
 import { now, type Pane, type Session, type State, type Window } from "./state.ts";
 
+/** WezTerm allocates every cell, so a larger window could exhaust its memory. */
+export const MAX_SIDE = 10_000;
+
 /** The session has no window yet. The caller gives it one. */
 export function createSession(state: State, name: string, id: number = state.next.session++): Session {
   const time = now();

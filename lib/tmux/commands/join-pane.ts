@@ -1,9 +1,11 @@
 import { mapPanes } from "../../layout/cell.ts";
 import { splitPane } from "../../layout/split.ts";
 import { detachPane, selectPane } from "../../mux/model/panes.ts";
+import { attachWindow, createWindow, nameWindow, windowAt } from "../../mux/model/sessions.ts";
 import { Failure } from "../../os/failure.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
-import { placementOf } from "../targets/placement.ts";
+import { visible } from "../syntax/escape.ts";
+import { indexFor, moveWindowTo, placementOf } from "../targets/placement.ts";
 import { goToWindow } from "../targets/selection.ts";
 
 /** Holds the new cell while the pane still has its old one, which may be in the same layout. */
@@ -40,3 +42,31 @@ const JOIN = {
 
 export const joinPane: Command = command({ ...JOIN, name: "join-pane", alias: "joinp" });
 export const movePane: Command = command({ ...JOIN, name: "move-pane", alias: "movep" });
+
+export const breakPane: Command = command({
+  name: "break-pane",
+  alias: "breakp",
+  usage: "[-abdP] [-F format] [-n window-name] [-s src-pane] [-t dst-window]",
+  flags: "abdPF:n:s:t:",
+  source: "pane",
+  target: "index",
+  async run(context) {
+    const { call, tx, flags, source, target, expand } = context;
+    const { session } = target;
+    const { pane } = source;
+    const index = indexFor(context, target);
+    let { window } = source;
+    window.zoomed = false;
+    if (window.panes.length === 1) moveWindowTo(context, source, session, index, false);
+    else {
+      if (windowAt(session, index)) throw new Failure(`index in use: ${index}`);
+      detachPane(tx.state, source);
+      window = createWindow(tx.state, pane, window.layout);
+      attachWindow(session, window, index);
+      if (!flags.has("d")) goToWindow(context, session, window);
+    }
+    if (flags.has("n")) nameWindow(window, visible(flags.get("n")!));
+    await tx.apply();
+    if (flags.has("P")) call.print(await expand(flags.get("F") ?? "#S:#I.#P", { session, window, pane }));
+  },
+});

@@ -1,5 +1,5 @@
 import { rectangleOf } from "../../mux/model/panes.ts";
-import { attachWindow, createSession, freeIndex } from "../../mux/model/sessions.ts";
+import { attachWindow, createSession, freeIndex, MAX_SIDE } from "../../mux/model/sessions.ts";
 import { currentWindow, type Place, type Session } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { parseAssignments, setVariable } from "../programs/environment.ts";
@@ -9,9 +9,6 @@ import { Unsupported } from "../queue/missing.ts";
 import { readNumber, required } from "../syntax/numbers.ts";
 import { sessionName } from "../targets/names.ts";
 import { goToSession, sizeInView } from "../targets/selection.ts";
-
-/** WezTerm allocates every cell, so a larger window could exhaust its memory. */
-export const MAX_SIDE = 10_000;
 
 /** What isn't asked for is as in the caller's window. */
 async function sizeOf(context: Context<Partial<Place>>): Promise<Session["size"]> {

@@ -1,11 +1,9 @@
+import { MAX_SIDE } from "../../mux/model/sessions.ts";
 import type { ControlClient } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { fitSession, setFlags } from "../control/clients.ts";
 import { targetControl } from "../control/commands.ts";
 import { type Command, command } from "../queue/command.ts";
-
-/** tmux's own limit. */
-const MAX_SIDE = 10_000;
 
 /** `text` is like `%1:pause`. Gives the line that tmux answers with, if there is one. */
 function setPaneState({ muted }: ControlClient, text: string): string | undefined {

@@ -2,8 +2,7 @@ import { deleteBuffers, findBuffer, MAX_BUFFER, readBuffer } from "../../mux/buf
 import type { Input } from "../../mux/effects/held-input.ts";
 import { inputOf, sendInput } from "../../mux/effects/input.ts";
 import { RESET, writeToPane } from "../../mux/effects/terminal.ts";
-import { addressOf, type Pane, type PaneAddress, type Place } from "../../mux/model/state.ts";
-import type { Transaction } from "../../mux/transaction.ts";
+import { addressOf } from "../../mux/model/state.ts";
 import { decode, encode, rawByte } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { tooLarge } from "../../os/streams.ts";
@@ -15,6 +14,7 @@ import { Unsupported } from "../queue/missing.ts";
 import type { Flags } from "../syntax/flags.ts";
 import { cursorKeyIn, encodeKey, parseKey } from "../syntax/keys.ts";
 import { readNumber, required } from "../syntax/numbers.ts";
+import { receiversOf } from "../targets/pane-alone.ts";
 
 const RUN_SIZE = 64;
 
@@ -48,17 +48,6 @@ function inputsFor(flags: Flags, args: string[], times: number): Input[] {
   const repeated = (count: number): Input[] =>
     runs.map(({ kind, text }) => inputOf(kind, decode(encode(text)).repeat(count)));
   return runs.length > 1 ? Array<Input[]>(times).fill(repeated(1)).flat() : repeated(times);
-}
-
-function takesInput(pane: Pane): boolean {
-  return !pane.dead && !pane.inputOff;
-}
-
-/** The panes that get what is typed into one: itself, and those that are synchronized with it. */
-export function receiversOf(tx: Transaction, { window, pane }: Omit<Place, "session">): PaneAddress[] {
-  const isSynchronized = (each: Pane): boolean => textAt(tx, { window, pane: each }, "synchronize-panes") === "on";
-  const panes = isSynchronized(pane) && !window.zoomed ? window.panes.filter(isSynchronized) : [pane];
-  return takesInput(pane) ? panes.filter(takesInput).map(addressOf) : [];
 }
 
 /** `reset` clears the target's terminal first. */

@@ -1,10 +1,14 @@
-// The commands that have nothing to act on in WezTerm. A cosmetic one is accepted. Any other fails, and says why.
+// The commands that have little or nothing to act on in WezTerm. A cosmetic one is accepted, and an unsupported one fails
+// and says why.
+import { Failure } from "../../os/failure.ts";
 import { once } from "../../os/once.ts";
+import { userName } from "../../os/users.ts";
 import { type Command, command, MANY } from "../queue/command.ts";
 import { Unsupported } from "../queue/missing.ts";
 
 const MODES = "tmux draws nothing here, so it has no modes, menus or prompts";
 const CLIENT = "WezTerm is the only client, and it can't be locked or suspended";
+const PROMPT_TYPES = ["command", "search", "target", "window-target"];
 
 /** The flags of the commands that keys are often bound to. `list-keys` needs them to print such a binding back. */
 const FLAGS: Record<string, string> = {
@@ -53,6 +57,32 @@ const CHOOSER = "[-F format] [-f filter] [-K key-format] [-O sort-order] [-t tar
 
 export const withoutEffect: () => Command[] = once(() => [
   cosmetic("clear-prompt-history clearphist", "there is no prompt", "[-T prompt-type]", "T:", 0),
+
+  command({
+    name: "server-access",
+    usage: "[-adlrw] [-t target-pane] [user]",
+    flags: "adlrt:w",
+    args: [0, 1],
+    note: "`-l` lists you. Letting another user in is unsupported, since the state is private.",
+    run({ call, flags }) {
+      if (!flags.has("l")) throw new Unsupported("server-access", "only the user who runs WezTerm can reach it");
+      // tmux never lists root.
+      if (Deno.uid() !== 0) call.print(`${userName()} (W)`);
+    },
+  }),
+
+  command({
+    name: "show-prompt-history",
+    alias: "showphist",
+    usage: "[-T prompt-type]",
+    flags: "T:",
+    note: "There is no prompt, so each history is empty.",
+    run({ call, flags }) {
+      const asked = flags.get("T");
+      if (asked !== undefined && !PROMPT_TYPES.includes(asked)) throw new Failure(`invalid type: ${asked}`);
+      for (const type of asked === undefined ? PROMPT_TYPES : [asked]) call.print(`History for ${type}:\n\n`);
+    },
+  }),
 
   // Scripts run this to be sure that a pane is in no mode, which always holds.
   command({

@@ -13,11 +13,11 @@ import { isOnTty, ProcessTable } from "../../os/processes.ts";
 import { readInput } from "../../os/streams.ts";
 import { clock } from "../../os/wait.ts";
 import { unlessRefused } from "../../wezterm/errors.ts";
-import { receiversOf } from "../commands/send-keys.ts";
 import { controlOf, fitSession, removeControl, sessionOrNext, sizingTerminal } from "../control/clients.ts";
 import { textAt } from "../options/lookup.ts";
 import type { Call } from "../queue/call.ts";
 import { encodeKey, parseKey } from "../syntax/keys.ts";
+import { receiversOf } from "../targets/pane-alone.ts";
 import { Watcher } from "../watcher/watcher.ts";
 import type { Geometry } from "./frame.ts";
 
