@@ -1,7 +1,8 @@
 import { rectangleOf } from "../../mux/model/panes.ts";
 import { attachWindow, createSession, freeIndex, MAX_SIDE } from "../../mux/model/sessions.ts";
-import { currentWindow, type Place, type Session } from "../../mux/model/state.ts";
+import { currentWindow, type Place, type Session, type Window } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
+import { attachCaller, controlOf, countAttachment } from "../control/clients.ts";
 import { parseAssignments, setVariable } from "../programs/environment.ts";
 import { newWindow, startDirectory } from "../programs/spawn.ts";
 import { type Command, command, type Context, MANY } from "../queue/command.ts";
@@ -26,6 +27,18 @@ async function sizeOf(context: Context<Partial<Place>>): Promise<Session["size"]
   return isPanesSize ? { width: own?.width, height: own?.height } : asked;
 }
 
+/** A new control client hears of the session that it has made, though it wasn't yet attached when that opened. */
+function attachToNew(context: Context<unknown>, session: Session, { id, name }: Window): void {
+  const { call, tx: { state } } = context;
+  // The session's program may have ended already.
+  if (!state.sessions.includes(session)) return;
+  const isNewClient = !controlOf(state, call.client.pid);
+  attachCaller(context, session, "D");
+  if (!isNewClient || call.terminal) return;
+  const missed = [{ name: "window-linked", at: {}, window: { id, name } }, { name: "session-created", at: {} }];
+  controlOf(state, call.client.pid)!.events.unshift(...missed);
+}
+
 export const newSession: Command = command({
   name: "new-session",
   alias: "new",
@@ -46,7 +59,11 @@ export const newSession: Command = command({
     const named = (name: string): Session | undefined => state.sessions.find((session) => session.name === name);
     const asked = flags.has("s") ? sessionName(await expand(flags.get("s")!, {})) : undefined;
     const existing = asked === undefined ? flags.has("A") && target.session : named(asked);
-    if (existing && flags.has("A")) return await goToSession(context, existing, currentWindow(existing));
+    if (existing && flags.has("A")) {
+      if (call.attachesCaller) return attachCaller(context, existing, "D");
+      await goToSession(context, existing, currentWindow(existing));
+      return flags.has("d") ? undefined : countAttachment(state, "attached");
+    }
     if (existing) throw new Failure(`duplicate session: ${asked}`);
     if (flags.has("t")) throw new Unsupported("new-session -t", "a tab can be in only one window");
 
@@ -62,12 +79,15 @@ export const newSession: Command = command({
     for (const variable of parseAssignments(flags.all("e"))) setVariable(session.environment, variable);
     const window = newWindow(context, session, { width: 80, height: 24 }, cwd, windowName);
     attachWindow(session, window, freeIndex(state, session));
-    if (flags.has("d")) session.becoming = "detached";
+    if (flags.has("d") || call.attachesCaller) session.becoming = "detached";
     else await goToSession(context, session, window);
     // As in tmux, where the newest session is the one that a client outside any pane means.
     if (!call.client.env.TMUX) call.frame.current = window.active;
     await tx.apply();
     if (flags.has("P")) call.print(await expand(flags.get("F") ?? "#S:", { session, window }));
+    if (flags.has("d")) return;
+    if (call.attachesCaller) attachToNew(context, session, window);
+    else countAttachment(state, "attached");
   },
 });
 

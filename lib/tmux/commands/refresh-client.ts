@@ -1,8 +1,7 @@
 import { MAX_SIDE } from "../../mux/model/sessions.ts";
 import type { ControlClient } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { fitSession, setFlags } from "../control/clients.ts";
-import { targetControl } from "../control/commands.ts";
+import { fitSession, setFlags, targetControl } from "../control/clients.ts";
 import { type Command, command } from "../queue/command.ts";
 
 /** `text` is like `%1:pause`. Gives the line that tmux answers with, if there is one. */

@@ -1,9 +1,19 @@
 // The control clients and the attached terminals in the model.
 import { resizeWindow } from "../../mux/model/sessions.ts";
-import { type ControlClient, now, type Session, type State, type Window } from "../../mux/model/state.ts";
+import {
+  type ControlClient,
+  controlName,
+  now,
+  placeOfPane,
+  type Session,
+  type State,
+  type Window,
+} from "../../mux/model/state.ts";
 import type { Transaction } from "../../mux/transaction.ts";
+import { Failure } from "../../os/failure.ts";
 import { isAlive } from "../../os/processes.ts";
 import { textAt } from "../options/lookup.ts";
+import type { Context } from "../queue/command.ts";
 
 /** In the order that tmux prints them. */
 const FLAGS = [
@@ -103,4 +113,34 @@ export function setFlags(control: ControlClient, text: string): void {
     const added = not ? [] : [name === "pause-after" ? `${name}=${Number(seconds)}` : name];
     control.flags = [...others, ...added].sort((a, b) => rank(a) - rank(b));
   }
+}
+
+/** The client that a flag names. With no such flag it is the caller, or the terminal that shows the caller's session. */
+export function targetControl({ call, tx, flags }: Context<unknown>, flag: string): ControlClient | undefined {
+  const name = flags.get(flag)?.replace(/:$/, "");
+  if (name === undefined) return call.ownClient(tx);
+  const control = liveControls(tx).find((each) => [name, `/dev/${name}`].includes(controlName(each)));
+  if (!control && /^client-\d+$/.test(name)) throw new Failure(`can't find client: ${name}`);
+  return control;
+}
+
+/** Attaches a control client or a terminal. `detachesOthers` is the flag that sends the session's other clients away. */
+export function attachCaller({ call, tx, flags }: Context<unknown>, session: Session, detachesOthers: string): void {
+  const host = placeOfPane(tx.state, call.terminal?.host);
+  if (host?.session === session) throw new Failure("sessions should be nested with care: this terminal is inside it");
+  const control = attachControl(tx, call.client.pid, session);
+  if (call.terminal) {
+    const { size, ...terminal } = call.terminal;
+    Object.assign(control, { size, terminal: { ...terminal, sized: tx.state.next.serial++ } });
+  }
+  for (const text of flags.all("f")) setFlags(control, text);
+  if (flags.has("r")) setFlags(control, "read-only,ignore-size");
+  if (!flags.has(detachesOthers)) return;
+  for (const other of liveControls(tx)) if (other !== control && other.session === session.id) other.exit = "";
+}
+
+/** Records that a command has attached or detached WezTerm, which is an event. */
+export function countAttachment(state: State, kind: "attached" | "detached"): void {
+  state.attachments ??= { attached: 0, detached: 0 };
+  state.attachments[kind]++;
 }

@@ -145,6 +145,11 @@ export class Call implements Access {
     return this.client.env.CLAUDE_WEZ_LEAD === `${this.client.parent}`;
   }
 
+  /** Whether the commands that attach are to attach the caller itself, as a control client or a terminal, and not WezTerm. */
+  get attachesCaller(): boolean {
+    return this.guards !== undefined || this.terminal !== undefined;
+  }
+
   /** Where no server can run, the caller stands in for it. */
   get serverPid(): number {
     return this.instance.server?.pid ?? ensureServer(this.instance, this.client.env) ?? this.client.pid;

@@ -8,7 +8,6 @@ import type { Effect, Transaction } from "../../mux/transaction.ts";
 import { Failure } from "../../os/failure.ts";
 import { clock, sleep } from "../../os/wait.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
-import { runForClient } from "../control/commands.ts";
 import { expandFormat } from "../format/expand.ts";
 import { startJobs, stopJobs } from "../format/jobs.ts";
 import { type Subject, watchSubject } from "../hooks/after.ts";
@@ -289,7 +288,7 @@ export class Queue {
     const subject = mayFire(tx, list.frame, afterHookOf(invocation)) && await watchSubject(invocation, context);
     const current = placeOfPane(tx.state, list.frame.current);
     const noteMove = command.target && watchSelection(context);
-    await runForClient(command, context);
+    await command.run(context);
     noteMove?.();
     // As in tmux, a hook that has closed its own pane goes on in that pane's window.
     if (list.frame.hook && current?.pane.wez !== undefined && tx.state.closing.includes(current.pane.wez)) {
