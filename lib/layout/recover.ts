@@ -4,7 +4,7 @@ import { evenShares } from "./resize.ts";
 
 const START = { width: "left", height: "top" } as const;
 
-export function extent(rectangles: readonly Rectangle[]): Size {
+function extent(rectangles: readonly Rectangle[]): Size {
   return {
     width: Math.max(...rectangles.map((each) => each.left + each.width)),
     height: Math.max(...rectangles.map((each) => each.top + each.height)),

@@ -1,14 +1,34 @@
 // Serves the tools' records: their list, and each call with its arguments checked, its progress and the words of its errors.
 import type { Connection } from "../connection/connection.ts";
 import { messageOf } from "../os/failure.ts";
-import { echo } from "./echo.ts";
-import { idsInAnswer, idsInArguments } from "./ids.ts";
 import { type CallToolResult, type ServerContext, type ToolDefinition, z } from "./sdk.ts";
-import type { Services, Tool, ToolAnswer } from "./tool.ts";
+import { echo, type Services, type Tool, type ToolAnswer } from "./tool.ts";
 
 const PROGRESS_INTERVAL = 1000;
+/** Arguments that are the user's own words, in which `$1` or `%3` is no id. */
+const FREE_TEXT = new Set(["args", "command", "directory", "keys", "message", "name", "text"]);
+/** The fields of answers that hold an id. */
+const ID_FIELDS = new Set(["id", "pane", "paneId", "windowId", "sessionId"]);
+const ID = /[$@%]\d+/g;
 
 type McpRequest = ServerContext["mcpReq"];
+
+/** Every string in some JSON data, with the name of the field that holds it. */
+function stringsIn(value: unknown, field: string = ""): { field: string; text: string }[] {
+  if (typeof value === "string") return [{ field, text: value }];
+  if (Array.isArray(value)) return value.flatMap((item) => stringsIn(item, field));
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([name, item]) => stringsIn(item, name));
+}
+
+/** An id may be part of a longer target, such as `$1:0.1`. */
+function idsInArguments(args: unknown): string[] {
+  return stringsIn(args).filter(({ field }) => !FREE_TEXT.has(field)).flatMap(({ text }) => text.match(ID) ?? []);
+}
+
+function idsInAnswer(data: unknown): string[] {
+  return stringsIn(data).filter(({ field }) => ID_FIELDS.has(field)).flatMap(({ text }) => text.match(ID) ?? []);
+}
 
 /** A tool as `tools/list` gives it. */
 export function definitionOf({ name, description, effect, input, output }: Tool): ToolDefinition {

@@ -2,6 +2,8 @@
 
 /** Two readings that have this many lines in a row in common are taken to show the same stretch of the pane. */
 const OVERLAP = 20;
+const KEPT_PANES = 100;
+const KEPT_CHARACTERS = 4000;
 
 function linesOf(text: string): string[] {
   return text.trimEnd().split("\n").map((line) => line.trimEnd());
@@ -48,5 +50,24 @@ export class NewLines {
       else this.#old.push(...unmatched.splice(at, 1));
     }
     return fresh;
+  }
+}
+
+/** What the server last typed into each pane, so that a wait for new output can pass over the pane's echo of it. */
+export class Typed {
+  /** By pane, with the most recent last. */
+  readonly #texts = new Map<string, string>();
+
+  note(pane: string, text: string): void {
+    if (text.trim() === "") return;
+    this.#texts.delete(pane);
+    // A slice would keep the whole text that it came from in memory.
+    this.#texts.set(pane, structuredClone(text.slice(0, KEPT_CHARACTERS)));
+    const [oldest] = this.#texts.keys();
+    if (this.#texts.size > KEPT_PANES) this.#texts.delete(oldest);
+  }
+
+  lastIn(pane: string): string {
+    return this.#texts.get(pane) ?? "";
   }
 }

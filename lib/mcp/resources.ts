@@ -5,7 +5,7 @@ import { Failure } from "../os/failure.ts";
 import { capture, DEFAULT_HISTORY, listSessions, PANE } from "./listings.ts";
 import type { Resource } from "./sdk.ts";
 import { pretty, type Services } from "./tool.ts";
-import { report, resultUri } from "./tracking/report.ts";
+import { report, resultUri } from "./tracking/tracker.ts";
 
 const SESSIONS = "tmux://sessions";
 const LISTED_COMMANDS = 100;

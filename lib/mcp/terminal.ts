@@ -9,7 +9,7 @@ import { Failure } from "../os/failure.ts";
 import { TerminalRun } from "./run.ts";
 
 /** An id that the client may have learnt from a terminal that has since ended. */
-export class OutdatedId extends Failure {
+class OutdatedId extends Failure {
   constructor(id: string, remedy: string) {
     super(`the terminal has restarted, so ${id} may now mean something else, and nothing was done. ${remedy}`);
   }

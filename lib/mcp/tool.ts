@@ -1,10 +1,13 @@
 // A tool is one record, which calls.ts serves.
 import type { Connection } from "../connection/connection.ts";
 import type { Client } from "../os/client.ts";
+import type { Typed } from "./new-lines.ts";
 import { z } from "./sdk.ts";
 import type { Terminal } from "./terminal.ts";
 import type { Tracker } from "./tracking/tracker.ts";
-import type { Typed } from "./typed.ts";
+
+/** The SDK's clients hang up at a message of 10 MB, and an answer may hold the same text twice. */
+const MAX_ECHO = 100_000;
 
 /** What all calls share. */
 export interface Services {
@@ -62,4 +65,9 @@ export function timeoutArgument(standard: number): z.ZodOptional<z.ZodNumber> {
 
 export function pretty(value: unknown): string {
   return JSON.stringify(value, null, 2);
+}
+
+/** Text that an answer repeats from its request, such as a command or a bad id, cut short if it is huge. */
+export function echo(text: string): string {
+  return text.length <= MAX_ECHO ? text : `${text.slice(0, MAX_ECHO).toWellFormed()} ...`;
 }

@@ -1,5 +1,5 @@
 // An instance's server, as other processes see it: they start it when there is none, and tell it of what they have changed.
-import type { Environment } from "../os/client.ts";
+import { type Environment, withoutEnvironment } from "../os/client.ts";
 import { Descriptor, hasReader } from "../os/descriptor.ts";
 import { onlyEnvironment, spawnWithoutFiles } from "../os/exec.ts";
 import { attempt } from "../os/failure.ts";
@@ -10,10 +10,13 @@ import { ownCommand } from "../os/self.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
 import { lockAtOnce } from "../store/lock.ts";
 import type { Instance } from "./instance.ts";
-import { logPath, writeLog } from "./server-log.ts";
 
 /** A server that has just been started counts as running for this long before it has to be listening. */
 export const START_TIMEOUT = 20_000;
+/** A log that has grown past this many bytes loses all but its last lines. */
+const MAX_LOG = 64 * 1024;
+const KEPT_LOG = 16 * 1024;
+const MAX_LOG_LINE = 1000;
 /**
  * V8 would otherwise let its young generation grow to 16 MB twice over, and keep garbage in the old one for longer. Its
  * optimizing compilers would take 12 MB more, and gain nothing for a process whose time goes in system calls.
@@ -32,6 +35,41 @@ export function wakePath(instance: Instance, pid: number): string {
 /** The folder with a server's slots. lib/server/slot.ts describes them. */
 export function slotsPath(instance: Instance, pid: number): string {
   return `${serverFolder(instance)}/${pid}/slots`;
+}
+
+/** The server's log, which `checkup` reads. It is the server's standard error too, so it has what a crash prints. */
+export function logPath({ path }: Pick<Instance, "path">): string {
+  return `${path}/server/log`;
+}
+
+/** Adds a line: the time, what happened, and any more about it. */
+export function writeLog(
+  instance: Instance,
+  env: Environment,
+  what: "starting" | "ready" | "fault" | "ending",
+  text: string = "",
+): void {
+  const path = logPath(instance);
+  const detail = withoutEnvironment(env, [text])[0].replace(/\s+/g, " ").slice(0, MAX_LOG_LINE);
+  attempt(() => {
+    // It is cut in place, since the server has it open.
+    if ((stat(path)?.size ?? 0) > MAX_LOG) Deno.writeTextFileSync(path, readText(path)!.slice(-KEPT_LOG));
+    Deno.writeTextFileSync(path, `${new Date().toISOString()} ${what} ${detail}\n`, { append: true, mode: 0o600 });
+  });
+}
+
+/** What the log says of the latest server. `faults` include what it printed. */
+export function readLog(instance: Instance): { stage?: string; faults: string[] } {
+  let stage: string | undefined;
+  let faults: string[] = [];
+  for (const line of (readText(logPath(instance)) ?? "").split("\n").filter((each) => each.trim())) {
+    const [, what = "fault", text = line] = line.match(/^\S+Z (starting|ready|fault|ending) (.*)/) ?? [];
+    if (what === "starting") faults = [];
+    if (what === "fault") faults.push(text);
+    // A server that is giving way may write its last line after its successor's first.
+    else if (what !== "ending" || stage === "ready") stage = what;
+  }
+  return { stage, faults };
 }
 
 /** The pid of the server, if one is running or starting. */

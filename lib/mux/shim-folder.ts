@@ -1,11 +1,10 @@
 // The folder that goes first on PATH, and the variables that bring a program's `tmux` calls to an instance.
 import type { Environment } from "../os/client.ts";
-import { isMac } from "../os/libc.ts";
+import { isMac, worksAsMac } from "../os/libc.ts";
 import { dirname, isExecutable, readText, searchPath } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { ENTER_FOLDER, interpreterLine, keepEnvironment, RESTORE_SHELL_VARIABLES, tool } from "../os/script.ts";
 import { AS_LINK, MARK, ownCommand } from "../os/self.ts";
-import { worksAsMac } from "../os/system.ts";
 import { privateFolder, writeAtomically } from "../store/files.ts";
 import body from "./client.sh" with { type: "text" };
 import { type Instance, isInstancePath, socketPathOf } from "./instance.ts";

@@ -1,6 +1,9 @@
 // Who is calling. An entry point makes a client, and everything below it learns about the caller from that alone, since
 // the server answers many callers in one process.
 
+/** Shorter values, such as "1" and "xterm", are in too many texts by chance to be secrets. */
+const SHORTEST_SECRET = 8;
+
 /** A process's variables. Bytes that aren't UTF-8 are held as bytes.ts describes. */
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -55,4 +58,16 @@ export function parseEnvironment(entries: readonly string[]): Record<string, str
     if (at > 0) env[entry.slice(0, at)] ??= entry.slice(at + 1);
   }
   return env;
+}
+
+/**
+ * Some texts with each inherited value replaced by its variable's name. Callers copy their environment into commands, API
+ * keys and all, and logs outlive WezTerm.
+ */
+export function withoutEnvironment(env: Environment, texts: readonly string[]): string[] {
+  // The longest value goes first, since one may hold another.
+  const variables = Object.entries(withVariables(env))
+    .filter(([, value]) => value.length >= SHORTEST_SECRET)
+    .sort(([, a], [, b]) => b.length - a.length);
+  return texts.map((text) => variables.reduce((rest, [name, value]) => rest.split(value).join(`\${${name}}`), text));
 }

@@ -1,4 +1,5 @@
 import { decode, encode } from "./bytes.ts";
+import type { Environment } from "./client.ts";
 
 export const isMac: boolean = Deno.build.os === "darwin";
 
@@ -57,6 +58,18 @@ const loaded: Partial<Functions> = {};
 export function libc<N extends Name>(name: N): Functions[N] {
   const path = isMac ? "/usr/lib/libSystem.B.dylib" : "libc.so.6";
   return (loaded[name] ??= Deno.dlopen(path, { [name]: SYMBOLS[name] }).symbols[name] as Functions[N]) as Functions[N];
+}
+
+let isRehearsing = false;
+
+/** macOS's ways of working can be chosen on Linux, so that the tests run them there too. The choice holds for the whole process. */
+export function chooseSystem(env: Environment): void {
+  isRehearsing = env.CLAUDE_WEZ_SYSTEM === "macos";
+}
+
+/** Whether to read the process table and to size input as on macOS. The C library's own layouts follow `isMac`. */
+export function worksAsMac(): boolean {
+  return isMac || isRehearsing;
 }
 
 export function cString(text: string): Uint8Array<ArrayBuffer> {

@@ -2,10 +2,9 @@
 import { decode, encode } from "./bytes.ts";
 import { type Client, type Environment, parseEnvironment, type Streams } from "./client.ts";
 import { attempt, Failure } from "./failure.ts";
-import { isMac, libc, stringsAt } from "./libc.ts";
+import { chooseSystem, isMac, libc, stringsAt } from "./libc.ts";
 import { asShellSpells } from "./paths.ts";
 import { callersEnvironment } from "./script.ts";
-import { chooseSystem } from "./system.ts";
 
 const POLLOUT = 0x4;
 

@@ -1,12 +1,11 @@
 // The process table. To ask several things, use one ProcessTable: on macOS each of the functions below it starts a program.
 import { attempt } from "./failure.ts";
-import { isMac, libc } from "./libc.ts";
+import { isMac, libc, worksAsMac } from "./libc.ts";
 import { basename, withoutDeletedMark } from "./paths.ts";
 import type { Process, ProcessSource } from "./process-source.ts";
 import { PROCFS } from "./procfs.ts";
 import { PsSource } from "./ps.ts";
 import { signalNumber } from "./signals.ts";
-import { worksAsMac } from "./system.ts";
 
 export type { Process };
 

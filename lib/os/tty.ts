@@ -2,8 +2,7 @@
 import { concat } from "./bytes.ts";
 import { Descriptor } from "./descriptor.ts";
 import { Failure } from "./failure.ts";
-import { isMac, libc } from "./libc.ts";
-import { worksAsMac } from "./system.ts";
+import { isMac, libc, worksAsMac } from "./libc.ts";
 import { clock, sleep } from "./wait.ts";
 
 const TCIFLUSH = isMac ? 1 : 0;

@@ -1,8 +1,7 @@
 // One server for each WezTerm. It runs every call, and the duties between calls. The state file and its lock stay the
 // truth, so killing it loses nothing.
 import { type Instance, isRunning, privatePath, removeInstance } from "../mux/instance.ts";
-import { writeLog } from "../mux/server-log.ts";
-import { serverFolder, slotsPath, wakePath, wakeServer } from "../mux/server-process.ts";
+import { serverFolder, slotsPath, wakePath, wakeServer, writeLog } from "../mux/server-process.ts";
 import { shimFolder, shimPath } from "../mux/shim-folder.ts";
 import type { Client } from "../os/client.ts";
 import { hasReader, makeFifo } from "../os/descriptor.ts";

@@ -1,7 +1,6 @@
 // The log that CLAUDE_WEZ_LOG asks for: a line of JSON for each shim call, and one for each of its WezTerm calls.
-import type { Client } from "../os/client.ts";
+import { type Client, withoutEnvironment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
-import { withoutEnvironment } from "../os/inherited.ts";
 import { absolute } from "../os/paths.ts";
 
 /** Starts timing a call. The returned function records it. */

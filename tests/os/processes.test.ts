@@ -1,7 +1,7 @@
 // The process table gives the same answers by Linux's way of reading it and by macOS's.
+import { chooseSystem } from "../../lib/os/libc.ts";
 import { isOnTty, ownExecutables, ProcessTable } from "../../lib/os/processes.ts";
 import { signalNumber } from "../../lib/os/signals.ts";
-import { chooseSystem } from "../../lib/os/system.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { LINUX, test, WEZTERM } from "../support/needs.ts";
 import { Sandbox, startWezTerm } from "../support/terminal.ts";

@@ -1,5 +1,5 @@
 // The server's log, and what checkup makes of it.
-import { logPath, readLog, writeLog } from "../../lib/mux/server-log.ts";
+import { logPath, readLog, writeLog } from "../../lib/mux/server-process.ts";
 import { stat } from "../../lib/os/paths.ts";
 import { findProcess } from "../../lib/os/processes.ts";
 import { startAgent } from "../support/agents.ts";

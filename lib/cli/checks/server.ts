@@ -1,7 +1,6 @@
 // The server of the WezTerm that the user is in. Checking starts none.
 import { instancePathFor, isInstancePath, tmuxVariable } from "../../mux/instance.ts";
-import { logPath, readLog } from "../../mux/server-log.ts";
-import { findServer } from "../../mux/server-process.ts";
+import { findServer, logPath, readLog } from "../../mux/server-process.ts";
 import type { Client } from "../../os/client.ts";
 import { findProcess } from "../../os/processes.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";

@@ -1,11 +1,10 @@
 // The tools that only look.
 import { query } from "../../connection/records.ts";
 import { Failure } from "../../os/failure.ts";
-import { echo } from "../echo.ts";
 import * as listings from "../listings.ts";
 import { capture, DEFAULT_HISTORY, PANE, schemaOf, SESSION, WINDOW } from "../listings.ts";
 import { z } from "../sdk.ts";
-import { paneArgument, pretty, sessionArgument, type Tool, tool, windowArgument } from "../tool.ts";
+import { echo, paneArgument, pretty, sessionArgument, type Tool, tool, windowArgument } from "../tool.ts";
 
 export const listSessions: Tool = tool({
   name: "list-sessions",

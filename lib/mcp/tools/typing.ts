@@ -4,7 +4,7 @@ import { Failure } from "../../os/failure.ts";
 import { encodeKey, parseKey } from "../../tmux/syntax/keys.ts";
 import { z } from "../sdk.ts";
 import { paneArgument, timeoutArgument, type Tool, tool, type ToolAnswer, type ToolCall } from "../tool.ts";
-import { REPORT, report, resultUri } from "../tracking/report.ts";
+import { REPORT, report, resultUri } from "../tracking/tracker.ts";
 
 const RUN_TIMEOUT = 60;
 /** tmux would take the words "up" and "end" for keys too. */

@@ -5,7 +5,7 @@ import { decode, encode } from "../../os/bytes.ts";
 import { poll } from "../../os/wait.ts";
 import { markerPattern } from "./script.ts";
 
-export const MAX_OUTPUT: number = 2 ** 20;
+const MAX_OUTPUT: number = 2 ** 20;
 /** Most output is within this many rows above the screen, and the whole scrollback is slow to read. */
 const NEAR = 100;
 /** The shell reports its end before the terminal has drawn everything. */

@@ -1,8 +1,7 @@
 // JSON-RPC on the client's pipes. The SDK's own transport ends the server at a large request, drops the answers that are
 // due when stdin closes, and keeps any amount of output for a client that has stopped reading. This one does none of that.
 import { attempt } from "../../os/failure.ts";
-import { linesOf } from "../../os/lines.ts";
-import { tooLarge } from "../../os/streams.ts";
+import { linesOf, type Summary, tooLarge } from "../../os/streams.ts";
 import { poll } from "../../os/wait.ts";
 import {
   type JSONRPCMessage,
@@ -13,7 +12,6 @@ import {
   type RequestId,
   type Transport,
 } from "../sdk.ts";
-import { Outline } from "./outline.ts";
 import { chunksOf, Outbox, type Source } from "./pipes.ts";
 
 const MAX_REQUEST = 32 * 2 ** 20;
@@ -25,6 +23,42 @@ const MAX_UNREAD = 2 ** 20;
 const MAX_BACKLOG = 8 * 2 ** 20;
 /** How long the calls that were under way when stdin closed have to be answered. */
 const LAST_ANSWERS = 1500;
+const [QUOTE, BACKSLASH] = new TextEncoder().encode('"\\');
+const OPENERS = new TextEncoder().encode("{[");
+const CLOSERS = new TextEncoder().encode("}]");
+const MAX_OUTLINE = 4096;
+
+/**
+ * A JSON object with its nested parts emptied, such as `{"method":"tools/call","params":{},"id":7}`. A request's id may
+ * come after its parameters, and this finds it in a request that is too large to keep.
+ */
+class Outline implements Summary {
+  readonly #kept: number[] = [];
+  #depth = 0;
+  #isInString = false;
+  #isEscaped = false;
+
+  get bytes(): Uint8Array {
+    return Uint8Array.from(this.#kept);
+  }
+
+  add(bytes: Uint8Array): void {
+    for (const byte of bytes) {
+      const depthBefore = this.#depth;
+      this.#follow(byte);
+      const isOuter = Math.min(depthBefore, this.#depth) <= 1;
+      if (isOuter && this.#kept.length < MAX_OUTLINE) this.#kept.push(byte);
+    }
+  }
+
+  #follow(byte: number): void {
+    if (this.#isEscaped) this.#isEscaped = false;
+    else if (byte === QUOTE) this.#isInString = !this.#isInString;
+    else if (this.#isInString) this.#isEscaped = byte === BACKSLASH;
+    else if (OPENERS.includes(byte)) this.#depth++;
+    else if (CLOSERS.includes(byte)) this.#depth--;
+  }
+}
 
 export class PipeTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;

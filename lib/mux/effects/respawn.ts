@@ -7,7 +7,7 @@ import { resumeOutput } from "../../os/tty.ts";
 import { scaled, within } from "../../os/wait.ts";
 import type { Client } from "../../os/client.ts";
 import type { Instance } from "../instance.ts";
-import { groupsOf, hangUpGroups } from "../keeper/hangup.ts";
+import { groupsOf, hangUpGroups } from "../keeper/ending.ts";
 import { JobPipe } from "../keeper/jobs.ts";
 import { recordsOf } from "../keeper/records.ts";
 import type { PaneAddress } from "../model/state.ts";

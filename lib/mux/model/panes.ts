@@ -22,7 +22,7 @@ export function setZoom(window: Window, zoomed: boolean): void {
 }
 
 /** Takes a pane out of its window's list, and passes the focus on. The layout is the caller's to mend. */
-export function unlistPane(state: State, window: Window, pane: Pane): void {
+function unlistPane(state: State, window: Window, pane: Pane): void {
   const at = window.panes.indexOf(pane);
   window.panes.splice(at, 1);
   window.lastPanes = window.lastPanes.filter((id) => id !== pane.id);

@@ -4,16 +4,16 @@ import { Failure } from "../../os/failure.ts";
 import { ignoringHangup } from "../../os/signals.ts";
 import { sleep } from "../../os/wait.ts";
 import { Refused, Silent } from "../../wezterm/errors.ts";
+import { setWorkspace } from "../../wezterm/protocol.ts";
 import { splitMark } from "../../wezterm/tab-mark.ts";
-import { hangUp } from "../keeper/hangup.ts";
+import { hangUp } from "../keeper/ending.ts";
 import { detachPane } from "../model/panes.ts";
 import { allPlaces, type Place, placeOfWindow } from "../model/state.ts";
 import { arrange } from "./arrange.ts";
-import { catchGuiUp } from "./attached.ts";
+import { catchGuiUp, waitForGuis } from "./attached.ts";
 import { activate, activateInPlace } from "./focus.ts";
 import { giveTab } from "./find-tab.ts";
 import { insert, roomyAxis, withScratch } from "./insert.ts";
-import { reveal } from "./reveal.ts";
 import type { ReconcilerContext } from "./context.ts";
 import { shows, tabTitleOf } from "./tabs.ts";
 
@@ -145,6 +145,26 @@ async function close(context: ReconcilerContext): Promise<boolean> {
     });
   }
   return state.closing.length > 0;
+}
+
+/** Shows a session's window on the desktop, or hides it, by moving it to another workspace. */
+async function reveal(context: ReconcilerContext, places: Place[]): Promise<boolean> {
+  const { listing, wezterm, workspaces } = context;
+  const sessions = places.map(({ session }) => session);
+  // Windows are shown before any is hidden, since a GUI whose workspace empties jumps to another.
+  for (const becoming of ["attached", "detached"]) {
+    for (const session of sessions.filter((each) => each.becoming === becoming)) {
+      const row = workspaces.rowOf(session);
+      const home = await workspaces.homeOf(session);
+      if (!row || row.workspace === home) continue;
+      await wezterm.ask([setWorkspace(row.window_id, home)]);
+      session.workspace = home;
+      // An attached GUI sends the change back. If a second change crosses that, the two chase each other for ever.
+      if (await listing.hasAttachedGui()) await waitForGuis(context);
+      return true;
+    }
+  }
+  return false;
 }
 
 async function finish(context: ReconcilerContext, place: Place): Promise<void> {

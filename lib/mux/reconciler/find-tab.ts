@@ -2,7 +2,7 @@
 import type { Home } from "../../wezterm/cli.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
 import { allPlaces, type Place } from "../model/state.ts";
-import { requireMoves } from "./moves.ts";
+import { requireMoves } from "./attached.ts";
 import type { ReconcilerContext } from "./context.ts";
 import { isParked, parkingOf } from "./tabs.ts";
 

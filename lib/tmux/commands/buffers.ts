@@ -4,9 +4,8 @@ import { addressOf, type Buffer } from "../../mux/model/state.ts";
 import type { Effect, Transaction } from "../../mux/transaction.ts";
 import { concat, encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
-import type { Call } from "../queue/call.ts";
+import { type Call, readFile, writeFile } from "../queue/call.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
-import { readFile, writeFile } from "../queue/files.ts";
 
 const NO_CLIENT = "`-t` is cosmetic: `-w` reaches the clipboard through the calling pane.";
 

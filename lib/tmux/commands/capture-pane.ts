@@ -10,7 +10,7 @@ import { poll } from "../../os/wait.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { Unsupported } from "../queue/missing.ts";
-import { restyle } from "../style/attributes.ts";
+import { restyle } from "../style/sgr.ts";
 import { Flags } from "../syntax/flags.ts";
 import { INT_MAX, optional, readNumber } from "../syntax/numbers.ts";
 

@@ -7,8 +7,8 @@ import { expandFormat } from "../format/expand.ts";
 import { complete } from "../format/scope.ts";
 import { lookUp, variableNames } from "../format/variables.ts";
 import { isEmptyPane } from "../programs/spawn.ts";
+import { readFile } from "../queue/call.ts";
 import { type Command, command } from "../queue/command.ts";
-import { readFile } from "../queue/files.ts";
 import { readNumber, required } from "../syntax/numbers.ts";
 
 const TEMPLATE = "[#S] #I:#W, current pane #P - (%H:%M %d-%b-%y)";

@@ -1,7 +1,7 @@
 // A popup is a pane that commands don't see. lib/mux/model/popups.ts finds it a place.
 import type { Axis, Size } from "../../layout/cell.ts";
 import { titleSequence, writeToPane } from "../../mux/effects/terminal.ts";
-import { hangUp } from "../../mux/keeper/hangup.ts";
+import { hangUp } from "../../mux/keeper/ending.ts";
 import { baseOf, hasKeeper, type Kept } from "../../mux/keeper/records.ts";
 import { closePopup, findPopup, layoutWithPopup } from "../../mux/model/popups.ts";
 import { createPane } from "../../mux/model/panes.ts";

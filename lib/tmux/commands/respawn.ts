@@ -2,9 +2,9 @@ import { placesIn } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { respawn } from "../programs/spawn.ts";
 import { type Command, command, MANY } from "../queue/command.ts";
-import { findPaneAlone } from "../targets/pane-alone.ts";
 import { showWindow } from "../targets/selection.ts";
 import { requireSweepable, sweep } from "../targets/sweep.ts";
+import { findPaneAlone } from "../targets/targets.ts";
 
 export const respawnPane: Command = command({
   name: "respawn-pane",

@@ -5,9 +5,8 @@ import { Failure } from "../../os/failure.ts";
 import { textAt } from "../options/lookup.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { setTitle } from "../style/paint.ts";
-import { findPaneAlone } from "../targets/pane-alone.ts";
 import { goToPane } from "../targets/selection.ts";
-import { findTarget } from "../targets/targets.ts";
+import { findPaneAlone, findTarget } from "../targets/targets.ts";
 import { noteStyle } from "../targets/team.ts";
 
 const DIRECTIONS = [["L", "left"], ["R", "right"], ["U", "up"], ["D", "down"]] as const;

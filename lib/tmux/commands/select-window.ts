@@ -1,6 +1,6 @@
 import { currentWindow } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { alertMarks } from "../format/live-variables.ts";
+import { alertMarks } from "../format/session-variables.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { goToWindow } from "../targets/selection.ts";
 

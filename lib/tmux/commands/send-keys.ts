@@ -14,7 +14,7 @@ import { Unsupported } from "../queue/missing.ts";
 import type { Flags } from "../syntax/flags.ts";
 import { cursorKeyIn, encodeKey, parseKey } from "../syntax/keys.ts";
 import { readNumber, required } from "../syntax/numbers.ts";
-import { receiversOf } from "../targets/pane-alone.ts";
+import { receiversOf } from "../targets/selection.ts";
 
 const RUN_SIZE = 64;
 

@@ -1,10 +1,9 @@
 import type { Place } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
-import { checkAlerts } from "../watcher/alerts.ts";
-import { observeFocus } from "../watcher/observe.ts";
-import { prepareHook } from "../hooks/hooks.ts";
+import { normalizeCommands } from "../queue/compile.ts";
+import { prepareHook } from "../queue/hooks.ts";
+import { checkAlerts, observeFocus } from "../watcher/observe.ts";
 import { assign, ownValue, unassign } from "../options/assign.ts";
-import { normalizeCommands } from "../options/commands.ts";
 import { definitionOf, findOption } from "../options/lookup.ts";
 import { findScope } from "../options/scope.ts";
 import { type Command, command, type Context } from "../queue/command.ts";

@@ -1,10 +1,9 @@
 import { decode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { glob } from "../../os/paths.ts";
-import type { Call } from "../queue/call.ts";
+import { type Call, readFile } from "../queue/call.ts";
 import { type Command, command, type Invocation, MANY } from "../queue/command.ts";
 import { compile, describe, parse } from "../queue/compile.ts";
-import { readFile } from "../queue/files.ts";
 import type { Flags } from "../syntax/flags.ts";
 import { SyntaxFailure } from "../syntax/lexer.ts";
 import { findTarget } from "../targets/targets.ts";

@@ -9,8 +9,8 @@ import { addressOf, type Pane, placeOfPane } from "../../mux/model/state.ts";
 import { addTeammate } from "../../mux/model/teams.ts";
 import { Failure } from "../../os/failure.ts";
 import { newPane, startDirectory } from "../programs/spawn.ts";
+import { readFile } from "../queue/call.ts";
 import { type Command, command, type Context, MANY } from "../queue/command.ts";
-import { readFile } from "../queue/files.ts";
 import { placementOf } from "../targets/placement.ts";
 import { arrangingLead } from "../targets/team.ts";
 

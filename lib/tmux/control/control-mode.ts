@@ -8,7 +8,7 @@ import type { Transaction } from "../../mux/transaction.ts";
 import { decode } from "../../os/bytes.ts";
 import { type Client, NO_STREAMS, type Streams } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Line, linesOf } from "../../os/lines.ts";
+import { type Line, linesOf } from "../../os/streams.ts";
 import { clock, within } from "../../os/wait.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 import { Unreachable } from "../../wezterm/errors.ts";

@@ -12,16 +12,17 @@ import { INT_MAX, optional, readNumber } from "../syntax/numbers.ts";
 import { calculate } from "./arithmetic.ts";
 import { askJob } from "./jobs.ts";
 import { turnsOf } from "./loops.ts";
-import { type Modifier, splitModifiers } from "./modifiers.ts";
 import { complete, type Scope } from "./scope.ts";
 import {
   displayWidth,
   isTrue,
   matches,
+  type Modifier,
   pad,
   prettyTime,
   skipTo,
   splitAtCommas,
+  splitModifiers,
   substitute,
   trim,
   unescape,

@@ -1,8 +1,8 @@
 // The `S`, `W`, `P` and `L` modifiers.
 import { compareText } from "../../os/bytes.ts";
 import { windowName } from "../targets/names.ts";
-import { windowActivity } from "./live-variables.ts";
 import { complete, type Scope } from "./scope.ts";
+import { windowActivity } from "./session-variables.ts";
 
 export interface Turn {
   scope: Scope;

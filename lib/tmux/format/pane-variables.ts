@@ -1,6 +1,7 @@
 import type { Rectangle } from "../../layout/cell.ts";
 import { rectangleOf } from "../../mux/model/panes.ts";
 import type { Place } from "../../mux/model/state.ts";
+import { openPipeOf } from "../../mux/output/pipes.ts";
 import { isOnMainScreen, readRows } from "../../mux/screen.ts";
 import { basename } from "../../os/paths.ts";
 import { characterWidth } from "../../os/text.ts";
@@ -109,6 +110,7 @@ export const PANE_VARIABLES: Variables<About> = {
   pane_marked_set: ({ tx }) => tx.state.marked !== undefined,
   pane_path: () => "",
   pane_pid: ({ call, pane }) => call.programs.pid(pane),
+  pane_pipe: ({ tx, pane }) => openPipeOf(tx.state, pane) !== undefined,
   pane_right: fromRectangle(({ left, width }) => left + width - 1),
   pane_search_string: () => "",
   pane_start_command: ({ pane }) => pane.command?.map(escapeWord).join(" ") ?? "",

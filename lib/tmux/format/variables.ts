@@ -8,11 +8,16 @@ import { lookUpVariable } from "../programs/environment.ts";
 import { visible } from "../syntax/escape.ts";
 import { definitionOf, splitIndex, valueAt } from "../options/lookup.ts";
 import { VERSION } from "../version.ts";
-import { ATTACHED_VARIABLES, CONTROL_VARIABLES, TERMINAL_VARIABLES } from "./control-variables.ts";
-import { LIVE_VARIABLES } from "./live-variables.ts";
 import { PANE_VARIABLES } from "./pane-variables.ts";
 import type { Scope } from "./scope.ts";
-import { CLIENT_VARIABLES, SESSION_VARIABLES, WINDOW_VARIABLES } from "./session-variables.ts";
+import {
+  ATTACHED_VARIABLES,
+  CLIENT_VARIABLES,
+  CONTROL_VARIABLES,
+  SESSION_VARIABLES,
+  TERMINAL_VARIABLES,
+  WINDOW_VARIABLES,
+} from "./session-variables.ts";
 
 type Value = string | number | boolean | undefined;
 export type Variables<About> = Record<string, (about: About) => Value | Promise<Value>>;
@@ -56,7 +61,7 @@ function tablesFor(scope: Scope): Variables<never>[] {
     ...scope.control?.terminal ? [TERMINAL_VARIABLES] : [],
     ...scope.control ? [CONTROL_VARIABLES] : [],
     ...scope.pane && scope.tx.state.controls ? [ATTACHED_VARIABLES] : [],
-    ...scope.pane ? [LIVE_VARIABLES, PANE_VARIABLES, WINDOW_VARIABLES, SESSION_VARIABLES] : [],
+    ...scope.pane ? [PANE_VARIABLES, WINDOW_VARIABLES, SESSION_VARIABLES] : [],
     ...scope.buffer ? [BUFFER_VARIABLES] : [],
     ...scope.tx.state.sessions.length > 0 ? [CLIENT_VARIABLES] : [],
     SERVER_VARIABLES,

@@ -2,10 +2,9 @@
 import type { OptionValue } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import { matchesGlob } from "../../os/text.ts";
-import { parseColour } from "../style/colours.ts";
+import { parseColour, parseStyle } from "../style/colours.ts";
 import { formatKey, parseKey } from "../syntax/keys.ts";
 import { readNumber } from "../syntax/numbers.ts";
-import { parseStyle } from "../style/styles.ts";
 import { defaultOf, definitionOf, inherited, isUsableShell, type Named, type Scope } from "./lookup.ts";
 import type { Option } from "./table.ts";
 

@@ -2,7 +2,7 @@
 import type { Place } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import type { Context } from "../queue/command.ts";
-import { paneById } from "../targets/pane-alone.ts";
+import { paneById } from "../targets/targets.ts";
 import { definitionOf, levelOf, type Scope } from "./lookup.ts";
 
 /** A scope, and as much of a place as it belongs to. */

@@ -3,7 +3,6 @@
 import type { OptionValue } from "../../mux/model/state.ts";
 import { once } from "../../os/once.ts";
 import { INT_MAX } from "../syntax/numbers.ts";
-import { hookNames } from "./hooks.ts";
 
 export type Level = "server" | "session" | "window";
 
@@ -42,9 +41,24 @@ const ON: Option = { type: "flag", initial: "on" };
 const OFF: Option = { type: "flag", initial: "off" };
 const PLAIN = style("default");
 
-function hooks(level: "session" | "window" | "pane"): Table {
-  const hook: Option = { type: "command", initial: {}, separators: "", isHook: true, perPane: level === "pane" };
-  return Object.fromEntries(hookNames(level).map((name) => [name, hook]));
+// The names of the hooks, in the order that `show-hooks` prints them.
+const AFTER =
+  `bind-key capture-pane copy-mode display-message display-panes kill-pane list-buffers list-clients list-keys
+  list-panes list-sessions list-windows load-buffer lock-server new-session new-window paste-buffer pipe-pane queue
+  refresh-client rename-session rename-window resize-pane resize-window save-buffer select-layout select-pane
+  select-window send-keys set-buffer set-environment set-hook set-option show-environment show-messages show-options
+  split-window unbind-key`;
+
+const SESSION = `alert-activity alert-bell alert-silence client-active client-attached client-detached client-focus-in
+  client-focus-out client-resized client-session-changed client-light-theme client-dark-theme command-error
+  session-closed session-created session-renamed session-window-changed window-linked window-unlinked`;
+
+const PANE = "died exited focus-in focus-out mode-changed set-clipboard title-changed";
+const WINDOW = "layout-changed pane-changed renamed resized";
+
+function hooks(prefix: string, names: string): Table {
+  const hook: Option = { type: "command", initial: {}, separators: "", isHook: true, perPane: prefix === "pane-" };
+  return Object.fromEntries(names.split(/\s+/).map((name) => [prefix + name, hook]));
 }
 
 const server = once((): Table => ({
@@ -152,7 +166,8 @@ const session = once((): Table => ({
   "visual-bell": choice("off", "off on both"),
   "visual-silence": choice("off", "off on both"),
   "word-separators": text("!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~"),
-  ...hooks("session"),
+  ...hooks("after-", AFTER),
+  ...hooks("", SESSION),
 }));
 
 const window = once((): Table => ({
@@ -233,8 +248,8 @@ const window = once((): Table => ({
   "window-status-style": PLAIN,
   "wrap-search": ON,
   "xterm-keys": ON,
-  ...hooks("pane"),
-  ...hooks("window"),
+  ...hooks("pane-", PANE),
+  ...hooks("window-", WINDOW),
 }));
 
 export const OPTIONS: Record<Level, () => Table> = { server, session, window };

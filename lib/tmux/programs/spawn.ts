@@ -1,7 +1,7 @@
 // Starting programs in panes. A command is never typed into a shell.
 import type { Size } from "../../layout/cell.ts";
 import { restart } from "../../mux/effects/respawn.ts";
-import { hangUp } from "../../mux/keeper/hangup.ts";
+import { hangUp } from "../../mux/keeper/ending.ts";
 import { type Job, jobLine } from "../../mux/keeper/jobs.ts";
 import { hasKeeper } from "../../mux/keeper/records.ts";
 import { createPane } from "../../mux/model/panes.ts";
@@ -29,20 +29,20 @@ export const NOT_INHERITED: Environment = {
   CLAUDE_WEZ_JOB_SINCE: undefined,
 };
 
-type Asker = Pick<Context<Partial<Place>>, "call" | "tx" | "flags" | "args" | "expand" | "afterwards">;
+type Spawner = Pick<Context<Partial<Place>>, "call" | "tx" | "flags" | "args" | "expand" | "afterwards">;
 
 export function isEmptyPane(pane: Pane): boolean {
   return pane.command?.length === 1 && pane.command[0] === "";
 }
 
 /** One word is a shell command. Several are a program and its arguments. None is the shell itself. */
-export function argvOf(command: readonly string[], shell: string): string[] {
+function argvOf(command: readonly string[], shell: string): string[] {
   // Not a login shell, whose profile would reset PATH.
   if (command.length === 0) return [shell];
   return command.length > 1 ? [...command] : [POSIX_SHELLS.test(basename(shell)) ? shell : "/bin/sh", "-c", command[0]];
 }
 
-export function jobFor({ call, tx, flags }: Asker, session: Session, pane: Pane): Job {
+export function jobFor({ call, tx, flags }: Spawner, session: Session, pane: Pane): Job {
   const { state, instance } = tx;
   const shell = textAt(tx, { session }, "default-shell");
   const terminal = state.options.server["default-terminal"] as string | undefined;
@@ -60,7 +60,7 @@ export function jobFor({ call, tx, flags }: Asker, session: Session, pane: Pane)
 
 /** The folder that `-c` names. */
 export async function startDirectory(
-  { call, flags, expand }: Asker,
+  { call, flags, expand }: Spawner,
   place: Partial<Place>,
 ): Promise<string | undefined> {
   const asked = flags.get("c");
@@ -70,37 +70,42 @@ export async function startDirectory(
 }
 
 /** A pane for the command in the arguments. It opens when it has a place and the model is applied. */
-export function newPane(asker: Asker, session: Session, cwd: string | undefined, command: string[] = asker.args): Pane {
-  const { tx } = asker;
+export function newPane(
+  spawner: Spawner,
+  session: Session,
+  cwd: string | undefined,
+  command: string[] = spawner.args,
+): Pane {
+  const { tx } = spawner;
   const pane = createPane(tx.state, true);
   const standard = textAt(tx, { session }, "default-command");
   pane.command = command.length > 0 ? command : standard ? [standard] : undefined;
-  pane.cwd = cwd ?? asker.call.client.cwd;
-  tx.start(pane, jobFor(asker, session, pane));
-  asker.call.started.set(pane.id, "opened");
+  pane.cwd = cwd ?? spawner.call.client.cwd;
+  tx.start(pane, jobFor(spawner, session, pane));
+  spawner.call.started.set(pane.id, "opened");
   return pane;
 }
 
-export function newWindow(asker: Asker, session: Session, size: Size, cwd?: string, name?: string): Window {
-  const pane = newPane(asker, session, cwd);
-  const window = createWindow(asker.tx.state, pane, size);
+export function newWindow(spawner: Spawner, session: Session, size: Size, cwd?: string, name?: string): Window {
+  const pane = newPane(spawner, session, cwd);
+  const window = createWindow(spawner.tx.state, pane, size);
   if (name !== undefined) nameWindow(window, name);
-  else window.name = programName(pane.command?.[0] ?? textAt(asker.tx, { session }, "default-shell"));
+  else window.name = programName(pane.command?.[0] ?? textAt(spawner.tx, { session }, "default-shell"));
   return window;
 }
 
 /** Replaces a pane's program. The user's own panes have no keeper, so a new pane takes their place and their id. */
-export async function respawn(asker: Asker, place: Place): Promise<void> {
-  const { call, tx, args } = asker;
+export async function respawn(spawner: Spawner, place: Place): Promise<void> {
+  const { call, tx, args } = spawner;
   const { session, pane } = place;
-  pane.cwd = await startDirectory(asker, { session }) ?? pane.cwd ?? await call.programs.directory(pane);
+  pane.cwd = await startDirectory(spawner, { session }) ?? pane.cwd ?? await call.programs.directory(pane);
   if (args.length > 0) pane.command = args;
-  const job = jobFor(asker, session, pane);
+  const job = jobFor(spawner, session, pane);
   if (pane.ours && hasKeeper(tx.instance, pane)) {
     const line = jobLine(tx.instance, pane, job);
     const address = addressOf(pane);
     // The pane counts as dead until its program has started, and may be marked so meanwhile by the last one's end.
-    return asker.afterwards(async () => {
+    return spawner.afterwards(async () => {
       call.started.set(address.id, "respawned");
       await restart(call.instance, call.client, address, line);
       await call.transact(({ state }) => void delete placeOfPane(state, address.id)?.pane.dead);

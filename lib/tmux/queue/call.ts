@@ -16,7 +16,9 @@ import { ensureServer } from "../../mux/server-process.ts";
 import { type Access, Transaction } from "../../mux/transaction.ts";
 import { concat, encode } from "../../os/bytes.ts";
 import type { Client } from "../../os/client.ts";
-import type { Failure } from "../../os/failure.ts";
+import { Failure, systemReason } from "../../os/failure.ts";
+import { absolute } from "../../os/paths.ts";
+import { readInput } from "../../os/streams.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 import { controlOf, sessionOf, sizingTerminal } from "../control/clients.ts";
 
@@ -154,4 +156,21 @@ export class Call implements Access {
   get serverPid(): number {
     return this.instance.server?.pid ?? ensureServer(this.instance, this.client.env) ?? this.client.pid;
   }
+}
+
+function inTmuxWords(call: Call, path: string, error: unknown): never {
+  throw error instanceof Failure ? error : new Failure(`${systemReason(error)}: ${absolute(path, call.client.cwd)}`);
+}
+
+/** A file that a command names, where `-` is the caller's own stream. It may be a pipe, so only an effect may use it. */
+export function readFile(call: Call, path: string, limit: number, what: string): Promise<Uint8Array> {
+  return readInput(call.client, path, limit, what).catch((error) => inTmuxWords(call, path, error));
+}
+
+export async function writeFile(call: Call, path: string, bytes: Uint8Array, append: boolean): Promise<void> {
+  if (path === "-") return call.write(bytes);
+  const { remote, cwd } = call.client;
+  const whole = absolute(path, cwd);
+  const writing = remote?.writeFile(whole, bytes, append) ?? Deno.writeFile(whole, bytes, { append });
+  await writing.catch((error) => inTmuxWords(call, path, error));
 }

@@ -46,6 +46,9 @@ export interface Context<Target = Place> {
   runNext(invocations: Invocation[], nesting?: Nesting): void;
 }
 
+/** Who runs a command, and on which model. */
+export type Asker = Pick<Context<unknown>, "call" | "tx">;
+
 interface Basics {
   name: string;
   alias?: string;

@@ -70,13 +70,7 @@ async function compileOne(
     if (words.length < fewest) throw new Failure(`too few arguments (need at least ${fewest})`);
     if (words.length > most) throw new Failure(`too many arguments (need at most ${most})`);
     const args: string[] = [];
-    for (const word of words) {
-      args.push(
-        typeof word === "string"
-          ? word
-          : (await compile(call, tx, word)).map((each) => describe(each, true)).join(" ; "),
-      );
-    }
+    for (const word of words) args.push(typeof word === "string" ? word : await normalizeCommands(call, tx, word));
     return { command, flags, args, words, line, group };
   } catch (error) {
     if (!(error instanceof Failure) || error instanceof SyntaxFailure) throw error;
@@ -110,4 +104,10 @@ export async function compileArgument(call: Call, tx: Transaction, word: string 
   if (typeof word !== "string") return await compile(call, tx, word);
   const statements = await parse(call, tx, word);
   return await compile(call, tx, statements.map((each) => ({ ...each, group: 0 })));
+}
+
+/** The commands of a block or an option, checked, and as tmux would print them back. */
+export async function normalizeCommands(call: Call, tx: Transaction, text: string | Statement[]): Promise<string> {
+  const invocations = await compileArgument(call, tx, text);
+  return invocations.map((invocation) => describe(invocation, true)).join(" ; ");
 }

@@ -1,9 +1,8 @@
 // Calls that asked for something that isn't there. `checkup` shows those that we don't support, so that a user sees at
 // once when a new version of a client needs something new.
 import type { Instance } from "../../mux/instance.ts";
-import type { Environment } from "../../os/client.ts";
+import { type Environment, withoutEnvironment } from "../../os/client.ts";
 import { attempt, Failure } from "../../os/failure.ts";
-import { withoutEnvironment } from "../../os/inherited.ts";
 import { dirname, readText } from "../../os/paths.ts";
 import { writeAtomically } from "../../store/files.ts";
 

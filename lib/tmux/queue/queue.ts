@@ -10,16 +10,15 @@ import { clock, sleep } from "../../os/wait.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
 import { expandFormat } from "../format/expand.ts";
 import { startJobs, stopJobs } from "../format/jobs.ts";
-import { type Subject, watchSubject } from "../hooks/after.ts";
-import { afterHookOf, commandVariables, mayFire, prepareHook } from "../hooks/hooks.ts";
 import { textAt } from "../options/lookup.ts";
 import { paint } from "../style/paint.ts";
 import { splitArguments } from "../syntax/parser.ts";
-import { callersPane, watchSelection } from "../targets/current-pane.ts";
+import { callersPane, watchSelection } from "../targets/selection.ts";
 import { findTarget, searchTarget, type TargetKind } from "../targets/targets.ts";
 import type { Call, Frame } from "./call.ts";
 import type { Context, Invocation, Nesting } from "./command.ts";
 import { compile, compileArgument } from "./compile.ts";
+import { afterHookOf, commandVariables, mayFire, prepareHook, type Subject, watchSubject } from "./hooks.ts";
 import { remember, Unsupported } from "./missing.ts";
 
 /** How deep commands may run commands. An alias can call itself through `if-shell`. */

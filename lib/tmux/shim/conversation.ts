@@ -6,9 +6,8 @@ import { decode } from "../../os/bytes.ts";
 import { type Client, withVariables } from "../../os/client.ts";
 import { Descriptor } from "../../os/descriptor.ts";
 import { attempt, Failure, messageOf } from "../../os/failure.ts";
-import { linesOf } from "../../os/lines.ts";
 import { namesIn, readText, remove } from "../../os/paths.ts";
-import { readInput } from "../../os/streams.ts";
+import { linesOf, readInput } from "../../os/streams.ts";
 import { poll } from "../../os/wait.ts";
 
 /** A server that is giving way turns a call down, and the next one takes it. */

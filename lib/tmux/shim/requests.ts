@@ -91,7 +91,7 @@ async function printAgents(call: Call, [request]: string[], watcher?: Watcher): 
   call.write(await watcher?.answerAboutAgents?.(request) ?? "");
 }
 
-export const REQUESTS: Map<string, (call: Call, args: string[], watcher?: Watcher) => Promise<void>> = new Map([
+const REQUESTS: Map<string, (call: Call, args: string[], watcher?: Watcher) => Promise<void>> = new Map([
   ["--pane-exited", paneExited],
   ["--launch", launch],
   ["--caller", printCaller],

@@ -7,8 +7,7 @@ import { OutputStopped } from "../../os/tty.ts";
 import { expandFormat } from "../format/expand.ts";
 import { textAt } from "../options/lookup.ts";
 import type { Call } from "../queue/call.ts";
-import { rgbOf } from "./colours.ts";
-import { parseStyle, type Style } from "./styles.ts";
+import { parseStyle, rgbOf, type Style } from "./colours.ts";
 
 /** A pane that takes no output for this long has been stopped with Ctrl-S. A later call tries again. */
 const WRITE_TIMEOUT = 20;

@@ -17,6 +17,7 @@ import {
 import { matchesGlob } from "../../os/text.ts";
 import { textAt } from "../options/lookup.ts";
 import type { Call } from "../queue/call.ts";
+import type { Context } from "../queue/command.ts";
 import { NoSuchTarget } from "../queue/missing.ts";
 import { INT_MAX, optional, readNumber } from "../syntax/numbers.ts";
 import { windowsNamed } from "./names.ts";
@@ -66,6 +67,21 @@ export async function searchTarget(
   const search = new Search(call, tx, current, kind === "index");
   const error = await search.run(splitTarget(text, kind));
   return { found: search.found, error };
+}
+
+/** The pane that `-t` names by its id, if it is known to be open without asking WezTerm. */
+export function paneById({ tx, flags }: Context<unknown>): Place | undefined {
+  const id = flags.get("t")?.match(/^%(\d+)$/)?.[1];
+  const place = id === undefined ? undefined : placeOfPane(tx.state, Number(id));
+  return place && tx.isKnownOpen(place.pane) ? place : undefined;
+}
+
+/**
+ * The target of a command that concerns one pane, and not where that pane is. Expand the command's formats first: one may
+ * list WezTerm, after which a place that was found earlier can be stale.
+ */
+export async function findPaneAlone(context: Context<unknown>): Promise<Place> {
+  return paneById(context) ?? await findTarget(context.call, context.tx, context.flags.get("t"), "pane");
 }
 
 /** The current pane has closed. A target can still be found if it doesn't depend on that pane. */

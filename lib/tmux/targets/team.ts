@@ -2,12 +2,10 @@
 // Where teammates go is the user's choice, so those calls are taken to mean "add a teammate" and "apply the team's layout".
 import type { Pane, Place } from "../../mux/model/state.ts";
 import { settingsOf } from "../../mux/model/teams.ts";
-import type { Context } from "../queue/command.ts";
-
-type Asker = Pick<Context<unknown>, "call" | "tx">;
+import type { Asker, Context } from "../queue/command.ts";
 
 /** The lead's pane, if the caller is a lead. */
-export function leadOf({ call, tx }: Asker): Place | undefined {
+function leadOf({ call, tx }: Asker): Place | undefined {
   return call.isLead ? tx.callerPlace : undefined;
 }
 

@@ -17,7 +17,7 @@ import { controlOf, fitSession, removeControl, sessionOrNext, sizingTerminal } f
 import { textAt } from "../options/lookup.ts";
 import type { Call } from "../queue/call.ts";
 import { encodeKey, parseKey } from "../syntax/keys.ts";
-import { receiversOf } from "../targets/pane-alone.ts";
+import { receiversOf } from "../targets/selection.ts";
 import { Watcher } from "../watcher/watcher.ts";
 import type { Geometry } from "./frame.ts";
 

@@ -10,8 +10,7 @@ import { after, clock } from "../../os/wait.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
 import { Call } from "../queue/call.ts";
 import { paint } from "../style/paint.ts";
-import { isAnyMonitored } from "./alerts.ts";
-import { observe } from "./observe.ts";
+import { isAnyMonitored, observe } from "./observe.ts";
 
 const LISTING_INTERVAL = 1000;
 /** Calls come in bursts, and one look serves for all of a burst's changes. */
