@@ -1,3 +1,4 @@
+import { nameOf } from "../os/argv.ts";
 import type { Client } from "../os/client.ts";
 import { Failure } from "../os/failure.ts";
 import { err, out } from "../os/own-client.ts";
@@ -11,7 +12,7 @@ import { SHELLENV } from "./usage/basics.ts";
 const SHELLS = ["bash", "zsh", "fish", "sh", "dash", "ksh"];
 
 function callingShell({ env, parent: pid }: Client): string {
-  const parent = basename(argumentsOf(pid)[0] ?? "").replace(/^-/, "");
+  const parent = nameOf(argumentsOf(pid));
   return SHELLS.includes(parent) ? parent : basename(env.SHELL ?? "") === "fish" ? "fish" : "sh";
 }
 

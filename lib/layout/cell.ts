@@ -91,6 +91,13 @@ export function mapPanes(cell: Cell, rename: (pane: number) => number): Cell {
   return { ...cell, children: cell.children.map((child) => mapPanes(child, rename)) };
 }
 
+/** A copy whose panes have other sizes, which its splits follow. */
+export function withSizes(cell: Cell, sizeOfPane: (pane: number) => Size): Cell {
+  if (isSplit(cell)) return join(cell.axis, cell.children.map((child) => withSizes(child, sizeOfPane)));
+  const { width, height } = sizeOfPane(cell.pane);
+  return { width, height, pane: cell.pane };
+}
+
 export function copyOf(cell: Cell): Cell {
   return mapPanes(cell, (pane) => pane);
 }

@@ -13,6 +13,7 @@ import {
   sameRectangles,
   span,
   type Split,
+  withSizes,
 } from "./cell.ts";
 
 /** Splits `target`, and gives `size` cells of it to `pane`, which comes from outside the tab. */
@@ -49,9 +50,7 @@ function shapeOf(cell: Cell | undefined): string {
 export function isResizable(present: Cell, wanted: Cell): boolean {
   const sizes = new Map(leaves(wanted).map((leaf) => [leaf.pane, leaf]));
   if (panesOf(present).some((pane) => !sizes.has(pane))) return false;
-  const resized = (cell: Cell): Cell =>
-    isSplit(cell) ? join(cell.axis, cell.children.map(resized)) : sizes.get(cell.pane)!;
-  const result = resized(present);
+  const result = withSizes(present, (pane) => sizes.get(pane)!);
   return isSound(result) && sameRectangles(rectangles(result), rectangles(wanted));
 }
 

@@ -59,34 +59,17 @@ function resultOf({ text, hint, data, isError }: ToolAnswer): CallToolResult {
 }
 
 /** Reports a call's progress every second, which also keeps a client's own time-out from ending a long call. */
-class Progress implements Disposable {
-  readonly #timer = setInterval(() => this.#tick(), PROGRESS_INTERVAL);
-  #seconds = 0;
-  #count = 0;
-  #latest?: string;
-
-  constructor(readonly request: McpRequest, readonly doing: string) {}
-
-  report(message: string): void {
-    this.#latest = message;
-    this.#send(message);
-  }
-
-  #tick(): void {
-    this.#seconds++;
-    this.#send(this.#latest ?? `${this.doing} for ${this.#seconds} s`);
-  }
-
-  #send(message: string): void {
-    const progressToken = this.request._meta?.progressToken;
+function startProgress(request: McpRequest, doing: string): Disposable & { report(message: string): void } {
+  const progressToken = request._meta?.progressToken;
+  let [count, seconds] = [0, 0];
+  let latest: string | undefined;
+  const send = (message: string): void => {
     if (progressToken === undefined) return;
-    const params = { progressToken, progress: ++this.#count, message };
-    this.request.notify({ method: "notifications/progress", params }).catch(() => {});
-  }
-
-  [Symbol.dispose](): void {
-    clearInterval(this.#timer);
-  }
+    request.notify({ method: "notifications/progress", params: { progressToken, progress: ++count, message } })
+      .catch(() => {});
+  };
+  const timer = setInterval(() => send(latest ?? `${doing} for ${++seconds} s`), PROGRESS_INTERVAL);
+  return { report: (message) => send(latest = message), [Symbol.dispose]: () => clearInterval(timer) };
 }
 
 /** Every failure becomes a result, so that the client's model can read it. */
@@ -101,7 +84,7 @@ export async function callTool(
   if (!args.success) {
     return errorResult(`Input validation error: Invalid arguments for tool ${name}: ${z.prettifyError(args.error)}`);
   }
-  using progress = new Progress(request, doing);
+  using progress = startProgress(request, doing);
   // A call works on one run of the terminal from start to end.
   let run: Connection | undefined;
   const connection = async (): Promise<Connection> =>
@@ -111,7 +94,7 @@ export async function callTool(
       ...services,
       connection,
       signal: request.signal,
-      progress: (message) => progress.report(message),
+      progress: progress.report,
     });
     if (run) services.terminal.noteIdsGiven(run, idsInAnswer(answer.data));
     return resultOf(answer);

@@ -5,42 +5,23 @@ import { isSet, query, type Shape } from "../connection/records.ts";
 import { Failure } from "../os/failure.ts";
 import { z } from "./sdk.ts";
 
-export interface Session {
-  id: string;
-  name: string;
-  attached: boolean;
-  windows: number;
-}
+export type SessionListing = { id: string; name: string; attached: boolean; windows: number };
 
-export interface Window {
-  id: string;
-  name: string;
-  active: boolean;
-  sessionId: string;
-}
-
-export interface Pane {
-  id: string;
-  windowId: string;
-  title: string;
-  active: boolean;
-}
-
-export const SESSION: Shape<Session> = {
+export const SESSION: Shape<SessionListing> = {
   id: ["session_id", String],
   name: ["session_name", String],
   attached: ["session_attached", isSet],
   windows: ["session_windows", Number],
 };
 
-export const WINDOW: Shape<Window> = {
+export const WINDOW: Shape<{ id: string; name: string; active: boolean; sessionId: string }> = {
   id: ["window_id", String],
   name: ["window_name", String],
   active: ["window_active", isSet],
   sessionId: ["session_id", String],
 };
 
-export const PANE: Shape<Pane> = {
+export const PANE: Shape<{ id: string; windowId: string; title: string; active: boolean }> = {
   id: ["pane_id", String],
   windowId: ["window_id", String],
   title: ["pane_title", String],
@@ -54,12 +35,12 @@ export function schemaOf<T>(shape: Shape<T>): z.ZodObject {
   ));
 }
 
-export function listSessions(connection: Connection): Promise<Session[]> {
+export function listSessions(connection: Connection): Promise<SessionListing[]> {
   return query(connection, SESSION, "list-sessions");
 }
 
 /** By its id or its whole name. tmux's own targets would take `dev` for `development` too. */
-export async function findSession(connection: Connection, idOrName: string): Promise<Session | undefined> {
+export async function findSession(connection: Connection, idOrName: string): Promise<SessionListing | undefined> {
   const sessions = await listSessions(connection);
   // tmux stores `:` and `.` as `_`, and a backslash before `\` and `$`.
   const stored = idOrName.replace(/[:.]/g, "_").replace(/\\|\$(?=[A-Za-z_{])/g, "\\$&");
@@ -89,6 +70,6 @@ export async function capture(
   colours: boolean,
 ): Promise<string> {
   const id = /^%\d+$/.test(target) ? target : (await findPane(connection, target)).id;
-  const start = history === Infinity ? "-" : `${-Math.min(history, 2 ** 30)}`;
+  const start = `${-Math.min(history, 2 ** 30)}`;
   return (await connection.run("capture-pane", "-p", ...colours ? ["-e"] : [], "-S", start, "-t", id)).trimEnd();
 }

@@ -1,8 +1,8 @@
 // The three kinds of resource. A pane's URI holds a literal `%`, which a URL parser would decode, so none is used.
 import type { Connection } from "../connection/connection.ts";
-import { query } from "../connection/records.ts";
+import { listPanes } from "../connection/panes.ts";
 import { Failure } from "../os/failure.ts";
-import { capture, DEFAULT_HISTORY, listSessions, PANE } from "./listings.ts";
+import { capture, DEFAULT_HISTORY, listSessions } from "./listings.ts";
 import type { Resource } from "./sdk.ts";
 import { pretty, type Services } from "./tool.ts";
 import { report, resultUri } from "./tracking/tracker.ts";
@@ -32,12 +32,11 @@ export function parseUri(uri: string): { pane?: string; command?: string } {
   return { pane: pane && `%${pane}`, command };
 }
 
-export async function paneResources(connection: Connection): Promise<Resource[]> {
-  const panes = await query(connection, PANE, "list-panes", "-a");
-  return [...new Map(panes.map((pane) => [pane.id, pane])).values()].map(({ id, windowId, title }) => ({
+async function paneResources(connection: Connection): Promise<Resource[]> {
+  return (await listPanes(connection)).map(({ id, window, title }) => ({
     uri: `tmux://pane/${id}`,
     name: `Pane ${id}: ${title}`,
-    description: `The text of pane ${id}, in window ${windowId}`,
+    description: `The text of pane ${id}, in window ${window}`,
     mimeType: "text/plain",
   }));
 }

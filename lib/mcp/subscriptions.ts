@@ -1,9 +1,9 @@
 // Tells the client of changes. WezTerm's server says when there may be one. Real tmux is polled.
-import { findPane, NoSuchPane } from "../connection/panes.ts";
+import { findPane, listPanes, NoSuchPane } from "../connection/panes.ts";
 import { Failure } from "../os/failure.ts";
 import { sleep } from "../os/wait.ts";
 import { listSessions } from "./listings.ts";
-import { paneResources, parseUri, readPane } from "./resources.ts";
+import { parseUri, readPane } from "./resources.ts";
 import type { TerminalRun } from "./run.ts";
 import type { Services } from "./tool.ts";
 import { TrackedCommand } from "./tracking/command.ts";
@@ -26,9 +26,6 @@ export class Subscriptions {
   readonly #active = new Map<string, { uri: string; stop: AbortController; holders: Set<AbortSignal> }>();
   /** What ends each subscription that `resources/subscribe` made. */
   readonly #subscribed = new Map<string, AbortController>();
-  /** The list of panes is polled while any resource is. */
-  #listWatch?: AbortController;
-  #polledCount = 0;
 
   constructor(readonly services: Services, readonly updated: (uri: string) => void) {}
 
@@ -53,9 +50,16 @@ export class Subscriptions {
   async prepare(uri: string): Promise<Watch> {
     const { pane, command } = parseUri(uri);
     if (command !== undefined) return this.#commandWatch(uri, command);
-    const watch = pane === undefined ? await this.#sessionsWatch(uri) : await this.#paneWatch(uri, pane);
-    const list = await this.#readList();
-    return { ...watch, follow: (signal) => this.#withListWatch(list, () => watch.follow(signal)) };
+    const watch = pane === undefined
+      ? await this.#terminalWatch(uri, listSessions, () => this.updated(uri))
+      : await this.#paneWatch(uri, pane);
+    const list = await this.#terminalWatch("", paneIds, this.services.listChanged);
+    const follow = (signal: AbortSignal): Promise<void> => {
+      // The list of panes is polled while any resource is.
+      this.start(list, signal);
+      return watch.follow(signal);
+    };
+    return { ...watch, follow };
   }
 
   /** Reports a resource's changes until `holder` is aborted. */
@@ -97,20 +101,20 @@ export class Subscriptions {
     return { uri, follow };
   }
 
-  /** This URI holds no id, so it goes on into the next terminal. */
-  async #sessionsWatch(uri: string): Promise<Watch> {
+  /** For what holds no id, and so goes on into the next terminal. */
+  async #terminalWatch(uri: string, list: (run: TerminalRun) => Promise<unknown>, changed: () => void): Promise<Watch> {
     const read = async (): Promise<string> => {
       const run = await this.services.terminal.current();
-      return JSON.stringify([run.identity, await listSessions(run)]);
+      return JSON.stringify([run.identity, await list(run)]);
     };
     const first = await read();
     const follow = async (signal: AbortSignal): Promise<void> => {
-      for await (const _text of this.#changes(read, first, signal)) this.updated(uri);
+      for await (const _text of this.#changes(read, first, signal)) changed();
     };
     return { uri, follow };
   }
 
-  /** It ends with the pane, or with the pane's terminal. */
+  /** The watch ends with the pane, or with the pane's terminal. */
   async #paneWatch(uri: string, pane: string): Promise<Watch> {
     const run = await this.services.terminal.forResource(pane);
     const first = await readPane(run, pane);
@@ -128,28 +132,6 @@ export class Subscriptions {
     return { uri, run: run.identity, follow };
   }
 
-  async #readList(): Promise<string> {
-    const run = await this.services.terminal.current();
-    const panes = await paneResources(run);
-    return JSON.stringify([run.identity, panes.map(({ uri }) => uri)]);
-  }
-
-  async #withListWatch(list: string, action: () => Promise<void>): Promise<void> {
-    if (++this.#polledCount === 1) {
-      this.#listWatch = new AbortController();
-      this.#followList(list, this.#listWatch.signal).catch(() => {});
-    }
-    try {
-      await action();
-    } finally {
-      if (--this.#polledCount === 0) this.#listWatch?.abort();
-    }
-  }
-
-  async #followList(first: string, signal: AbortSignal): Promise<void> {
-    for await (const _list of this.#changes(() => this.#readList(), first, signal)) this.services.listChanged();
-  }
-
   /** Each reading that differs from the one before. A failure reads as undefined. It rejects when the signal is aborted. */
   async *#changes<T>(read: () => Promise<T>, first: T, signal: AbortSignal): AsyncGenerator<T | undefined> {
     let last: T | undefined = first;
@@ -164,6 +146,10 @@ export class Subscriptions {
       last = reading;
     }
   }
+}
+
+async function paneIds(run: TerminalRun): Promise<string[]> {
+  return (await listPanes(run)).map(({ id }) => id);
 }
 
 /** Whether a pane is gone for good, and not just unreadable for the moment. */

@@ -13,6 +13,14 @@ const READINGS = 3;
 /** The escape sequences that `get-text --escapes` writes. */
 export const ESCAPE = /\x1b(?:\[[\d;:]*[A-Za-z]|\([B0]|\][^\x07\x1b]*(?:\x07|\x1b\\))/g;
 
+/** Rows `first` to `last` of a pane that is `width` cells wide. */
+export interface Area {
+  pane: Pick<Pane, "wez">;
+  first: number;
+  last: number;
+  width: number;
+}
+
 export interface Row {
   text: string;
   /** Its line goes on in the next row. */
@@ -32,13 +40,7 @@ export async function readRows(
 }
 
 /** Rows with their escapes. WezTerm writes the coloured spaces that end a row as an erasure, so the plain text counts them. */
-export async function readStyled(
-  wezterm: WezTerm,
-  pane: Pick<Pane, "wez">,
-  first: number,
-  last: number,
-  width: number,
-): Promise<string[]> {
+export async function readStyled(wezterm: WezTerm, { pane, first, last, width }: Area): Promise<string[]> {
   const rows = await readRows(wezterm, pane, first, last, true);
   const plain = rows.some((row) => row.includes("\x1b[K")) ? await readRows(wezterm, pane, first, last) : [];
   return rows.map((row, i) => {
@@ -68,13 +70,7 @@ export function isWrapped(escaped: string[], at: number, width: number): boolean
 }
 
 /** Rows with their trailing spaces, which only the plain text has, and their wrapping, which only the escapes show. */
-export async function readWrapped(
-  wezterm: WezTerm,
-  pane: Pick<Pane, "wez">,
-  first: number,
-  last: number,
-  width: number,
-): Promise<Row[]> {
+export async function readWrapped(wezterm: WezTerm, { pane, first, last, width }: Area): Promise<Row[]> {
   const isFull = (text: string): boolean => 2 * text.length >= width && textWidth(text) >= width;
   // WezTerm erases by filling a row with spaces, which nobody wrote.
   const rowOf = (text: string, wrapped: boolean): Row => ({

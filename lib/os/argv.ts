@@ -1,5 +1,5 @@
 // What a process is, read from its arguments.
-import { basename, dirname, stat } from "./paths.ts";
+import { basename } from "./paths.ts";
 
 const SHELLS = /^(r?bash|zsh|fish|sh|a?sh|dash|[mo]?ksh|yash|t?csh|nu|pwsh|elvish|xonsh)(-static|[-\d.]*)$/;
 const INTERPRETERS = /^(node(js)?|deno|bun|tsx|python|pypy|ruby|perl)[\d.]*$/i;
@@ -7,37 +7,6 @@ const INTERPRETERS = /^(node(js)?|deno|bun|tsx|python|pypy|ruby|perl)[\d.]*$/i;
 const LAUNCHERS = /^(env|time|timeout|nice|caffeinate|sudo|npm|npx|pnpm|yarn|bunx|uvx?|pipx|poetry|direnv|mise)$/;
 const SHELL_FLAGS_WITH_VALUE = /^([-+][oO]|-C|--(rcfile|init-file|init-command|features))$/;
 const INTERPRETER_FLAGS_WITH_VALUE = /^(-[rWX]|--(require|import|loader|config|ext))$/;
-
-/** macOS's limit on a path's length. */
-const LONGEST_PATH = 1024;
-
-/** How many of the words, from the first, make up one absolute path. */
-function wordsInPath(words: readonly string[]): number {
-  let count = 1;
-  let path = words[0];
-  for (let i = 1; i < words.length && path.length < LONGEST_PATH; i++) {
-    path += ` ${words[i]}`;
-    // An upgrade may have removed a running program's file, so it is enough that its folder is there.
-    const endsInFolder = words[i].indexOf("/") > 0 && stat(dirname(path)) !== undefined;
-    if (endsInFolder || stat(path)) count = i + 1;
-  }
-  return count;
-}
-
-/**
- * Recovers arguments that `ps` has joined with spaces. Words that together are the absolute path of something that exists
- * are one argument. Any other argument that held spaces comes out as several.
- */
-export function splitArguments(commandLine: string): string[] {
-  const words = commandLine.split(" ");
-  const argv: string[] = [];
-  for (let at = 0; at < words.length;) {
-    const count = words[at].startsWith("/") ? wordsInPath(words.slice(at, at + LONGEST_PATH)) : 1;
-    argv.push(words.slice(at, at + count).join(" "));
-    at += count;
-  }
-  return argv;
-}
 
 /** A login shell's name starts with a dash, and a program that sets its title may put words after its name. */
 export function nameOf(argv: readonly string[]): string {

@@ -1,12 +1,16 @@
-// How a process was started: its exact arguments, and its environment. On macOS `ps` joins the arguments with spaces,
-// so there a word of a prompt could pass for a flag.
+// How a process was started: its exact arguments, its environment, and what it is kept from doing. On macOS `ps` joins the
+// arguments with spaces, so there a word of a prompt could pass for a flag.
 import { decode } from "./bytes.ts";
 import { type Environment, parseEnvironment } from "./client.ts";
 import { attempt } from "./failure.ts";
 import { isMac, libc } from "./libc.ts";
+import { readText } from "./paths.ts";
 
 const CTL_KERN = 1;
 const KERN_PROCARGS2 = 49;
+const NAMESPACES = ["mnt", "net", "pid", "user", "ipc", "uts", "cgroup"];
+/** The lines of /proc/PID/status that limit a process. Landlock shows in none, but needs no-new-privileges. */
+const LIMITS = /^(Uid|Gid|Groups|CapBnd|NoNewPrivs|Seccomp|Seccomp_filters):.*/gm;
 
 export interface Invocation {
   argv: string[];
@@ -41,4 +45,15 @@ function fromProc(pid: number): Invocation {
 export function invocationOf(pid: number): Invocation | undefined {
   const found = attempt(() => isMac ? fromSysctl(pid) : fromProc(pid));
   return found?.argv.length ? found : undefined;
+}
+
+/** A text that is the same for two processes with the same limits. Undefined if they can't be read. */
+export function confinementOf(pid: number): string | undefined {
+  if (isMac) return attempt(() => `${libc("sandbox_check")(pid, null, 0)}`);
+  return attempt(() => {
+    const namespaces = NAMESPACES.map((name) => Deno.readLinkSync(`/proc/${pid}/ns/${name}`));
+    const limits = Deno.readTextFileSync(`/proc/${pid}/status`).match(LIMITS);
+    const securityProfile = readText(`/proc/${pid}/attr/current`);
+    return JSON.stringify([namespaces, limits, Deno.readLinkSync(`/proc/${pid}/root`), securityProfile]);
+  });
 }

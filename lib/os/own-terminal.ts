@@ -1,11 +1,13 @@
 // The terminal that is this process's standard input. tmux draws on that one too, wherever its output goes.
 import { Descriptor } from "./descriptor.ts";
 import { attempt, Failure } from "./failure.ts";
-import { libc } from "./libc.ts";
+import { isMac, libc } from "./libc.ts";
 
 const STDIN = 0;
 const TCSANOW = 0;
-/** It is in the first word of struct termios on both systems. */
+/** The flags for input and output come first in struct termios, and take this many words. */
+const CONVERSION_WORDS = isMac ? 4 : 2;
+/** The input flag that turns CR into LF. */
 const ICRNL = 0x100;
 /** More than struct termios takes on either system. */
 const TERMIOS_WORDS = 32;
@@ -28,29 +30,37 @@ export function ownSize(): { width: number; height: number } | undefined {
   return { width: Math.min(size.columns, MAX_SIDE), height: Math.min(size.rows, MAX_SIDE) };
 }
 
+/** Puts the terminal in raw mode, until the result is disposed of. With `keepsLineEnds`, it still converts CR and LF. */
+export function enterRawMode(keepsLineEnds: boolean = false): Disposable & { turnedEnter: boolean } {
+  const saved = new Uint32Array(TERMIOS_WORDS);
+  if (libc("tcgetattr")(STDIN, saved) !== 0) throw new Failure("tcgetattr failed: Inappropriate ioctl for device");
+  const raw = saved.slice();
+  libc("cfmakeraw")(raw);
+  if (keepsLineEnds) raw.set(saved.subarray(0, CONVERSION_WORDS));
+  libc("tcsetattr")(STDIN, TCSANOW, raw);
+  return { turnedEnter: (saved[0] & ICRNL) !== 0, [Symbol.dispose]: () => libc("tcsetattr")(STDIN, TCSANOW, saved) };
+}
+
 /** The terminal in raw mode, until this is disposed of. */
 export class RawTerminal implements Disposable {
   /** Writing to this never blocks. */
   readonly output: Descriptor;
   /** What had been typed before. */
   readonly typeAhead: Uint8Array;
-  readonly #saved = new Uint32Array(TERMIOS_WORDS);
+  readonly #mode: Disposable;
 
   constructor(tty: string) {
     // After `su`, a terminal can be opened only by its other name.
     const output = Descriptor.open(tty, "both") ?? Descriptor.open("/dev/tty", "both");
-    if (!output || libc("tcgetattr")(STDIN, this.#saved) !== 0) throw new Failure(`open terminal failed: ${tty}`);
+    if (!output) throw new Failure(`open terminal failed: ${tty}`);
     this.output = output;
-    const raw = this.#saved.slice();
-    libc("cfmakeraw")(raw);
-    libc("tcsetattr")(STDIN, TCSANOW, raw);
+    const { turnedEnter } = this.#mode = enterRawMode();
     // The tty has turned each Enter so far into a line feed, which is another key to a program such as Claude Code.
-    const hasTurnedEnter = (this.#saved[0] & ICRNL) !== 0;
-    this.typeAhead = output.read().map((byte) => hasTurnedEnter && byte === 0x0a ? 0x0d : byte);
+    this.typeAhead = output.read().map((byte) => turnedEnter && byte === 0x0a ? 0x0d : byte);
   }
 
   [Symbol.dispose](): void {
-    libc("tcsetattr")(STDIN, TCSANOW, this.#saved);
+    this.#mode[Symbol.dispose]();
     this.output[Symbol.dispose]();
   }
 }

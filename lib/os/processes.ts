@@ -55,7 +55,7 @@ export class ProcessTable {
     return this.#kept(`process ${pid}`, () => this.#source.find(pid));
   }
 
-  /** Empty if it has gone. macOS gives only their text, which is split as `splitArguments` describes. */
+  /** Empty if it has gone. */
   arguments(pid: number): string[] {
     return this.#kept(`arguments ${pid}`, () => this.#source.arguments(pid));
   }
@@ -137,14 +137,6 @@ export function executableOf(pid: number): string | undefined {
 
 export function directoryOf(pid: number): string | undefined {
   return new ProcessTable(pid).directory(pid);
-}
-
-export function imageOf(pid: number): string {
-  return new ProcessTable(pid).image(pid);
-}
-
-export function mayRead(pid: number, tty: string): boolean {
-  return new ProcessTable(pid).mayRead(pid, tty);
 }
 
 export function ancestry(pid: number): Process[] {

@@ -1,9 +1,9 @@
 // macOS's process table, which is read with `ps` and `lsof`. Starting either takes tens of milliseconds, so each is asked
 // once for all that may be wanted. Only flags that Linux's `ps` and `lsof` share are used, so that this runs there too.
-import { splitArguments } from "./argv.ts";
 import { decode, encode, rawByte } from "./bytes.ts";
 import { Failure } from "./failure.ts";
-import { isMac } from "./libc.ts";
+import { invocationOf } from "./invocation.ts";
+import { isMac, libc } from "./libc.ts";
 import { which } from "./paths.ts";
 import { type Process, processFrom, type ProcessSource } from "./process-source.ts";
 
@@ -78,15 +78,9 @@ function filesIn({ stdout }: Deno.CommandOutput): Map<number, Files> {
   return found;
 }
 
-/** Signal 0 tells whether there is such a process, without starting anything. */
+/** Whether there is such a process, found without starting anything. */
 function exists(pid: number): boolean {
-  if (!Number.isInteger(pid) || pid <= 0) return false;
-  try {
-    Deno.kill(pid, 0);
-    return true;
-  } catch (error) {
-    return error instanceof Deno.errors.PermissionDenied;
-  }
+  return pid > 0 && libc("getpgid")(pid) >= 0;
 }
 
 export class PsSource implements ProcessSource {
@@ -137,9 +131,12 @@ export class PsSource implements ProcessSource {
     return this.#table.get(pid)?.process;
   }
 
+  /** `ps` joins the arguments with spaces, so its text serves only where the system keeps them from us, as for `sudo`. */
   arguments(pid: number): string[] {
     const row = this.#table.get(pid);
-    return row ? splitArguments(row.commandLine) : [];
+    if (!row) return [];
+    // A program that sets its title leaves the rest of its arguments empty.
+    return invocationOf(pid)?.argv.join("\0").replace(/\0+$/, "").split("\0") ?? row.commandLine.split(" ");
   }
 
   /** `ps` can't tell: what it calls the command is the first argument, which a program chooses for itself. */

@@ -2,8 +2,15 @@ import { concat, encode } from "./bytes.ts";
 import type { Client } from "./client.ts";
 import { Failure } from "./failure.ts";
 import { absolute } from "./paths.ts";
+import { sleep } from "./wait.ts";
 
 const NEWLINE = 0x0a;
+/** How long to wait before trying a non-blocking pipe again. */
+export const RETRY_PAUSE = 20;
+
+export interface Source {
+  read(buffer: Uint8Array): Promise<number | null>;
+}
 
 interface Sink {
   writeSync(bytes: Uint8Array): number;
@@ -12,6 +19,19 @@ interface Sink {
 export function writeAll(sink: Sink, data: string | Uint8Array): void {
   const bytes = typeof data === "string" ? encode(data) : data;
   for (let at = 0; at < bytes.length;) at += sink.writeSync(bytes.subarray(at));
+}
+
+export async function* chunksOf(source: Source): AsyncGenerator<Uint8Array> {
+  const buffer = new Uint8Array(2 ** 16);
+  while (true) {
+    const length = await source.read(buffer).catch((error) => {
+      // Node leaves the pipes that it shares non-blocking, and those fail where others would wait.
+      if (!(error instanceof Deno.errors.WouldBlock)) throw error;
+      return sleep(RETRY_PAUSE).then(() => 0);
+    });
+    if (length === null) return;
+    yield buffer.slice(0, length);
+  }
 }
 
 /** Reads a stream to its end, giving up as soon as it is past a limit. */

@@ -6,17 +6,13 @@ import { Failure } from "../../os/failure.ts";
 import { PANE, sessionId, windowId } from "../listings.ts";
 import { z } from "../sdk.ts";
 import { clientPanes } from "../terminal.ts";
-import { paneArgument, sessionArgument, type Tool, tool, type ToolAnswer, windowArgument } from "../tool.ts";
+import { paneArgument, sessionArgument, type Tool, tool, windowArgument } from "../tool.ts";
 
 const SPARES = "In WezTerm, panes that the user opened by hand stay open; kill-pane closes one of those.";
-const KILLED = { killed: z.string().describe("The id of what was closed") };
 
-async function kill(
-  connection: Connection,
-  kind: "Session" | "Window" | "Pane",
-  id: string,
-  asked: string,
-): Promise<ToolAnswer> {
+type Killable = "Session" | "Window" | "Pane";
+
+async function kill(connection: Connection, kind: Killable, id: string): Promise<void> {
   const doomed = kind === "Pane"
     ? [{ id }]
     : await query(connection, PANE, "list-panes", ...kind === "Session" ? ["-s"] : [], "-t", id);
@@ -27,44 +23,28 @@ async function kill(
   const remaining = warning === "" ? [] : await listPanes(connection);
   const isSpared = remaining.some((pane) => doomed.some((each) => each.id === pane.id));
   if (isSpared) throw new Failure(warning.replace("kill-pane -t", "kill-pane"));
-  return { text: `${kind} ${asked} has been killed`, data: { killed: id } };
 }
 
-export const killSession: Tool = tool({
-  name: "kill-session",
-  description: `Closes a session, ending the programs in all its panes. ${SPARES}`,
-  effect: "kills",
-  doing: "killing session",
-  input: { sessionId: sessionArgument },
-  output: KILLED,
-  async run(args, call) {
-    const connection = await call.connection();
-    return await kill(connection, "Session", await sessionId(connection, args.sessionId), args.sessionId);
-  },
-});
+/** `find` gives the id of what the tool's argument names. */
+function killer(kind: Killable, argument: z.ZodString, find: (at: Connection, name: string) => Promise<string>): Tool {
+  const noun = kind.toLowerCase();
+  const ending = kind === "Pane" ? "its program." : `the programs in all its panes. ${SPARES}`;
+  return tool({
+    name: `kill-${noun}`,
+    description: `Closes a ${noun}, ending ${ending}`,
+    effect: "kills",
+    doing: `killing ${noun}`,
+    input: { [`${noun}Id`]: argument },
+    output: { killed: z.string().describe("The id of what was closed") },
+    async run({ [`${noun}Id`]: asked }, call) {
+      const connection = await call.connection();
+      const id = await find(connection, asked);
+      await kill(connection, kind, id);
+      return { text: `${kind} ${asked} has been killed`, data: { killed: id } };
+    },
+  });
+}
 
-export const killWindow: Tool = tool({
-  name: "kill-window",
-  description: `Closes a window, ending the programs in all its panes. ${SPARES}`,
-  effect: "kills",
-  doing: "killing window",
-  input: { windowId: windowArgument },
-  output: KILLED,
-  async run(args, call) {
-    const connection = await call.connection();
-    return await kill(connection, "Window", await windowId(connection, args.windowId), args.windowId);
-  },
-});
-
-export const killPane: Tool = tool({
-  name: "kill-pane",
-  description: "Closes a pane, ending its program.",
-  effect: "kills",
-  doing: "killing pane",
-  input: { paneId: paneArgument },
-  output: KILLED,
-  async run({ paneId }, call) {
-    const connection = await call.connection();
-    return await kill(connection, "Pane", (await findPane(connection, paneId)).id, paneId);
-  },
-});
+export const killSession: Tool = killer("Session", sessionArgument, sessionId);
+export const killWindow: Tool = killer("Window", windowArgument, windowId);
+export const killPane: Tool = killer("Pane", paneArgument, async (...asked) => (await findPane(...asked)).id);

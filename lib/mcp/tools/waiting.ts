@@ -2,10 +2,10 @@
 import type { Connection } from "../../connection/connection.ts";
 import { findPane, readLines } from "../../connection/panes.ts";
 import { Failure } from "../../os/failure.ts";
+import { searchInThread } from "../../os/time-limit.ts";
 import { clock, poll } from "../../os/wait.ts";
 import { DEFAULT_HISTORY } from "../listings.ts";
 import { NewLines } from "../new-lines.ts";
-import { firstMatch } from "../pattern.ts";
 import { z } from "../sdk.ts";
 import { paneArgument, timeoutArgument, type Tool, tool } from "../tool.ts";
 
@@ -15,6 +15,19 @@ const INTERVAL = 250;
 const REREAD_INTERVAL = 2000;
 /** How many of the pane's lines a time-out's error shows. */
 const LAST_LINES = 20;
+const MATCH_TIMEOUT = 1000;
+/** Compiling a pattern can't be interrupted, so its length is limited. */
+const MAX_PATTERN = 10_000;
+
+/** Where a regular expression first matches, or -1. */
+async function firstMatch(source: string, text: string): Promise<number> {
+  if (source.length > MAX_PATTERN) {
+    throw new Failure(`the regular expression is too long: the limit is ${MAX_PATTERN} characters`);
+  }
+  const at = await searchInThread(MATCH_TIMEOUT, new RegExp(source, "m"), text);
+  if (at !== undefined) return at;
+  throw new Failure(`the regular expression is too slow: a match may take ${MATCH_TIMEOUT / 1000} second`);
+}
 
 /** Reads all of a pane's text. That is slow, so the last reading serves for a while if the pane's end is the same. */
 function readerOf(connection: Connection, id: string): () => Promise<string> {

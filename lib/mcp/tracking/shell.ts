@@ -4,7 +4,7 @@ import { isShell, nameOf, readsTerminal, scriptOf } from "../../os/argv.ts";
 import type { Environment } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
 import { basename, readText } from "../../os/paths.ts";
-import { argumentsOf, executableOf, findProcess, imageOf, isOnTty, mayRead, ProcessTable } from "../../os/processes.ts";
+import { isOnTty, ProcessTable } from "../../os/processes.ts";
 import { hasUnreadInput, isLineBuffered } from "../../os/tty.ts";
 import { clock, poll } from "../../os/wait.ts";
 
@@ -40,23 +40,24 @@ function inspect(
   env: Environment,
   fallback: ShellType | undefined,
 ): Shell | { program: string; isBusy?: boolean } {
-  const group = new ProcessTable().foreground(tty);
+  const table = new ProcessTable();
+  const group = table.foreground(tty);
   if (group.length === 0) return { program: "a program that can't be seen" };
   // `sh -c zsh` leaves the keyboard to its child. So does a shell that is running a command without job control.
-  const readers = group.filter((process, i) => i === 0 || mayRead(process.pid, tty));
+  const readers = group.filter((process, i) => i === 0 || table.mayRead(process.pid, tty));
   const { pid } = readers.findLast((process) => !readers.some((other) => other.parent === process.pid))!;
-  const argv = argumentsOf(pid);
+  const argv = table.arguments(pid);
   const name = nameOf(argv);
-  const dialect = dialectOf(name) ?? dialectOf(basename(executableOf(pid) ?? "")) ??
+  const dialect = dialectOf(name) ?? dialectOf(basename(table.executable(pid) ?? "")) ??
     (isLoginShell(name, env) ? fallback : undefined);
   if (!dialect || !readsTerminal(argv)) {
-    const leader = argumentsOf(group[0].pid);
+    const leader = table.arguments(group[0].pid);
     return { program: isShell(nameOf(leader)) ? basename(scriptOf(leader) ?? name) : nameOf(leader) };
   }
   // A line editor turns line buffering off at the prompt, and the shell turns it on for commands, builtins included.
   const editsLines = dialect !== "sh" && !argv.includes("--noediting");
   if ((editsLines && isLineBuffered(tty)) || hasUnreadInput(tty)) return { program: name, isBusy: true };
-  return { dialect, pid, tty, image: imageOf(pid) };
+  return { dialect, pid, tty, image: table.image(pid) };
 }
 
 export async function awaitPrompt(
@@ -83,7 +84,10 @@ export async function awaitPrompt(
 
 /** Why a shell will never finish its command, if that is so. */
 export function fateOf({ pid, tty, image }: Shell): string | undefined {
-  const process = findProcess(pid);
+  const table = new ProcessTable(pid);
+  const process = table.find(pid);
   if (!process || !isOnTty(process, tty)) return "the pane closed, or its shell exited, before the command finished";
-  return imageOf(pid) === image ? undefined : "the shell was replaced by another program before the command finished";
+  return table.image(pid) === image
+    ? undefined
+    : "the shell was replaced by another program before the command finished";
 }

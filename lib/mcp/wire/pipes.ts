@@ -1,42 +1,15 @@
 // Reading and writing the client's pipes. Nothing here ever blocks the process, so the calls under way can finish.
 import { libc } from "../../os/libc.ts";
+import { RETRY_PAUSE, type Source } from "../../os/streams.ts";
 import { sleep } from "../../os/wait.ts";
 
-const CHUNK_SIZE = 2 ** 16;
-/** How long to wait before trying a non-blocking pipe again. */
-const RETRY_PAUSE = 20;
 const POLLOUT = 4;
-
-export interface Source {
-  read(buffer: Uint8Array): Promise<number | null>;
-}
 
 /** Deno's own stdout repeats bytes when a non-blocking pipe fills, so output goes straight to file descriptors. */
 export interface Pipes {
   stdin: Source;
   stdout: number;
   stderr: number;
-}
-
-export async function* chunksOf(source: Source): AsyncGenerator<Uint8Array> {
-  const buffer = new Uint8Array(CHUNK_SIZE);
-  while (true) {
-    const length = await readSome(source, buffer);
-    if (length === null) return;
-    yield buffer.slice(0, length);
-  }
-}
-
-/** Node leaves the pipes that it shares non-blocking, and those fail where others would wait. */
-async function readSome(source: Source, buffer: Uint8Array): Promise<number | null> {
-  while (true) {
-    try {
-      return await source.read(buffer);
-    } catch (error) {
-      if (!(error instanceof Deno.errors.WouldBlock)) throw error;
-      await sleep(RETRY_PAUSE);
-    }
-  }
 }
 
 /** Whether a write would have to wait. One to a closed pipe would not. */

@@ -1,7 +1,7 @@
 // JSON-RPC on the client's pipes. The SDK's own transport ends the server at a large request, drops the answers that are
 // due when stdin closes, and keeps any amount of output for a client that has stopped reading. This one does none of that.
 import { attempt } from "../../os/failure.ts";
-import { linesOf, type Summary, tooLarge } from "../../os/streams.ts";
+import { chunksOf, linesOf, type Source, type Summary, tooLarge } from "../../os/streams.ts";
 import { poll } from "../../os/wait.ts";
 import {
   type JSONRPCMessage,
@@ -12,7 +12,7 @@ import {
   type RequestId,
   type Transport,
 } from "../sdk.ts";
-import { chunksOf, Outbox, type Source } from "./pipes.ts";
+import { Outbox } from "./pipes.ts";
 
 const MAX_REQUEST = 32 * 2 ** 20;
 /** No more requests than this are worked on at once. The rest wait their turn. */

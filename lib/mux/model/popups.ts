@@ -3,7 +3,15 @@
 import { copyOf, panesOf, rectangles, sameRectangles } from "../../layout/cell.ts";
 import { removePane, splitPane, squeezeIn } from "../../layout/split.ts";
 import { rectangleOf, setZoom } from "./panes.ts";
-import type { Arrangement, Pane, Place, Popup, State, Window } from "./state.ts";
+import {
+  type Arrangement,
+  type Pane,
+  type Place,
+  placeOfWindow,
+  type Popup,
+  type State,
+  type Window,
+} from "./state.ts";
 
 /** tmux's border takes this many of a popup's columns. */
 const BORDER = 2;
@@ -110,13 +118,9 @@ export function liftPopups(state: State): number[] {
 
 /** A popup, with the place of the pane that it was opened on. */
 export function findPopup(state: State, test: (pane: Pane) => boolean): (Place & { popup: Popup }) | undefined {
-  for (const session of state.sessions) {
-    for (const window of session.windows) {
-      const popup = window.popups?.findLast(({ pane }) => test(pane));
-      if (popup) return { session, window, pane: paneUnder(window, popup), popup };
-    }
-  }
-  return undefined;
+  const window = windowsWithPopups(state).find(({ popups }) => popups!.some(({ pane }) => test(pane)));
+  const popup = window?.popups?.findLast(({ pane }) => test(pane));
+  return window && popup && { ...placeOfWindow(state, window.id)!, pane: paneUnder(window, popup), popup };
 }
 
 /** Says whether there was a popup with that pane's id. */

@@ -110,6 +110,13 @@ export function enterWindow(session: Session, window: Window): void {
   window.activity = now();
 }
 
+/** Takes a window out of its session's lists. Which window is current is the caller's to mend. */
+export function unlistWindow(session: Session, window: Window): void {
+  for (const each of session.windows) if (each === window || each.follows === window.id) delete each.follows;
+  session.windows = session.windows.filter((each) => each !== window);
+  session.lastWindows = session.lastWindows.filter((id) => id !== window.id);
+}
+
 /** Takes a window out of its session, which ends if that was its last. */
 export function detachWindow(state: State, session: Session, window: Window): void {
   const { windows } = session;
@@ -117,9 +124,7 @@ export function detachWindow(state: State, session: Session, window: Window): vo
     const last = windows.find((each) => each.id === session.lastWindows[0]);
     selectWindow(session, last ?? windows.at(windows.indexOf(window) - 1)!);
   }
-  session.windows = windows.filter((each) => each !== window);
-  session.lastWindows = session.lastWindows.filter((id) => id !== window.id);
-  for (const each of windows) if (each === window || each.follows === window.id) delete each.follows;
+  unlistWindow(session, window);
   if (session.windows.length === 0) state.sessions = state.sessions.filter((each) => each !== session);
 }
 

@@ -11,9 +11,8 @@ import { detachPane } from "../model/panes.ts";
 import { allPlaces, type Place, placeOfWindow } from "../model/state.ts";
 import { arrange } from "./arrange.ts";
 import { catchGuiUp, waitForGuis } from "./attached.ts";
-import { activate, activateInPlace } from "./focus.ts";
 import { giveTab } from "./find-tab.ts";
-import { insert, roomyAxis, withScratch } from "./insert.ts";
+import { activate, activateInPlace, insert, roomyAxis, withScratch } from "./insert.ts";
 import type { ReconcilerContext } from "./context.ts";
 import { shows, tabTitleOf } from "./tabs.ts";
 

@@ -1,14 +1,16 @@
-// Puts one pane into a tab without taking the keyboard from the user.
+// Puts one pane into a tab, and moves the focus, without taking the keyboard from the user.
 //
 // A tab remembers its active pane by position. A pane that is put before a later one leaves the focus alone, and every other
 // split or move hands it to some other pane. That is harmless only if the other pane has no program yet, so where it would
 // have one, a scratch pane is opened to take the focus instead.
 import type { Axis } from "../../layout/cell.ts";
 import type { Side } from "../../wezterm/cli.ts";
+import { Refused } from "../../wezterm/errors.ts";
 import type { WezPane, WezPaneId } from "../../wezterm/listing.ts";
+import { focus } from "../../wezterm/protocol.ts";
 import type { Kept } from "../keeper/records.ts";
 import type { Pane, Window } from "../model/state.ts";
-import { activate, activateInPlace } from "./focus.ts";
+import { waitForGuis } from "./attached.ts";
 import type { ReconcilerContext } from "./context.ts";
 import { sizeOf } from "./tabs.ts";
 
@@ -50,6 +52,35 @@ function cellsOf({ listing }: ReconcilerContext, { target, axis, size }: Slot): 
 function activeIn({ listing }: ReconcilerContext, window: Window): WezPane {
   const tab = listing.tabOf(window);
   return tab.find((row) => row.is_active) ?? tab[0];
+}
+
+/**
+ * Focuses a pane. WezTerm's only request for that also switches to the pane's tab, which may pull the user away from their
+ * own. Keys that were caught meanwhile go first, so that they stay in order.
+ */
+export async function activate(context: ReconcilerContext, pane: WezPaneId): Promise<void> {
+  const { wezterm, listing, openings, workspaces } = context;
+  try {
+    using protocol = await wezterm.connect();
+    await openings.strays.passOnAround(protocol, focus(pane));
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    await wezterm.activate(pane);
+  }
+  if (!await listing.hasAttachedGui()) return;
+  // A GUI doesn't follow the focus into a window that it isn't showing.
+  const workspace = listing.row(pane)?.workspace;
+  if (workspace !== undefined && !(await workspaces.onScreen()).includes(workspace)) return;
+  // Such a GUI sends each change of focus back. If a second change crosses that, the two chase each other for ever.
+  const hasFollowed = (await wezterm.clients()).some((client) => client.focused_pane_id === pane);
+  if (!hasFollowed) await waitForGuis(context);
+}
+
+/** The same, unless that would switch tabs. Says whether it did. */
+export async function activateInPlace(context: ReconcilerContext, window: Window, pane: WezPaneId): Promise<boolean> {
+  if (!await context.listing.isInFront(window)) return false;
+  await activate(context, pane);
+  return true;
 }
 
 /** Opens a pane. If it takes the focus and isn't meant to have it, the focus goes back, with the keys that it got. */

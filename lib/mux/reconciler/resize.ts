@@ -1,5 +1,5 @@
 // Gives a tab's panes their sizes, by the one request that needs no focus.
-import { type Cell, isSplit, join, type Rectangle, rectangles, type Size } from "../../layout/cell.ts";
+import { type Cell, type Rectangle, rectangles, type Size, withSizes } from "../../layout/cell.ts";
 import { fit } from "../../layout/resize.ts";
 import { Refused } from "../../wezterm/errors.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
@@ -10,12 +10,6 @@ import { sizeOf } from "./tabs.ts";
 
 function isSameSize(a: Size, b: Size): boolean {
   return a.width === b.width && a.height === b.height;
-}
-
-function withSizes(cell: Cell, sizeOfPane: (pane: number) => Size): Cell {
-  if (isSplit(cell)) return join(cell.axis, cell.children.map((child) => withSizes(child, sizeOfPane)));
-  const { width, height } = sizeOfPane(cell.pane);
-  return { width, height, pane: cell.pane };
 }
 
 /**

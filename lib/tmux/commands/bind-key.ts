@@ -3,6 +3,7 @@ import type { Binding, State } from "../../mux/model/state.ts";
 import { compareText } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { textWidth } from "../../os/text.ts";
+import { pad } from "../format/text.ts";
 import { textAt } from "../options/lookup.ts";
 import { type Command, command, type Context, MANY } from "../queue/command.ts";
 import { compile, compileArgument, describe } from "../queue/compile.ts";
@@ -92,18 +93,12 @@ function widest(texts: string[]): number {
   return texts.reduce((most, text) => Math.max(most, textWidth(text)), 0);
 }
 
-function padded(text: string, width: number): string {
-  return text + " ".repeat(Math.max(0, width - textWidth(text)));
-}
-
 function asCommands(bindings: Binding[]): string[] {
   const tableWidth = widest(bindings.map(({ table }) => table));
   const keyWidth = widest(bindings.map(({ key }) => escapeWord(key)));
   const blank = bindings.some(({ repeats }) => repeats) ? "   " : "";
   return bindings.map(({ table, key, commands, repeats }) =>
-    `bind-key ${repeats ? "-r " : blank}-T ${padded(table, tableWidth)} ${
-      padded(escapeWord(key), keyWidth)
-    } ${commands}`
+    `bind-key ${repeats ? "-r " : blank}-T ${pad(table, tableWidth)} ${pad(escapeWord(key), keyWidth)} ${commands}`
   );
 }
 
@@ -114,14 +109,14 @@ function asNotes({ tx, flags }: Context<unknown>, bindings: Binding[]): string[]
   const linesOf = (listed: Binding[], leadOf: (binding: Binding) => string): string[] => {
     const width = widest(listed.filter(({ note }) => note).map(({ key }) => key));
     return listed.filter(({ note }) => note || flags.has("a"))
-      .map((each) => leadOf(each) + padded(each.key, width + 1) + (each.note || each.commands));
+      .map((each) => leadOf(each) + pad(each.key, width + 1) + (each.note || each.commands));
   };
   if (flags.has("T")) return linesOf(keys, () => flags.get("P") ?? "");
 
   const prefix = textAt(tx, {}, "prefix");
   const lead = flags.get("P") ?? (prefix === "None" ? "" : `${prefix} `);
   const listed = [...inTable("root"), ...prefix === "None" ? [] : inTable("prefix")];
-  return linesOf(listed, ({ table }) => table === "root" ? padded("", textWidth(lead)) : lead);
+  return linesOf(listed, ({ table }) => table === "root" ? pad("", textWidth(lead)) : lead);
 }
 
 export const listKeys: Command = command({

@@ -1,8 +1,17 @@
 import { storeBuffer } from "../../mux/buffers.ts";
 import { clearScrollback } from "../../mux/effects/terminal.ts";
 import { rectangleOf } from "../../mux/model/panes.ts";
-import { addressOf, type PaneAddress } from "../../mux/model/state.ts";
-import { ESCAPE, isOnMainScreen, isWrapped, readRows, readStyled, readWrapped, type Row } from "../../mux/screen.ts";
+import { addressOf } from "../../mux/model/state.ts";
+import {
+  type Area,
+  ESCAPE,
+  isOnMainScreen,
+  isWrapped,
+  readRows,
+  readStyled,
+  readWrapped,
+  type Row,
+} from "../../mux/screen.ts";
 import { encode } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { textWidth } from "../../os/text.ts";
@@ -30,24 +39,18 @@ async function rangeOf({ flags, expand }: Context, height: number): Promise<[num
   return [Math.min(first, last), Math.max(first, last)];
 }
 
-interface Area {
-  pane: PaneAddress;
-  first: number;
-  last: number;
-  width: number;
-}
-
-async function capture(wezterm: WezTerm, flags: Flags, { pane, first, last, width }: Area): Promise<string> {
+async function capture(wezterm: WezTerm, flags: Flags, area: Area): Promise<string> {
+  const { pane, first, last, width } = area;
   const joins = flags.has("J");
   const quote = (text: string): string => flags.has("C") ? text.replaceAll("\\", "\\\\") : text;
   const read = async (): Promise<Row[]> => {
     if (!flags.has("e")) {
       const plain = joins
-        ? await readWrapped(wezterm, pane, first, last, width)
+        ? await readWrapped(wezterm, area)
         : (await readRows(wezterm, pane, first, last)).map((text) => ({ text, wrapped: false }));
       return plain.map((row) => ({ ...row, text: quote(row.text) }));
     }
-    const escaped = await readStyled(wezterm, pane, first, last, width);
+    const escaped = await readStyled(wezterm, area);
     const blanks = (i: number): number =>
       joins || flags.has("T") ? 0 : width - textWidth(escaped[i].replace(ESCAPE, ""));
     return restyle(escaped, blanks, quote).map((text, i) => ({

@@ -10,53 +10,37 @@ const MODES = "tmux draws nothing here, so it has no modes, menus or prompts";
 const CLIENT = "WezTerm is the only client, and it can't be locked or suspended";
 const PROMPT_TYPES = ["command", "search", "target", "window-target"];
 
-/** The flags of the commands that keys are often bound to. `list-keys` needs them to print such a binding back. */
-const FLAGS: Record<string, string> = {
-  "choose-buffer": "F:f:K:NO:rt:yZ",
-  "choose-client": "F:f:K:NO:rt:yZ",
-  "choose-tree": "F:f:GK:NO:rst:wyZ",
-  "clock-mode": "t:",
-  "command-prompt": "1bFkliI:Np:t:T:",
-  "confirm-before": "bc:p:t:y",
-  "customize-mode": "F:f:Nt:yZ",
-  "display-menu": "b:c:C:H:s:S:MOt:T:x:y:",
-  "display-panes": "bd:Nt:",
-  "find-window": "CiNrt:TZ",
-  "link-window": "abdks:t:",
-  "lock-client": "t:",
-  "lock-session": "t:",
-  "show-messages": "JTt:",
-  "suspend-client": "t:",
-};
+/** The flags that a usage lists, as a record spells them. */
+function flagsIn(usage: string): string {
+  return Array.from(usage.matchAll(/\[-(\w+)( )?/g), ([, letters, value]) => value ? `${letters}:` : letters).join("");
+}
 
-/** `names` is the name and perhaps the alias. */
-function unsupported(names: string, why: string, usage: string): Command {
+/** `names` is the name and perhaps the alias. `list-keys` needs every flag, even one that is `unlisted` in the usage. */
+function unsupported(names: string, why: string, usage: string, unlisted: string = ""): Command {
   const [name, alias] = names.split(" ");
   const run = (): never => {
     throw new Unsupported(name, why);
   };
-  const syntax = { flags: FLAGS[name] ?? "", args: [0, MANY] as [number, number], takesBlock: (): boolean => true };
+  const syntax = {
+    flags: flagsIn(usage) + unlisted,
+    args: [0, MANY] as [number, number],
+    takesBlock: (): boolean => true,
+  };
   return command({ name, alias, usage, ...syntax, status: "unsupported", note: why, run });
-}
-
-function cosmetic(names: string, why: string, usage: string, flags: string, most: number): Command {
-  const [name, alias] = names.split(" ");
-  return command({
-    name,
-    alias,
-    usage,
-    flags,
-    args: [0, most],
-    status: "cosmetic",
-    note: why,
-    run() {},
-  });
 }
 
 const CHOOSER = "[-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]";
 
 export const withoutEffect: () => Command[] = once(() => [
-  cosmetic("clear-prompt-history clearphist", "there is no prompt", "[-T prompt-type]", "T:", 0),
+  command({
+    name: "clear-prompt-history",
+    alias: "clearphist",
+    usage: "[-T prompt-type]",
+    flags: "T:",
+    status: "cosmetic",
+    note: "there is no prompt",
+    run() {},
+  }),
 
   command({
     name: "server-access",
@@ -87,7 +71,6 @@ export const withoutEffect: () => Command[] = once(() => [
   // Scripts run this to be sure that a pane is in no mode, which always holds.
   command({
     ...unsupported("copy-mode", `${MODES} (-q is accepted)`, "[-deHMqSu] [-s src-pane] [-t target-pane]"),
-    flags: "deHMqSs:t:u",
     args: [0, 0],
     target: "pane",
     run({ flags }) {
@@ -95,9 +78,9 @@ export const withoutEffect: () => Command[] = once(() => [
     },
   }),
 
-  unsupported("choose-buffer", MODES, `[-NrZ] ${CHOOSER}`),
-  unsupported("choose-client", MODES, `[-NrZ] ${CHOOSER}`),
-  unsupported("choose-tree", MODES, `[-GNrswZ] ${CHOOSER}`),
+  unsupported("choose-buffer", MODES, `[-NrZ] ${CHOOSER}`, "y"),
+  unsupported("choose-client", MODES, `[-NrZ] ${CHOOSER}`, "y"),
+  unsupported("choose-tree", MODES, `[-GNrswZ] ${CHOOSER}`, "y"),
   unsupported("clock-mode", MODES, "[-t target-pane]"),
   unsupported(
     "command-prompt",
@@ -105,7 +88,7 @@ export const withoutEffect: () => Command[] = once(() => [
     "[-1bFkliN] [-I inputs] [-p prompts] [-t target-client] [-T prompt-type] [template]",
   ),
   unsupported("confirm-before confirm", MODES, "[-by] [-c confirm-key] [-p prompt] [-t target-client] command"),
-  unsupported("customize-mode", MODES, "[-NZ] [-F format] [-f filter] [-t target-pane]"),
+  unsupported("customize-mode", MODES, "[-NZ] [-F format] [-f filter] [-t target-pane]", "y"),
   unsupported(
     "display-menu menu",
     MODES,

@@ -1,9 +1,8 @@
 // `-CC`, which is control mode for a terminal that speaks the protocol itself. This is done in the client's own process.
 import type { Instance } from "../../mux/instance.ts";
-import { decode } from "../../os/bytes.ts";
 import type { Client } from "../../os/client.ts";
-import { onlyEnvironment } from "../../os/exec.ts";
 import { Failure } from "../../os/failure.ts";
+import { enterRawMode } from "../../os/own-terminal.ts";
 import { stat } from "../../os/paths.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 
@@ -20,16 +19,9 @@ async function refuseOwnPane(instance: Instance, client: Client): Promise<void> 
 /** The terminal stops echoing, takes lines of any length and speaks the protocol, until what this gives is disposed of. */
 export async function wrapTerminal(instance: Instance, client: Client): Promise<Disposable> {
   await refuseOwnPane(instance, client);
-  const stty = (...args: string[]): Deno.CommandOutput =>
-    new Deno.Command("/bin/stty", { args, ...onlyEnvironment(client.env), stdin: "inherit" }).outputSync();
-  const { success, stdout } = stty("-g");
-  if (!success) throw new Failure("tcgetattr failed: Inappropriate ioctl for device");
-  stty("-echo", "-icanon", "-isig", "min", "1", "time", "0");
+  const wrapping = new DisposableStack();
+  wrapping.use(enterRawMode(true));
   client.streams.out("\x1bP1000p");
-  return {
-    [Symbol.dispose]() {
-      client.streams.out("\x1b\\");
-      stty(decode(stdout).trim());
-    },
-  };
+  wrapping.defer(() => client.streams.out("\x1b\\"));
+  return wrapping;
 }

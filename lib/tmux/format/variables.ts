@@ -7,7 +7,6 @@ import { userName } from "../../os/users.ts";
 import { lookUpVariable } from "../programs/environment.ts";
 import { visible } from "../syntax/escape.ts";
 import { definitionOf, splitIndex, valueAt } from "../options/lookup.ts";
-import { VERSION } from "../version.ts";
 import { PANE_VARIABLES } from "./pane-variables.ts";
 import type { Scope } from "./scope.ts";
 import {
@@ -22,6 +21,8 @@ import {
 type Value = string | number | boolean | undefined;
 export type Variables<About> = Record<string, (about: About) => Value | Promise<Value>>;
 
+/** The version that we answer as. */
+export const VERSION = "3.5a";
 const SAMPLE_LENGTH = 200;
 
 const SERVER_VARIABLES: Variables<Scope> = {

@@ -7,7 +7,7 @@ import { isTrue } from "../format/text.ts";
 import { valueAt } from "../options/lookup.ts";
 import { lookUpVariable, setVariable } from "../programs/environment.ts";
 import { escapeWord } from "../syntax/escape.ts";
-import { Flags, parseFlags } from "../syntax/flags.ts";
+import { parseFlags } from "../syntax/flags.ts";
 import { SyntaxFailure } from "../syntax/lexer.ts";
 import { parseText, type Statement } from "../syntax/parser.ts";
 import type { Call } from "./call.ts";
@@ -59,10 +59,6 @@ async function compileOne(
   let command: Command | undefined;
   try {
     command = findCommand(name as string);
-    // An unsupported command fails for its own reason, whatever its flags.
-    if (command.status === "unsupported" && command.flags === "") {
-      return { command, flags: new Flags(), args: [], words: [], line, group };
-    }
     const { flags, args: words } = parseFlags(command.flags, rest);
     const misplaced = words.findIndex((word, i) => typeof word !== "string" && !command!.takesBlock?.(i));
     if (misplaced >= 0) throw new Failure(`argument ${misplaced + 1} must be "string"`);

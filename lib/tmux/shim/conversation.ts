@@ -7,7 +7,7 @@ import { type Client, withVariables } from "../../os/client.ts";
 import { Descriptor } from "../../os/descriptor.ts";
 import { attempt, Failure, messageOf } from "../../os/failure.ts";
 import { namesIn, readText, remove } from "../../os/paths.ts";
-import { linesOf, readInput } from "../../os/streams.ts";
+import { chunksOf, linesOf, readInput } from "../../os/streams.ts";
 import { poll } from "../../os/wait.ts";
 
 /** A server that is giving way turns a call down, and the next one takes it. */
@@ -34,11 +34,6 @@ async function serveFile(client: Client, request: FileRequest): Promise<FileAnsw
   } catch (error) {
     return { error: messageOf(error), isFailure: error instanceof Failure };
   }
-}
-
-async function* chunksOf(file: Deno.FsFile): AsyncGenerator<Uint8Array> {
-  const buffer = new Uint8Array(16_384);
-  for (let count; (count = await file.read(buffer)) !== null;) yield buffer.slice(0, count);
 }
 
 /** Undefined if the slot has gone. Opening a pipe both ways first keeps the opening for reading from blocking. */

@@ -1,4 +1,5 @@
 // Kills of many panes at once. These are the user's real terminals, so only panes that we opened are closed.
+import { unlistWindow } from "../../mux/model/sessions.ts";
 import type { Transaction } from "../../mux/transaction.ts";
 import { killPane } from "../../mux/model/panes.ts";
 import { type Place, placesIn, type Session, type Window } from "../../mux/model/state.ts";
@@ -30,8 +31,6 @@ export function requireSweepable(places: Place[]): void {
 
 /** Closes a window that another has taken the index of. */
 export function displace(tx: Transaction, session: Session, window: Window): void {
-  session.windows = session.windows.filter((each) => each !== window);
-  session.lastWindows = session.lastWindows.filter((id) => id !== window.id);
-  for (const each of session.windows) if (each.follows === window.id) delete each.follows;
+  unlistWindow(session, window);
   tx.state.closing.push(...placesIn(session, window).map(({ pane }) => pane.wez!));
 }

@@ -1,2 +1,0 @@
-/** The version that we answer as. */
-export const VERSION = "3.5a";
