@@ -9,7 +9,7 @@ import { type Address, type Answer, Connection } from "./connection.ts";
 export class WezTermConnection extends Connection {
   readonly address: Address;
   readonly #env: Environment;
-  /** Those who wait for the same change share one request. */
+  /** Callers that wait for the same change share one request. */
   #change?: { stamp: string; next: Promise<string> };
 
   /** `isOwn`: the environment's pane variables are about this run of WezTerm. */

@@ -58,7 +58,7 @@ export function claudeFolder(env: Environment): string {
   return env.CLAUDE_CONFIG_DIR || `${home(env)}/.claude`;
 }
 
-/** Its version, where its path or its npm package tells. Running it to ask would delay every start. */
+/** Claude Code's version, where its path or its npm package tells. Running it to ask would delay every start. */
 export function versionOf(claude: string): string | undefined {
   const path = Deno.realPathSync(claude);
   const folder = path.match(/^.*\/@anthropic-ai\/claude-code\//)?.[0];

@@ -18,7 +18,7 @@ import * as reading from "./tools/reading.ts";
 import * as typing from "./tools/typing.ts";
 import * as waiting from "./tools/waiting.ts";
 import type { ShellType } from "./tracking/shell.ts";
-import { Tracker } from "./tracking/tracker.ts";
+import { CommandTracker } from "./tracking/tracker.ts";
 import { ListeningTransport } from "./wire/listening.ts";
 import { Outbox, type Pipes } from "./wire/pipes.ts";
 import { PipeTransport } from "./wire/transport.ts";
@@ -87,7 +87,7 @@ export async function serve(caller: Client, pipes: Pipes, options: ServerOptions
   const listChanged = (): void => void server?.sendResourceListChanged().catch(() => {});
   const updated = (uri: string): void => void server?.sendResourceUpdated({ uri }).catch(() => {});
 
-  using tracker = new Tracker(client, shellType, listChanged);
+  using tracker = new CommandTracker(client, shellType, listChanged);
   const terminal = new Terminal(client, backend);
   const services: Services = { client, terminal, tracker, typed: new Typed(), registry, listChanged };
   const subscriptions = new Subscriptions(services, updated);

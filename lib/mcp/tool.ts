@@ -4,7 +4,7 @@ import type { Client } from "../os/client.ts";
 import type { Typed } from "./new-lines.ts";
 import { z } from "./sdk.ts";
 import type { Terminal } from "./terminal.ts";
-import type { Tracker } from "./tracking/tracker.ts";
+import type { CommandTracker } from "./tracking/tracker.ts";
 
 /** The SDK's clients hang up at a message of 10 MB, and an answer may hold the same text twice. */
 const MAX_ECHO = 100_000;
@@ -13,7 +13,7 @@ const MAX_ECHO = 100_000;
 export interface Services {
   client: Client;
   terminal: Terminal;
-  tracker: Tracker;
+  tracker: CommandTracker;
   typed: Typed;
   /** The agents.toml that was asked for. */
   registry?: string;
@@ -42,7 +42,7 @@ export interface ToolAnswer {
 export interface Tool<Input extends z.ZodRawShape = z.ZodRawShape> {
   name: string;
   description: string;
-  /** A tool that "adds" or "arranges" loses nothing. One that "types" can do whatever the pane's program can. */
+  /** A tool that "adds" or "arranges" loses nothing. A tool that "types" can do whatever the pane's program can. */
   effect: "reads" | "adds" | "arranges" | "kills" | "types";
   /** Its errors start "Error DOING: ". */
   doing: string;

@@ -52,7 +52,7 @@ export function writeLog(
   const path = logPath(instance);
   const detail = withoutEnvironment(env, [text])[0].replace(/\s+/g, " ").slice(0, MAX_LOG_LINE);
   attempt(() => {
-    // It is cut in place, since the server has it open.
+    // The log is cut in place, since the server has it open.
     if ((stat(path)?.size ?? 0) > MAX_LOG) Deno.writeTextFileSync(path, readText(path)!.slice(-KEPT_LOG));
     Deno.writeTextFileSync(path, `${new Date().toISOString()} ${what} ${detail}\n`, { append: true, mode: 0o600 });
   });

@@ -30,7 +30,7 @@ export interface Access {
   readonly caller: Caller;
   /** How many hooks led to this call. */
   readonly hookDepth?: number;
-  /** It is an event's hook, so what it does fires no hooks. */
+  /** The call is an event's hook, so what it does fires no hooks. */
   readonly isHook?: boolean;
 }
 

@@ -12,20 +12,20 @@ const NAMESPACES = ["mnt", "net", "pid", "user", "ipc", "uts", "cgroup"];
 /** The lines of /proc/PID/status that limit a process. Landlock shows in none, but needs no-new-privileges. */
 const LIMITS = /^(Uid|Gid|Groups|CapBnd|NoNewPrivs|Seccomp|Seccomp_filters):.*/gm;
 
-export interface Invocation {
+export interface ProcessStart {
   argv: string[];
   env: Environment;
 }
 
 /** macOS's form: the number of arguments, the program's path, padding, the arguments, and then the variables. */
-export function parseProcArgs(bytes: Uint8Array): Invocation {
+export function parseProcArgs(bytes: Uint8Array): ProcessStart {
   const count = new DataView(bytes.buffer, bytes.byteOffset).getInt32(0, true);
   const words = decode(bytes.subarray(4)).replace(/^[^\0]*\0+/, "").split("\0");
   const end = words.indexOf("", count);
   return { argv: words.slice(0, count), env: parseEnvironment(words.slice(count, end < 0 ? undefined : end)) };
 }
 
-function fromSysctl(pid: number): Invocation | undefined {
+function fromSysctl(pid: number): ProcessStart | undefined {
   const name = Int32Array.of(CTL_KERN, KERN_PROCARGS2, pid);
   const size = new BigUint64Array(1);
   if (libc("sysctl")(name, name.length, null, size, null, 0n) !== 0) return undefined;
@@ -36,13 +36,13 @@ function fromSysctl(pid: number): Invocation | undefined {
   return parseProcArgs(bytes.subarray(0, Number(size[0])));
 }
 
-function fromProc(pid: number): Invocation {
+function fromProc(pid: number): ProcessStart {
   const words = (file: string): string[] => decode(Deno.readFileSync(`/proc/${pid}/${file}`)).split("\0");
   return { argv: words("cmdline").slice(0, -1), env: parseEnvironment(words("environ")) };
 }
 
 /** Undefined if the process has gone, or is another user's. It starts no program. */
-export function invocationOf(pid: number): Invocation | undefined {
+export function invocationOf(pid: number): ProcessStart | undefined {
   const found = attempt(() => isMac ? fromSysctl(pid) : fromProc(pid));
   return found?.argv.length ? found : undefined;
 }

@@ -122,7 +122,7 @@ export function findProcess(pid: number): Process | undefined {
   return new ProcessTable(pid).find(pid);
 }
 
-/** It starts no program. macOS gives a zombie no process group, but Linux does. */
+/** This check starts no program. macOS gives a zombie no process group, but Linux does. */
 export function isAlive(pid: number): boolean {
   return isMac ? libc("getpgid")(pid) >= 0 : PROCFS.find(pid) !== undefined;
 }

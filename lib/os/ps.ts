@@ -18,7 +18,7 @@ const LSOF_ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r
 /** A process's files by what `lsof` calls them: `cwd`, `txt` for the executable, or a descriptor's number. */
 type Files = Map<string, string>;
 
-interface Row {
+interface PsRow {
   process: Process;
   commandLine: string;
 }
@@ -40,8 +40,8 @@ function lsof(selection: string[], descriptors: string): Deno.Command {
   return commandFor("lsof", ["-nPw", "-a", ...selection, "-d", descriptors, "-Ffn"]);
 }
 
-function rowsIn({ stdout }: Deno.CommandOutput): Map<number, Row> {
-  const rows = new Map<number, Row>();
+function rowsIn({ stdout }: Deno.CommandOutput): Map<number, PsRow> {
+  const rows = new Map<number, PsRow>();
   for (const line of decode(stdout).split("\n")) {
     const fields = line.match(ROW);
     const process = fields && processFrom(Number(fields[1]), fields.slice(2, 7));
@@ -84,7 +84,7 @@ function exists(pid: number): boolean {
 }
 
 export class PsSource implements ProcessSource {
-  #rows?: Map<number, Row>;
+  #rows?: Map<number, PsRow>;
   readonly #places = new Map<number, Files>();
   readonly #descriptors = new Map<number, Files>();
 
@@ -96,7 +96,7 @@ export class PsSource implements ProcessSource {
     return exists(this.only) ? ps(["-p", String(this.only)]) : undefined;
   }
 
-  get #table(): Map<number, Row> {
+  get #table(): Map<number, PsRow> {
     const output = this.#rows ? undefined : this.#ps()?.outputSync();
     return this.#rows ??= output ? rowsIn(output) : new Map();
   }

@@ -62,7 +62,7 @@ export function tooLarge(what: string, limit: number): Failure {
   return new Failure(`${what} is too large: the limit is ${limit / 2 ** 20} MB`);
 }
 
-export interface Line {
+export interface StreamLine {
   /** Without the newline. For a line that is too long, only its summary. */
   bytes: Uint8Array;
   size: number;
@@ -71,7 +71,7 @@ export interface Line {
 }
 
 /** Takes in a line that is too long to keep, and gives what is worth knowing of it. */
-export interface Summary {
+export interface LineSummary {
   add(bytes: Uint8Array): void;
   readonly bytes: Uint8Array;
 }
@@ -80,11 +80,11 @@ export interface Summary {
 export async function* linesOf(
   chunks: AsyncIterable<Uint8Array>,
   limit: number,
-  summarize?: () => Summary,
-): AsyncGenerator<Line, undefined> {
+  summarize?: () => LineSummary,
+): AsyncGenerator<StreamLine, undefined> {
   let parts: Uint8Array[] = [];
   let size = 0;
-  let summary: Summary | undefined;
+  let summary: LineSummary | undefined;
   const add = (bytes: Uint8Array): void => {
     parts.push(bytes);
     size += bytes.length;
@@ -93,7 +93,7 @@ export async function* linesOf(
     summary ??= summarize();
     for (const part of parts.splice(0)) summary.add(part);
   };
-  const finish = (isEnded: boolean): Line => {
+  const finish = (isEnded: boolean): StreamLine => {
     const line = { bytes: summary?.bytes ?? concat(parts), size, isEnded };
     [parts, size, summary] = [[], 0, undefined];
     return line;

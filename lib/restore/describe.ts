@@ -9,14 +9,14 @@ import { isInstancePath } from "../mux/instance.ts";
 import { argumentsIn, isInterpreter, isShell, nameOf, readsTerminal, scriptOf } from "../os/argv.ts";
 import type { Environment } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
-import { confinementOf, type Invocation, invocationOf } from "../os/invocation.ts";
+import { confinementOf, invocationOf, type ProcessStart } from "../os/invocation.ts";
 import { absolute, basename, dirname, searchPath, which } from "../os/paths.ts";
 import { isOnTty, type Process, type ProcessTable } from "../os/processes.ts";
 import { accountsOf } from "./accounts.ts";
 import type { Origin, SavedAgent } from "./workspace.ts";
 
 /** An agent's arguments, less those that the launcher and `command` in agents.toml will give it again. */
-export function usersArguments({ argv, env }: Invocation, pid: number, command: string[]): string[] {
+export function usersArguments({ argv, env }: ProcessStart, pid: number, command: string[]): string[] {
   const all = argumentsIn(argv);
   const hasLaunchersMode = env.CLAUDE_WEZ_LEAD === `${pid}` && all[0] === "--teammate-mode" && all[1] === "tmux";
   const args = all.slice(hasLaunchersMode ? 2 : 0);
@@ -43,7 +43,7 @@ export function folderBeforeWorktree(directory: string, pwd: string | undefined)
 }
 
 /** A program that sets its title writes over its arguments, and macOS hides the environment of some. */
-function readableInvocation(pid: number, table: ProcessTable): Invocation | undefined {
+function readableInvocation(pid: number, table: ProcessTable): ProcessStart | undefined {
   const invocation = invocationOf(pid);
   if (!invocation || Object.keys(invocation.env).length === 0) return undefined;
   const isRetitled = isInterpreter(basename(table.executable(pid) ?? "")) && !isInterpreter(nameOf(invocation.argv));
@@ -68,7 +68,7 @@ function shellOf(above: Process[], table: ProcessTable): string[] | undefined {
 async function originOf(
   record: AgentRecord,
   entry: Entry,
-  invocation: Invocation | undefined,
+  invocation: ProcessStart | undefined,
   table: ProcessTable,
 ): Promise<Origin> {
   const { pid, tty, directory } = record;

@@ -2,7 +2,7 @@
 // scrollback then holds what it has yet to get. So at most one reading is ever held, and that is saved for the next server.
 import { inputOf, sendInput } from "../mux/effects/input.ts";
 import type { PaneAddress, Pipe } from "../mux/model/state.ts";
-import { Follower } from "../mux/output/follower.ts";
+import { OutputFollower } from "../mux/output/follower.ts";
 import { pipeFolder, type PipeProgress, releasePipe, savedProgress, saveProgress } from "../mux/output/pipes.ts";
 import { Descriptor, hasReader } from "../os/descriptor.ts";
 import { attempt } from "../os/failure.ts";
@@ -13,7 +13,7 @@ import { writeAtomically } from "../store/files.ts";
 import type { Call } from "../tmux/queue/call.ts";
 
 /** How long a command may leave its input unread before the pump rests. */
-const PATIENCE = 50;
+const UNREAD_TIMEOUT = 50;
 /** How many characters are typed at a time. Even of the longest kind, they fit in what may be typed ahead. */
 const INPUT_STEP = /^.{1,2000}/su;
 
@@ -21,7 +21,7 @@ export class Pump {
   readonly #call: Call;
   readonly #folder: string;
   readonly #decoder = new TextDecoder();
-  #follower?: Follower;
+  #follower?: OutputFollower;
   #progress?: PipeProgress;
   /** What has been read and is in no file yet, as when the disk is full. */
   #unsaved = "";
@@ -47,7 +47,7 @@ export class Pump {
     if (!pane || !this.pipe.takesOutput || this.#follower?.pane.wez === pane.wez) return;
     // A respawn may have put another of WezTerm's panes in the pane's place.
     const position = this.#progress?.wez === pane.wez ? this.#progress.position : undefined;
-    this.#follower = new Follower(this.#call.wezterm, pane, position);
+    this.#follower = new OutputFollower(this.#call.wezterm, pane, position);
   }
 
   /** The pipe was closed, or its pane was, or its command has ended and has had its say. */
@@ -99,7 +99,7 @@ export class Pump {
     const { instance, wezterm } = this.#call;
     for (let pane = this.#pane; pane && !this.#isClosing && this.#hasInput(); pane = this.#pane) {
       const { tty } = pane;
-      if (tty && !await poll(() => !hasUnreadInput(tty), { timeout: PATIENCE })) return;
+      if (tty && !await poll(() => !hasUnreadInput(tty), { timeout: UNREAD_TIMEOUT })) return;
       const [text] = this.#untyped.match(INPUT_STEP)!;
       this.#untyped = this.#untyped.slice(text.length);
       if (this.#takesInput) await sendInput(instance, wezterm, pane, [inputOf("type", text)]);
@@ -130,10 +130,10 @@ export class Pump {
   async #send(): Promise<boolean> {
     if (this.#isTaken()) return true;
     this.#publish();
-    return await poll(() => this.#isTaken(), { timeout: PATIENCE }) === true;
+    return await poll(() => this.#isTaken(), { timeout: UNREAD_TIMEOUT }) === true;
   }
 
-  async #read(follower: Follower, isLast: boolean): Promise<void> {
+  async #read(follower: OutputFollower, isLast: boolean): Promise<void> {
     this.#unsaved += await follower.read(isLast);
     if (this.#unsaved === "") return;
     this.#publish();

@@ -30,7 +30,7 @@ const LAST_CALLS = 3000;
 /** Work between calls. It stops when the signal is aborted. What it passes to `finish` may go on beside a successor. */
 export type Duty = (watcher: Watcher, signal: AbortSignal, finish: (work: Promise<unknown>) => void) => Promise<void>;
 
-type Ending = "replaced" | "upgraded" | "uninstalled" | "terminated" | "WezTerm has ended";
+type Retirement = "replaced" | "upgraded" | "uninstalled" | "terminated" | "WezTerm has ended";
 
 export class Server {
   readonly #instance: Instance;
@@ -43,7 +43,7 @@ export class Server {
   /** The calls and hooks that are running. */
   readonly #work = new Set<Promise<unknown>>();
   readonly #retirement = new AbortController();
-  readonly #retired = Promise.withResolvers<Ending>();
+  readonly #retired = Promise.withResolvers<Retirement>();
   /** Resolves when there is no point in waiting for the work. */
   readonly #ended = Promise.withResolvers<void>();
   #serial = 0;
@@ -72,7 +72,7 @@ export class Server {
   }
 
   /** Stops taking calls. Those that have begun are finished first, if the server is only giving way to another. */
-  retire(ending: Ending): void {
+  retire(ending: Retirement): void {
     if (ending !== "replaced" && ending !== "upgraded") this.#ended.resolve();
     if (this.#retirement.signal.aborted) return;
     writeLog(this.#instance, this.#client.env, "ending", ending);
@@ -164,7 +164,7 @@ export class Server {
     await poll(() => !others.some((pid) => hasReader(wakePath(instance, pid))), { timeout: PREDECESSOR_TIMEOUT });
     for (const pid of others.filter((each) => !isAlive(each))) remove(`${serverFolder(instance)}/${pid}`);
     const { signal } = this.#retirement;
-    // A duty returns only when the server retires. One that throws starts again.
+    // A duty returns only when the server retires. A duty that throws starts again.
     await Promise.all(this.duties.map(async (duty) => {
       while (!signal.aborted) {
         await duty(this.#watcher, signal, (work) => this.#finish(work)).catch((error) => this.report(error));

@@ -6,7 +6,7 @@ import { dirname, searchPath, which } from "../os/paths.ts";
 import { ownExecutables } from "../os/processes.ts";
 import { scaled } from "../os/wait.ts";
 import { trace } from "../store/trace.ts";
-import { PATIENCE, Refused, Silent, unlessRefused, Unreachable } from "./errors.ts";
+import { ANSWER_TIMEOUT, Refused, Silent, unlessRefused, Unreachable } from "./errors.ts";
 import type { Frame } from "./frames.ts";
 import {
   parsePanes,
@@ -22,8 +22,8 @@ import type { ListingSources, Shortcuts } from "./shortcuts.ts";
 import { isListening } from "./sockets.ts";
 
 const VERSION_TIMEOUT = 5000;
-/** A read is simply asked again, so these are its tries. Together they are as long as our patience. */
-const READ_TIMEOUTS = [5000, 15_000, PATIENCE - 20_000];
+/** A read is simply asked again, so these are its tries. Together they make up ANSWER_TIMEOUT. */
+const READ_TIMEOUTS = [5000, 15_000, ANSWER_TIMEOUT - 20_000];
 /** After this long, whoever asked for a change looks whether it was made. */
 const CHANGE_TIMEOUT = 15_000;
 const USUAL_FOLDERS = ["/Applications/WezTerm.app/Contents/MacOS", "/opt/homebrew/bin", "/usr/local/bin", "/usr/bin"];
@@ -45,11 +45,11 @@ export async function versionOf(program: string): Promise<string> {
   return decode((await run(program, ["--version"], { env: {}, timeout: VERSION_TIMEOUT })).stdout).trim();
 }
 
-function homeFlags(home: Home): Words {
+function homeFlags(home: Home): CliWords {
   return "window" in home ? ["--window-id", home.window] : ["--new-window", `--workspace=${home.workspace}`];
 }
 
-type Words = (string | number)[];
+type CliWords = (string | number)[];
 
 interface CallOptions {
   input?: Uint8Array;
@@ -65,7 +65,7 @@ export class WezTerm {
 
   constructor(readonly socket: string, readonly client: Client, readonly shortcuts?: Shortcuts) {}
 
-  async #call(words: Words, { input, timeout = CHANGE_TIMEOUT, config = [] }: CallOptions = {}): Promise<string> {
+  async #call(words: CliWords, { input, timeout = CHANGE_TIMEOUT, config = [] }: CallOptions = {}): Promise<string> {
     const program = this.#program ??= findWezTerm(this.client.env);
     if (!program) throw new Unreachable("can't find the wezterm program on PATH or in WEZTERM_EXECUTABLE_DIR");
     // Without --no-auto-start, a dead socket starts a server.
@@ -84,7 +84,7 @@ export class WezTerm {
     throw new Refused(`wezterm ${words[0]} failed: ${reason || `exit status ${output.code}`}`);
   }
 
-  async #read(words: Words): Promise<string> {
+  async #read(words: CliWords): Promise<string> {
     for (const timeout of READ_TIMEOUTS) {
       try {
         return await this.#call(words, { timeout });
@@ -92,7 +92,7 @@ export class WezTerm {
         if (!(error instanceof Silent)) throw error;
       }
     }
-    throw new Silent(`${words[0]}`, PATIENCE);
+    throw new Silent(`${words[0]}`, ANSWER_TIMEOUT);
   }
 
   #sourcesOf<Row>(command: keyof typeof LISTINGS, parse: (json: string) => Row[]): ListingSources<Row> {
@@ -118,7 +118,7 @@ export class WezTerm {
     return readMeasures(answer);
   }
 
-  async #newPane(words: Words, options?: CallOptions): Promise<WezPaneId> {
+  async #newPane(words: CliWords, options?: CallOptions): Promise<WezPaneId> {
     const answer = (await this.#call(words, options)).trim();
     if (!/^\d+$/.test(answer)) throw new Refused(`wezterm ${words[0]} named no pane: ${answer.slice(0, 80)}`);
     return Number(answer) as WezPaneId;
@@ -187,7 +187,7 @@ export class WezTerm {
   async send(pane: WezPaneId, input: Uint8Array, how: "type" | "paste"): Promise<void> {
     await this.#call(["send-text", "--pane-id", pane, ...how === "type" ? ["--no-paste"] : []], {
       input,
-      timeout: PATIENCE,
+      timeout: ANSWER_TIMEOUT,
     });
   }
 

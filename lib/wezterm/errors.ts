@@ -1,19 +1,19 @@
 import { Failure } from "../os/failure.ts";
 
 /** How long WezTerm may stay silent before a call gives up, in milliseconds. A busy GUI can take many seconds. */
-export const PATIENCE = 60_000;
+export const ANSWER_TIMEOUT = 60_000;
 
 /** WezTerm has gone, or doesn't answer. */
 export class Unreachable extends Failure {}
 
 /** WezTerm is there, but didn't answer in time. What it was asked to do may have been done. */
 export class Silent extends Unreachable {
-  /** It had all the time that we give it. */
+  /** WezTerm had all the time that we give it. */
   readonly isFinal: boolean;
 
   constructor(request: string, ms: number) {
     super(`WezTerm did not answer ${request} within ${ms / 1000} seconds`);
-    this.isFinal = ms >= PATIENCE;
+    this.isFinal = ms >= ANSWER_TIMEOUT;
   }
 }
 

@@ -7,7 +7,7 @@ import { attempt } from "../os/failure.ts";
 import { Fields, type Frame } from "./frames.ts";
 import type { WezPane, WezPaneId, WezTabId, WezWindowId } from "./listing.ts";
 
-type Leaf = Omit<WezPane, "tab_title">;
+type UntitledPane = Omit<WezPane, "tab_title">;
 
 const NODES = ["empty", "split", "leaf"];
 const VISIBILITIES = ["Hidden", "Visible"];
@@ -26,7 +26,7 @@ function readSize(fields: Fields): WezPane["size"] {
   return { rows, cols, pixel_width, pixel_height, dpi };
 }
 
-function readLeaf(fields: Fields): Leaf {
+function readLeaf(fields: Fields): UntitledPane {
   const [window, tab, pane] = fields.numbers(3);
   const title = fields.text();
   const size = readSize(fields);
@@ -45,7 +45,7 @@ function readLeaf(fields: Fields): Leaf {
   return { ...ids, ...cursor, workspace, size, left_col, top_row, title, cwd, is_active, is_zoomed, tty_name };
 }
 
-function readTree(fields: Fields): Leaf[] {
+function readTree(fields: Fields): UntitledPane[] {
   const node = fields.oneOf(NODES);
   if (node === "empty") return [];
   if (node === "leaf") return [readLeaf(fields)];

@@ -5,7 +5,7 @@ import type { Client } from "../os/client.ts";
 import { attempt } from "../os/failure.ts";
 import { scaled, within } from "../os/wait.ts";
 import { trace } from "../store/trace.ts";
-import { PATIENCE, Refused, Silent, Unreachable } from "./errors.ts";
+import { ANSWER_TIMEOUT, Refused, Silent, Unreachable } from "./errors.ts";
 import { decodeFrame, encodeFrame, encodeSigned, Fields, type Frame } from "./frames.ts";
 import type { WezPane, WezPaneId, WezWindowId } from "./listing.ts";
 import { isListening } from "./sockets.ts";
@@ -190,10 +190,10 @@ export class Protocol implements Disposable {
         throw new Refused(`this WezTerm can't read a ${names.join(" or ")} request; upgrade claude-wez`);
       },
     );
-    const [answers] = await within(scaled(PATIENCE, this.#client.env), exchange) ?? [];
+    const [answers] = await within(scaled(ANSWER_TIMEOUT, this.#client.env), exchange) ?? [];
     const refusal = answers?.findIndex(({ message }) => message === MESSAGES.error);
     record(refusal === -1 ? 0 : 1);
-    if (!answers) throw new Silent(names.join(" and "), PATIENCE);
+    if (!answers) throw new Silent(names.join(" and "), ANSWER_TIMEOUT);
     if (refusal !== -1) throw new Refused(`wezterm refused a ${requests[refusal!].name} request`);
     return answers;
   }

@@ -8,13 +8,13 @@ import { poll } from "../../os/wait.ts";
 import { writeAtomically } from "../../store/files.ts";
 import { type Output, readOutput } from "./output.ts";
 import { lineToType, scriptFor } from "./script.ts";
-import { awaitPrompt, fateOf, type Shell, type ShellType } from "./shell.ts";
-import type { Slot, Spool } from "./spool.ts";
+import { awaitPrompt, fateOf, type PaneShell, type ShellType } from "./shell.ts";
+import type { CommandFiles, Spool } from "./spool.ts";
 
 /** How long a shell at its prompt has to act on a line. */
 const START_TIMEOUT = 10_000;
 
-export interface Result extends Output {
+export interface CommandResult extends Output {
   /** Missing if the command never ran, or its shell never reported. */
   exitCode?: number;
 }
@@ -22,11 +22,11 @@ export interface Result extends Output {
 export class TrackedCommand {
   readonly id: string = crypto.randomUUID();
   readonly created: Date = new Date();
-  result?: Result;
+  result?: CommandResult;
   readonly #ended = Promise.withResolvers<void>();
   readonly #cancelled = new AbortController();
   /** From when the command is typed until its result is being read. */
-  #running?: { shell: Shell; slot: Slot };
+  #running?: { shell: PaneShell; slot: CommandFiles };
   #turn?: Disposable;
 
   constructor(readonly connection: Connection, readonly pane: string, readonly text: string) {}
@@ -59,7 +59,7 @@ export class TrackedCommand {
 
   /** Returns once the shell has started the command. */
   async start(pane: PaneInfo, spool: Spool, fallback?: ShellType): Promise<void> {
-    let slot: Slot | undefined;
+    let slot: CommandFiles | undefined;
     try {
       const shell = await awaitPrompt(pane, this.connection.client.env, fallback, this.#cancelled.signal);
       const { scriptPath, reportPath, report } = slot = spool.open(() => this.check());
@@ -112,7 +112,7 @@ export class TrackedCommand {
   }
 
   /** The result if there is one by now, or else the output so far. */
-  async progress(): Promise<Result | Output | undefined> {
+  async progress(): Promise<CommandResult | Output | undefined> {
     const wasRunning = this.#running !== undefined;
     this.check();
     if (wasRunning && !this.#running) await this.ended;
@@ -121,14 +121,14 @@ export class TrackedCommand {
     return this.result ?? output;
   }
 
-  /** A command that is waiting never runs. One that is running gets Ctrl-C. */
+  /** A command that is waiting never runs. A running command gets Ctrl-C. */
   async cancel(): Promise<void> {
     this.#cancelled.abort(new Failure("the command was cancelled before it ran"));
     this.check();
     if (this.#running) await writeTo(this.connection, this.pane, "\x03", "type").catch(() => {});
   }
 
-  #end(result: Result): void {
+  #end(result: CommandResult): void {
     // A slice would keep the whole capture that it came from in memory.
     this.result ??= structuredClone(result);
     this.#turn?.[Symbol.dispose]();

@@ -2,7 +2,7 @@
 // quote, heredoc or comment in it can swallow the lines that report its end.
 import { harmless } from "../../agents/text.ts";
 import { quote } from "../../os/quote.ts";
-import type { Dialect } from "./shell.ts";
+import type { ShellDialect } from "./shell.ts";
 
 /** How much of a command the pane shows. */
 const SHOWN_LINES = 40;
@@ -30,13 +30,13 @@ export function markerPattern(id: string | undefined, edge: "start" | "end"): Re
 }
 
 /** The leading space keeps it out of most histories. */
-export function lineToType(dialect: Dialect, scriptPath: string): string {
+export function lineToType(dialect: ShellDialect, scriptPath: string): string {
   const line = `${dialect === "fish" ? "source" : "."} ${quote(scriptPath)}`;
   // With vi's keys, zsh deletes only what was typed since inserting began. The braces make a joined draft a parse error.
   return `${CLEAR_LINE} ${dialect === "zsh" ? `{ ${line}; }` : line}\r`;
 }
 
-interface Parts {
+interface ScriptParts {
   begin: string;
   command: string;
   /** Reports the exit code in `$code`. */
@@ -55,7 +55,7 @@ const ZSH_KILL_GUARD = `(( \${+functions[kill]} )) || function kill {
 }`;
 
 // Ctrl-C abandons a sourced file, so each shell has its own way to reach the end even then.
-const SCRIPTS: Record<Dialect, (parts: Parts) => string> = {
+const SCRIPTS: Record<ShellDialect, (parts: ScriptParts) => string> = {
   bash: ({ begin, command, end }) => {
     const hook = quote("${__claude_wez_hook-}\n");
     return `__claude_wez_end() {
@@ -116,7 +116,7 @@ __claude_wez_end $?
 };
 
 /** The script appends `started` to `reportPath`, and later the exit code. */
-export function scriptFor(dialect: Dialect, id: string, text: string, reportPath: string): string {
+export function scriptFor(dialect: ShellDialect, id: string, text: string, reportPath: string): string {
   const printf = dialect === "sh" ? "command printf" : "builtin printf";
   const faint = quote("%s\\n\\033[0;2m%s\\033[0m\\n");
   const whole = harmless(text).trimEnd();

@@ -14,16 +14,16 @@ const PROGRAM_TIMEOUT = 2000;
 
 export const SHELL_TYPES = ["bash", "zsh", "fish"] as const;
 export type ShellType = typeof SHELL_TYPES[number];
-export type Dialect = ShellType | "sh";
+export type ShellDialect = ShellType | "sh";
 
-export interface Shell {
-  dialect: Dialect;
+export interface PaneShell {
+  dialect: ShellDialect;
   pid: number;
   tty: string;
   image: string;
 }
 
-function dialectOf(name: string): Dialect | undefined {
+function dialectOf(name: string): ShellDialect | undefined {
   if (!isShell(name)) return undefined;
   return SHELL_TYPES.find((type) => name.includes(type)) ?? (/^(a|da|[mo]?k|ya)?sh\b/.test(name) ? "sh" : undefined);
 }
@@ -39,7 +39,7 @@ function inspect(
   tty: string,
   env: Environment,
   fallback: ShellType | undefined,
-): Shell | { program: string; isBusy?: boolean } {
+): PaneShell | { program: string; isBusy?: boolean } {
   const table = new ProcessTable();
   const group = table.foreground(tty);
   if (group.length === 0) return { program: "a program that can't be seen" };
@@ -65,7 +65,7 @@ export async function awaitPrompt(
   env: Environment,
   fallback: ShellType | undefined,
   signal: AbortSignal,
-): Promise<Shell> {
+): Promise<PaneShell> {
   if (pane.dead) throw new Failure(`the program of pane ${pane.id} has exited`);
   if (pane.inputOff) throw new Failure(`pane ${pane.id} has its input turned off`);
   if (pane.tty === "") throw new Failure(`pane ${pane.id} is on another machine; use rawMode to type there`);
@@ -83,7 +83,7 @@ export async function awaitPrompt(
 }
 
 /** Why a shell will never finish its command, if that is so. */
-export function fateOf({ pid, tty, image }: Shell): string | undefined {
+export function fateOf({ pid, tty, image }: PaneShell): string | undefined {
   const table = new ProcessTable(pid);
   const process = table.find(pid);
   if (!process || !isOnTty(process, tty)) return "the pane closed, or its shell exited, before the command finished";

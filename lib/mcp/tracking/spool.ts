@@ -7,7 +7,7 @@ import { isAlive } from "../../os/processes.ts";
 import { privateFolder, writeAtomically } from "../../store/files.ts";
 
 /** The files of one command. */
-export interface Slot extends Disposable {
+export interface CommandFiles extends Disposable {
   scriptPath: string;
   reportPath: string;
   report(): { hasStarted: boolean; exitCode?: number };
@@ -22,7 +22,7 @@ export class Spool implements Disposable {
   constructor(readonly client: Client) {}
 
   /** `changed` is called when the shell reports something. The system tells of that, so nothing polls. */
-  open(changed: () => void): Slot {
+  open(changed: () => void): CommandFiles {
     const folder = this.#makeFolder();
     const scriptPath = `${folder}/${++this.#count}`;
     const reportPath = `${scriptPath}.report`;

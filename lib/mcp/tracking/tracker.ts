@@ -22,7 +22,7 @@ export interface UntrackedCommand {
 
 export type KnownCommand = TrackedCommand | UntrackedCommand;
 
-export class Tracker implements Disposable {
+export class CommandTracker implements Disposable {
   readonly #spool: Spool;
   readonly #known = new Map<string, KnownCommand>();
   /** The last command of each pane's queue. */

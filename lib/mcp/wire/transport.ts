@@ -1,7 +1,7 @@
 // JSON-RPC on the client's pipes. The SDK's own transport ends the server at a large request, drops the answers that are
 // due when stdin closes, and keeps any amount of output for a client that has stopped reading. This one does none of that.
 import { attempt } from "../../os/failure.ts";
-import { chunksOf, linesOf, type Source, type Summary, tooLarge } from "../../os/streams.ts";
+import { chunksOf, linesOf, type LineSummary, type Source, tooLarge } from "../../os/streams.ts";
 import { poll } from "../../os/wait.ts";
 import {
   type JSONRPCMessage,
@@ -32,7 +32,7 @@ const MAX_OUTLINE = 4096;
  * A JSON object with its nested parts emptied, such as `{"method":"tools/call","params":{},"id":7}`. A request's id may
  * come after its parameters, and this finds it in a request that is too large to keep.
  */
-class Outline implements Summary {
+class Outline implements LineSummary {
   readonly #kept: number[] = [];
   #depth = 0;
   #isInString = false;

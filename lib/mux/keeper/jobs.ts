@@ -62,7 +62,7 @@ function asLine(script: string): string {
   return `${line}\n`;
 }
 
-/** The command line that opens a pane. One that `catches` keeps the keys that land in it exactly as they were typed. */
+/** The command line that opens a pane. A pane that `catches` keeps the keys that land in it exactly as they were typed. */
 export function keeperCommand(instance: Instance, env: Environment, pane: Kept, catches: boolean): string[] {
   const path = `${instance.path}/keeper.sh`;
   if (readText(path) !== script) writeAtomically(path, script);

@@ -35,7 +35,7 @@ function paneUnder(window: Window, popup: Popup): Pane {
   return window.panes.find(({ id }) => id === popup.target) ?? window.panes.find(({ id }) => id === window.active)!;
 }
 
-/** A window's layout with a popup in it. One that its pane has no room for is zoomed. Undefined if nothing has room. */
+/** A window's layout with a popup in it. The popup is zoomed if its pane is too small. Undefined if nothing has room. */
 export function layoutWithPopup(window: Window, popup: Popup): Pick<Arrangement, "layout" | "zoomed"> | undefined {
   const { pane, size } = popup;
   const under = paneUnder(window, popup);
@@ -90,7 +90,7 @@ function lift(window: Window, popup: Popup): boolean {
 export function insertPopups(state: State): void {
   for (const window of windowsWithPopups(state).filter(({ hasPopupsIn }) => !hasPopupsIn)) {
     for (const popup of window.popups!) insert(window, popup);
-    // One that no pane has room for any longer has to close.
+    // A popup that no pane has room for any longer has to close.
     const placed = panesOf(window.layout);
     for (const { pane } of window.popups!) if (!placed.includes(pane.id)) closePopup(state, pane.id);
     window.hasPopupsIn = window.popups && true;
@@ -106,14 +106,14 @@ export function withPopups(window: Window): Window {
 
 /** Undoes `insertPopups`. Gives the windows whose popups have closed, which WezTerm may have left in another state. */
 export function liftPopups(state: State): number[] {
-  const bereft: number[] = [];
+  const changed: number[] = [];
   for (const window of windowsWithPopups(state).filter(({ hasPopupsIn }) => hasPopupsIn)) {
     const open = window.popups!.toReversed().filter((popup) => lift(window, popup)).reverse();
-    if (open.length < window.popups!.length) bereft.push(window.id);
+    if (open.length < window.popups!.length) changed.push(window.id);
     window.popups = open.length > 0 ? open : undefined;
     delete window.hasPopupsIn;
   }
-  return bereft;
+  return changed;
 }
 
 /** A popup, with the place of the pane that it was opened on. */

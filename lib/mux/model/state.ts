@@ -211,9 +211,9 @@ export interface ControlClient {
   /** The panes whose output it doesn't want at present. */
   muted: Record<number, "off" | "pause">;
   subscriptions: { name: string; what: string; format: string }[];
-  /** Those that it has yet to report. */
+  /** The events that the client has yet to report. */
   events: Event[];
-  /** It is to exit, with this reason if that isn't empty. */
+  /** The client is to exit, with this reason if that isn't empty. */
   exit?: string;
 }
 

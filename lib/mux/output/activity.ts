@@ -1,6 +1,6 @@
 // When a pane last printed, found without asking WezTerm. A write sets a tty's modification time, but Linux skips that
 // within the same eight seconds. So once a write has been seen, the time is put far back, and the next one shows at once.
-// It is always put back by the same amount, so every process can still read from it when that last write was.
+// The time is always put back by the same amount, so every process can still read from it when that last write was.
 import { attempt } from "../../os/failure.ts";
 import { isMac } from "../../os/libc.ts";
 import { stat } from "../../os/paths.ts";

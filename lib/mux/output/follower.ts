@@ -33,7 +33,7 @@ export async function presentPosition(wezterm: WezTerm, pane: PaneAddress): Prom
   }
 }
 
-export class Follower {
+export class OutputFollower {
   /** The pane prints so fast that it should be read again at once. */
   isFlooding = false;
   #output?: number;

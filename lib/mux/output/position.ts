@@ -2,7 +2,7 @@
 // text, so it may be written to the disk.
 import { shortHash } from "../../os/bytes.ts";
 import type { Measures } from "../../wezterm/protocol.ts";
-import type { Line, Reading } from "./reading.ts";
+import type { PaneLine, PaneReading } from "./reading.ts";
 
 const ANCHOR_LINES = 5;
 const NEWLINE = "\r\n";
@@ -38,12 +38,12 @@ export function firstWanted(position: Position, { width }: Measures): number {
   return width === main.width ? main.top : -Infinity;
 }
 
-function hashOf({ text }: Line): string {
+function hashOf({ text }: PaneLine): string {
   return shortHash(text.trimEnd());
 }
 
 /** WezTerm doesn't say which screen is showing. The alternate one never scrolls, and has another first line. */
-function onScreenOf(position: Position, { lines, measures, first }: Reading): Position {
+function onScreenOf(position: Position, { lines, measures, first }: PaneReading): Position {
   const { covered } = position;
   const hasScrolled = measures.top > 0;
   const beginsAs = ({ sent }: Position): boolean =>
@@ -57,7 +57,7 @@ function onScreenOf(position: Position, { lines, measures, first }: Reading): Po
 }
 
 /** Of several starts, those that are followed by the most lines that were already passed on. */
-function bestFits({ sent }: Position, lines: Line[], starts: number[]): number[] {
+function bestFits({ sent }: Position, lines: PaneLine[], starts: number[]): number[] {
   if (starts.length < 2) return starts;
   const hashes = lines.map(hashOf);
   const fits = starts.map((start) => sent.filter((hash, i) => hashes[start + i] === hash).length);
@@ -77,7 +77,7 @@ interface Location {
 }
 
 /** The position's first row has left the scrollback, so it moves to the reading's first. */
-function overrun(position: Position, { first, measures }: Reading): Location {
+function overrun(position: Position, { first, measures }: PaneReading): Location {
   const { top, doubt = 0, heights = [], sent, open } = position;
   let lost = Math.max(0, first.least - (top - doubt));
   let gone = 0;
@@ -96,7 +96,7 @@ function overrun(position: Position, { first, measures }: Reading): Location {
   return { starts: [0], located, lost: Math.max(0, lost), isEstimate: !isExact };
 }
 
-function locate(position: Position, reading: Reading): Location {
+function locate(position: Position, reading: PaneReading): Location {
   const { lines, first, measures: { width } } = reading;
   const { top, anchor, doubt } = position;
   const isCertain = first.least === first.most;
@@ -136,14 +136,14 @@ function reportLoss(position: Position, rows: number): string {
 }
 
 /** Where lines repeat, several starts may fit. These are the lines that follow whichever is right. */
-function agreedLines(lines: Line[], starts: number[]): Line[] {
+function agreedLines(lines: PaneLine[], starts: number[]): PaneLine[] {
   const latest = lines.slice(starts.at(-1));
   const end = latest.findIndex((line, i) => starts.some((start) => lines[start + i].text !== line.text));
   return end < 0 ? latest : latest.slice(0, end);
 }
 
 /** Gives the text of a line that is new or has changed, and notes it in the position. */
-function passOn(position: Position, index: number, line: Line, isFinished: boolean): string {
+function passOn(position: Position, index: number, line: PaneLine, isFinished: boolean): string {
   const { open, sent } = position;
   let text = line.text;
   let added: string;
@@ -163,7 +163,7 @@ function passOn(position: Position, index: number, line: Line, isFinished: boole
 }
 
 /** Moves `top` past the finished lines that have left the screen. */
-function dropScrolled(position: Position, lines: Line[], screenTop: number): void {
+function dropScrolled(position: Position, lines: PaneLine[], screenTop: number): void {
   let count = 0;
   while (count < lines.length && position.top + lines[count].rows <= screenTop) position.top += lines[count++].rows;
   position.anchor = [...position.anchor, ...lines.slice(0, count).slice(-ANCHOR_LINES).map(hashOf)].slice(
@@ -180,7 +180,7 @@ function dropScrolled(position: Position, lines: Line[], screenTop: number): voi
  */
 export function advance(
   from: Position,
-  reading: Reading,
+  reading: PaneReading,
   isSettled: boolean,
   mayEstimate: boolean,
 ): { text: string; position: Position; isDeferred?: boolean } {

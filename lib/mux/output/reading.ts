@@ -9,7 +9,7 @@ import { ESCAPE, isWrapped, readRows } from "../screen.ts";
 /** How many rows are read before those that are wanted. Half are for scrolling, and half to know the place by. */
 const MARGIN = 120;
 
-export interface Line {
+export interface PaneLine {
   /** Its wrapped rows are joined. */
   text: string;
   /** Its first row, counted from the reading's. */
@@ -17,9 +17,9 @@ export interface Line {
   rows: number;
 }
 
-export interface Reading {
-  /** They end with the cursor's line, or with the last text below that. */
-  lines: Line[];
+export interface PaneReading {
+  /** The lines end with the cursor's line, or with the last text below that. */
+  lines: PaneLine[];
   /** The last line has the cursor, so more may be added to it. */
   endsOpen: boolean;
   /** The cursor didn't move meanwhile. If it did, the lines end above it. */
@@ -30,8 +30,8 @@ export interface Reading {
   measures: Measures;
 }
 
-function joinRows(rows: string[], width: number): Line[] {
-  const lines: Line[] = [];
+function joinRows(rows: string[], width: number): PaneLine[] {
+  const lines: PaneLine[] = [];
   let goesOn = false;
   for (const [offset, row] of rows.entries()) {
     if (!goesOn) lines.push({ text: "", offset, rows: 0 });
@@ -49,7 +49,7 @@ function oldestRow({ top, history }: Measures): number {
   return top - history;
 }
 
-function interpret(rows: string[], before: Measures, after: Measures, isFromOldest: boolean): Reading {
+function interpret(rows: string[], before: Measures, after: Measures, isFromOldest: boolean): PaneReading {
   const above = rows.length - before.height;
   const isPinned = isFromOldest && oldestRow(before) === oldestRow(after);
   const first = isPinned
@@ -78,7 +78,7 @@ export async function readPane(
   wez: WezPaneId,
   start: (measures: Measures) => number,
   margin: number = MARGIN,
-): Promise<Reading | undefined> {
+): Promise<PaneReading | undefined> {
   const before = await wezterm.measure(wez);
   const wanted = start(before) - margin;
   const isFromOldest = wanted <= oldestRow(before);

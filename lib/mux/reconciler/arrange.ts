@@ -9,7 +9,7 @@ import { detachPane } from "../model/panes.ts";
 import { attachWindow, createWindow, freeIndex } from "../model/sessions.ts";
 import { findPlace, type Pane, type Place, placeOfPane, type Window } from "../model/state.ts";
 import { requireMoves } from "./attached.ts";
-import { focusGoes, insert, type Slot, SPLITTABLE } from "./insert.ts";
+import { focusGoes, insert, type PaneSlot, SPLITTABLE } from "./insert.ts";
 import { resizeTab } from "./resize.ts";
 import type { ReconcilerContext } from "./context.ts";
 import { adoptPane } from "./sync.ts";
@@ -75,7 +75,7 @@ async function park(context: ReconcilerContext, panes: number[]): Promise<true> 
   return true;
 }
 
-function slotOf({ state }: ReconcilerContext, { target, axis, before, size }: Insertion): Slot {
+function slotOf({ state }: ReconcilerContext, { target, axis, before, size }: Insertion): PaneSlot {
   return { target: placeOfPane(state, target)!.pane.wez!, axis, before, size };
 }
 

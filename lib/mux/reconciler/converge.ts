@@ -25,13 +25,13 @@ const MAX_REFUSALS = 4;
 const SILENCE_GRACE = 300;
 
 /** Does some work on a window. False if there was none. */
-type Step = (context: ReconcilerContext, place: Place) => Promise<boolean>;
+type WindowStep = (context: ReconcilerContext, place: Place) => Promise<boolean>;
 
 function pending({ state }: ReconcilerContext): Place[] {
   return state.pending!.flatMap((id) => placeOfWindow(state, id) ?? []);
 }
 
-async function firstOf(context: ReconcilerContext, step: Step, places: Place[]): Promise<boolean> {
+async function firstOf(context: ReconcilerContext, step: WindowStep, places: Place[]): Promise<boolean> {
   for (const place of places) if (await step(context, place)) return true;
   return false;
 }

@@ -17,7 +17,7 @@ import { sizeOf } from "./tabs.ts";
 /** A pane needs this many cells to be split: one for each side, and the divider. */
 export const SPLITTABLE = 3;
 
-export interface Slot {
+export interface PaneSlot {
   target: WezPaneId;
   axis: Axis;
   before: boolean;
@@ -27,7 +27,7 @@ export interface Slot {
 /** Who has the focus once a slot is filled. */
 export type FocusGoes = "nowhere" | "to the new pane" | "to a neighbour";
 
-export function focusGoes(tab: readonly WezPane[], { target, before }: Pick<Slot, "target" | "before">): FocusGoes {
+export function focusGoes(tab: readonly WezPane[], { target, before }: Pick<PaneSlot, "target" | "before">): FocusGoes {
   const at = tab.findIndex((row) => row.pane_id === target);
   const active = tab.findIndex((row) => row.is_active);
   if (!before || at === active) return "to the new pane";
@@ -39,13 +39,13 @@ export function roomyAxis(row: WezPane): Axis | undefined {
   return (["height", "width"] as const).find((axis) => sizeOf(row)[axis] >= SPLITTABLE);
 }
 
-function sideOf({ axis, before }: Slot): Side {
+function sideOf({ axis, before }: PaneSlot): Side {
   if (axis === "width") return before ? "left" : "right";
   return before ? "top" : "bottom";
 }
 
 /** The slot's size, cut down to what its target has room for. */
-function cellsOf({ listing }: ReconcilerContext, { target, axis, size }: Slot): number {
+function cellsOf({ listing }: ReconcilerContext, { target, axis, size }: PaneSlot): number {
   return Math.max(1, Math.min(size, sizeOf(listing.row(target)!)[axis] - 2));
 }
 
@@ -84,7 +84,7 @@ export async function activateInPlace(context: ReconcilerContext, window: Window
 }
 
 /** Opens a pane. If it takes the focus and isn't meant to have it, the focus goes back, with the keys that it got. */
-async function open(context: ReconcilerContext, window: Window, pane: Kept, slot: Slot): Promise<WezPaneId> {
+async function open(context: ReconcilerContext, window: Window, pane: Kept, slot: PaneSlot): Promise<WezPaneId> {
   const { wezterm, listing, openings } = context;
   const owner = activeIn(context, window).pane_id;
   const goes = focusGoes(listing.tabOf(window), slot);
@@ -111,7 +111,7 @@ async function refocus(context: ReconcilerContext, window: Window, owner: WezPan
 export async function withScratch(
   context: ReconcilerContext,
   window: Window,
-  slot: Slot,
+  slot: PaneSlot,
   use: (scratch: WezPaneId) => Promise<void>,
 ): Promise<void> {
   const scratch = { id: `scratch-${context.state.next.serial++}` };
@@ -126,7 +126,7 @@ export async function withScratch(
   }
 }
 
-async function move(context: ReconcilerContext, window: Window, pane: WezPaneId, slot: Slot): Promise<void> {
+async function move(context: ReconcilerContext, window: Window, pane: WezPaneId, slot: PaneSlot): Promise<void> {
   const owner = activeIn(context, window).pane_id;
   const goes = focusGoes(context.listing.tabOf(window), slot);
   await context.wezterm.moveBeside(slot.target, sideOf(slot), cellsOf(context, slot), pane);
@@ -134,12 +134,12 @@ async function move(context: ReconcilerContext, window: Window, pane: WezPaneId,
 }
 
 /** The slot's target has room to be split. The listing is stale afterwards, unless this says that it is fresh. */
-export async function insert(context: ReconcilerContext, window: Window, pane: Pane, slot: Slot): Promise<boolean> {
+export async function insert(context: ReconcilerContext, window: Window, pane: Pane, slot: PaneSlot): Promise<boolean> {
   const { listing } = context;
   const goes = focusGoes(listing.tabOf(window), slot);
   const isNew = pane.wez === undefined;
   const isHarmless = goes === "nowhere" || (goes === "to the new pane" && isNew);
-  const place = async (slot: Slot): Promise<void> => {
+  const place = async (slot: PaneSlot): Promise<void> => {
     if (isNew) pane.wez = await open(context, window, pane, slot);
     else await move(context, window, pane.wez!, slot);
   };

@@ -24,17 +24,17 @@ export async function observe(context: ReconcilerContext): Promise<void> {
   if (context.state.pending) await recover(context);
   await context.listing.renew();
   insertPopups(context.state);
-  let bereft: number[];
+  let withClosedPopups: number[];
   try {
     await unpark(context);
     await refreshZoomedTabs(context);
     sync(context);
   } finally {
-    bereft = liftPopups(context.state);
+    withClosedPopups = liftPopups(context.state);
   }
-  if (bereft.length === 0) return;
+  if (withClosedPopups.length === 0) return;
   // The user has closed a popup, and its window gets back the focus and the zoom that it had.
-  context.state.pending = bereft;
+  context.state.pending = withClosedPopups;
   await carryOut(context);
 }
 

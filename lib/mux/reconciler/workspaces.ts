@@ -82,7 +82,7 @@ export class Workspaces {
     return present ?? (await this.paneInView())?.workspace ?? "default";
   }
 
-  /** It is named for the session, and is neither on screen nor shared with another window. */
+  /** A workspace that is named for the session, and is neither on screen nor shared with another window. */
   async #ownWorkspace(session: Session): Promise<string> {
     const others = this.listing.rows.filter((row) => row.window_id !== session.wez).map((row) => row.workspace);
     const taken = new Set([...others, ...await this.onScreen()]);

@@ -7,10 +7,10 @@ import { isTrue } from "../format/text.ts";
 import { isWezTermAClient } from "../targets/selection.ts";
 import { allCommands, findCommand } from "./all.ts";
 
-type Item = Omit<Scope, "call" | "tx"> & { line?: number };
+type ListedScope = Omit<Scope, "call" | "tx"> & { line?: number };
 
 /** Prints the `-F` format, or else the template, for each item that passes the `-f` filter. */
-async function list({ call, tx, flags }: Context<unknown>, template: string, items: Item[]): Promise<void> {
+async function list({ call, tx, flags }: Context<unknown>, template: string, items: ListedScope[]): Promise<void> {
   for (const [i, { line = i, ...item }] of items.entries()) {
     const scope = { call, tx, ...item, extra: { line: `${line}` } };
     if (flags.has("f") && !isTrue(await expandFormat(scope, flags.get("f")!))) continue;
@@ -81,11 +81,11 @@ export const listClients: Command = command({
     const { call, tx, flags, target } = context;
     const candidates = flags.has("t") ? [target.session] : [call.clientSession(tx)!, ...tx.state.sessions];
     const template = "#{client_name}: #S [#{client_width}x#{client_height} #{client_termname}] (#{client_flags})";
-    const items: Item[] = [];
+    const items: ListedScope[] = [];
     for (const session of await isWezTermAClient(context) ? candidates : []) {
       if (items.length === 0 && await tx.workspaces.isAttached(session)) items.push({ session, control: null });
     }
-    // One that has been detached takes a moment to leave.
+    // A client that has been detached takes a moment to leave.
     for (const control of liveControls(tx).filter(({ exit }) => exit === undefined)) {
       const session = sessionOf(tx.state, control);
       if (session && candidates.includes(session)) items.push({ session, control });

@@ -31,7 +31,7 @@ async function startingPosition({ started, wezterm }: Call, pane: PaneAddress): 
   return positionAt(top, width);
 }
 
-/** It is all done under the lock, so that the pane can't close before its pipe is known. */
+/** A pipe is opened under the lock, so that the pane can't close before its pipe is known. */
 async function openPipe(call: Call, tx: Transaction, shell: Shell, script: string, pipe: Pipe): Promise<void> {
   const { instance, state } = tx;
   const pane = placeOfPane(state, pipe.pane)?.pane;

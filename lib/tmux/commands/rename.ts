@@ -17,7 +17,7 @@ export const renameSession: Command = command({
       throw new Failure(`duplicate session: ${name}`);
     }
     rename(tx.state, session, name);
-    // Its workspace is named after it.
+    // A hidden session's workspace is named after the session.
     if (await tx.workspaces.isPutAway(session)) session.becoming = "detached";
   },
 });

@@ -4,12 +4,12 @@ import { Failure } from "../../os/failure.ts";
 import { absolute } from "../../os/paths.ts";
 import { sleep } from "../../os/wait.ts";
 import { readDouble } from "../format/arithmetic.ts";
-import { type Ending, Shell } from "../programs/shell.ts";
+import { Shell, type ShellResult } from "../programs/shell.ts";
 import { Call } from "../queue/call.ts";
 import { type Command, command } from "../queue/command.ts";
 import { compileArgument } from "../queue/compile.ts";
 
-function report(call: Call, text: string, { stdout, status, signal }: Ending): void {
+function report(call: Call, text: string, { stdout, status, signal }: ShellResult): void {
   call.write(stdout);
   if (stdout.length > 0 && stdout.at(-1) !== 0x0a) call.write("\n");
   if (signal) call.print(`'${text}' terminated by signal ${signal}`);

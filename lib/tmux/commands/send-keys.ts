@@ -19,12 +19,12 @@ import { receiversOf } from "../targets/selection.ts";
 const RUN_SIZE = 64;
 
 /** What an argument types. */
-interface Typed {
+interface KeyText {
   kind: Input["kind"];
   text: string;
 }
 
-function typedBy(flags: Flags, arg: string): Typed {
+function typedBy(flags: Flags, arg: string): KeyText {
   if (flags.has("H")) {
     return { kind: "type", text: /^(0x)?0*[0-9a-f]{1,2}$/i.test(arg) ? rawByte(parseInt(arg, 16)) : "" };
   }
@@ -36,7 +36,7 @@ function typedBy(flags: Flags, arg: string): Typed {
 
 /** Joins the arguments of one kind that stand together. */
 function inputsFor(flags: Flags, args: string[], times: number): Input[] {
-  const runs: Typed[] = [];
+  const runs: KeyText[] = [];
   for (const { kind, text } of args.map((arg) => typedBy(flags, arg))) {
     if (runs.at(-1)?.kind === kind) runs.at(-1)!.text += text;
     else runs.push({ kind, text });

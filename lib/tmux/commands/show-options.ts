@@ -2,14 +2,14 @@ import type { OptionValue, Place } from "../../mux/model/state.ts";
 import { compareText } from "../../os/bytes.ts";
 import { Failure } from "../../os/failure.ts";
 import { ownValue } from "../options/assign.ts";
-import { definitionOf, findOption, inherited, type Named, type Scope } from "../options/lookup.ts";
+import { definitionOf, findOption, inherited, type Named, type OptionScope } from "../options/lookup.ts";
 import { findScope } from "../options/scope.ts";
 import { OPTIONS } from "../options/table.ts";
 import { type Command, command, type Context } from "../queue/command.ts";
 import { escapeWord } from "../syntax/escape.ts";
 
 /** Prints an option if the scope has it, or with `-A` inherits it, and says whether it did. */
-function print({ call, flags, args }: Context<unknown>, scope: Scope, { name, index }: Named): boolean {
+function print({ call, flags, args }: Context<unknown>, scope: OptionScope, { name, index }: Named): boolean {
   const own = ownValue(scope, name);
   const value: OptionValue | undefined = own ?? (flags.has("A") ? inherited(scope, name) : undefined);
   if (value === undefined) return false;

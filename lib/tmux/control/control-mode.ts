@@ -8,7 +8,7 @@ import type { Transaction } from "../../mux/transaction.ts";
 import { decode } from "../../os/bytes.ts";
 import { type Client, NO_STREAMS, type Streams } from "../../os/client.ts";
 import { Failure } from "../../os/failure.ts";
-import { type Line, linesOf } from "../../os/streams.ts";
+import { linesOf, type StreamLine } from "../../os/streams.ts";
 import { clock, within } from "../../os/wait.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
@@ -36,7 +36,7 @@ class ControlMode {
   readonly #output: PaneOutput;
   /** What calls have printed. A client that reads it may count on getting all output from then on, so it waits for that. */
   readonly #held: (string | Uint8Array)[] = [];
-  readonly #input: AsyncGenerator<Line, undefined>;
+  readonly #input: AsyncGenerator<StreamLine, undefined>;
   /** The next line once it has come. The end of the input is an empty line. */
   #line?: string | Error;
   #isReading = false;
@@ -173,7 +173,7 @@ class ControlMode {
   async #readLine(timeout: number): Promise<string | undefined> {
     if (!this.#isReading) {
       this.#isReading = true;
-      const textOf = (line?: Line): string => line?.isEnded ? decode(line.bytes).replace(/\r$/, "") : "";
+      const textOf = (line?: StreamLine): string => line?.isEnded ? decode(line.bytes).replace(/\r$/, "") : "";
       this.#input.next().then(({ value }) => textOf(value), (error) => error).then((line) => {
         this.#line = line;
         this.#resume();

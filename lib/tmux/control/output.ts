@@ -1,6 +1,6 @@
 // `%output`, for the panes of a control client's session. It is read only as fast as the client takes it.
 import type { PaneAddress } from "../../mux/model/state.ts";
-import { Follower, presentPosition } from "../../mux/output/follower.ts";
+import { OutputFollower, presentPosition } from "../../mux/output/follower.ts";
 import type { WezTerm } from "../../wezterm/cli.ts";
 import { unlessRefused } from "../../wezterm/errors.ts";
 
@@ -10,7 +10,7 @@ function escaped(text: string): string {
 
 export class PaneOutput {
   /** By WezTerm's ids, since a respawn can give one of our panes another. */
-  #followers = new Map<number, Follower>();
+  #followers = new Map<number, OutputFollower>();
   /** Every pane of any session that was there the last time. */
   #known?: Set<number>;
 
@@ -22,11 +22,11 @@ export class PaneOutput {
 
   /** A pane that has just opened is followed from its first row, and any other from now. */
   async follow(wanted: PaneAddress[], all: PaneAddress[]): Promise<void> {
-    const followers = new Map<number, Follower>();
+    const followers = new Map<number, OutputFollower>();
     for (const pane of wanted) {
       const isNew = this.#known?.has(pane.wez) === false;
       const follower = this.#followers.get(pane.wez) ??
-        new Follower(
+        new OutputFollower(
           this.wezterm,
           pane,
           isNew ? undefined : await presentPosition(this.wezterm, pane).catch(unlessRefused),

@@ -11,7 +11,7 @@ import { windowsNamed } from "../targets/names.ts";
 import { INT_MAX, optional, readNumber } from "../syntax/numbers.ts";
 import { calculate } from "./arithmetic.ts";
 import { askJob } from "./jobs.ts";
-import { turnsOf } from "./loops.ts";
+import { iterationsOf } from "./loops.ts";
 import { complete, type Scope } from "./scope.ts";
 import {
   displayWidth,
@@ -211,7 +211,7 @@ async function choose(expansion: Expansion, modifiers: Modifiers, parts: string[
 }
 
 async function repeatOver(expansion: Expansion, { name, args }: Modifier, body: string): Promise<string | undefined> {
-  const turns = await turnsOf(expansion.scope, name, args[0]);
+  const turns = await iterationsOf(expansion.scope, name, args[0]);
   if (!turns) return undefined;
   const [each, active = each] = name === "L" ? [body] : splitAtCommas(body, 2);
   let result = "";

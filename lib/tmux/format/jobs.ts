@@ -12,7 +12,7 @@ const MAX_JOBS = 200;
 /** A longer line loses its start. */
 const MAX_LINE = 2 ** 20;
 
-class Job {
+class FormatJob {
   #script = "";
   #output?: string;
   #started = 0;
@@ -63,13 +63,13 @@ class Job {
   }
 }
 
-const JOBS = new WeakMap<Client, Map<string, Job>>();
+const JOBS = new WeakMap<Client, Map<string, FormatJob>>();
 
 export function askJob(scope: Scope, written: string, script: string): string {
   const { client } = scope.call;
-  const jobs = JOBS.get(client) ?? new Map<string, Job>();
+  const jobs = JOBS.get(client) ?? new Map<string, FormatJob>();
   JOBS.set(client, jobs);
-  const job = jobs.get(written) ?? new Job(written);
+  const job = jobs.get(written) ?? new FormatJob(written);
   jobs.set(written, job);
   if (jobs.size > MAX_JOBS) {
     const [oldest] = jobs.values();

@@ -4,19 +4,19 @@ import { windowName } from "../targets/names.ts";
 import { complete, type Scope } from "./scope.ts";
 import { windowActivity } from "./session-variables.ts";
 
-export interface Turn {
+export interface Iteration {
   scope: Scope;
   isActive: boolean;
 }
 
-interface Entry extends Turn {
+interface SortableIteration extends Iteration {
   index: number;
   name: string;
   activity: number;
 }
 
 /** Undefined if the scope has nothing to loop over. `order` holds i, n or t, and r to reverse. */
-export async function turnsOf(scope: Scope, loop: string, order: string = ""): Promise<Turn[] | undefined> {
+export async function iterationsOf(scope: Scope, loop: string, order: string = ""): Promise<Iteration[] | undefined> {
   const by = loop === "P" || order.includes("i") ? "i" : order.includes("n") ? "n" : order.includes("t") ? "t" : "i";
   const entries = await entriesOf(scope, loop, by !== "i");
   entries?.sort((a, b) =>
@@ -33,7 +33,7 @@ async function entriesOf(
   { call, tx, session, window, pane }: Scope,
   loop: string,
   named: boolean,
-): Promise<Entry[] | undefined> {
+): Promise<SortableIteration[] | undefined> {
   const plain = { name: "", activity: 0 };
   if (loop === "L") return [{ ...plain, scope: { call, tx, session, window, pane }, isActive: false, index: 0 }];
   if (loop === "S") {

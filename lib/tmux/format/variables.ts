@@ -18,8 +18,8 @@ import {
   WINDOW_VARIABLES,
 } from "./session-variables.ts";
 
-type Value = string | number | boolean | undefined;
-export type Variables<About> = Record<string, (about: About) => Value | Promise<Value>>;
+type FormatValue = string | number | boolean | undefined;
+export type Variables<About> = Record<string, (about: About) => FormatValue | Promise<FormatValue>>;
 
 /** The version that we answer as. */
 export const VERSION = "3.5a";

@@ -5,15 +5,15 @@ import { matchesGlob } from "../../os/text.ts";
 import { parseColour, parseStyle } from "../style/colours.ts";
 import { formatKey, parseKey } from "../syntax/keys.ts";
 import { readNumber } from "../syntax/numbers.ts";
-import { defaultOf, definitionOf, inherited, isUsableShell, type Named, type Scope } from "./lookup.ts";
+import { defaultOf, definitionOf, inherited, isUsableShell, type Named, type OptionScope } from "./lookup.ts";
 import type { Option } from "./table.ts";
 
 /** What a scope itself has for an option. At the global level that includes the default. */
-export function ownValue({ own, parents, env }: Scope, name: string): OptionValue | undefined {
+export function ownValue({ own, parents, env }: OptionScope, name: string): OptionValue | undefined {
   return own[name] ?? (parents.length === 0 ? defaultOf(env, name) : undefined);
 }
 
-export function assign(scope: Scope, { name, index }: Named, value: string | undefined, append: boolean): void {
+export function assign(scope: OptionScope, { name, index }: Named, value: string | undefined, append: boolean): void {
   const option = definitionOf(name);
   if (value === undefined && option?.type !== "flag" && option?.type !== "choice") throw new Failure("empty value");
   const old = ownValue(scope, name);
@@ -40,7 +40,7 @@ export function assign(scope: Scope, { name, index }: Named, value: string | und
   } else scope.own[name] = checked(name, option, value);
 }
 
-export function unassign(scope: Scope, { name, index }: Named): void {
+export function unassign(scope: OptionScope, { name, index }: Named): void {
   const old = ownValue(scope, name);
   if (index === undefined || old === undefined) return void delete scope.own[name];
   const { [index]: _removed, ...rest } = old as Record<number, string>;

@@ -10,7 +10,7 @@ import { type Level, type Option, OPTIONS } from "./table.ts";
 const LEVELS: Level[] = ["server", "session", "window"];
 
 /** Where options come from. Some defaults are the caller's own, such as its shell. */
-export interface Settings {
+export interface OptionSource {
   readonly state: State;
   readonly client: Client;
 }
@@ -21,10 +21,10 @@ export interface Named {
 }
 
 /** The options that a command reads or writes. */
-export interface Scope {
+export interface OptionScope {
   level: Level | "pane";
   own: Options;
-  /** Those that it inherits from, nearest first. None at the global level, where the defaults stand in. */
+  /** The options that `own` inherits from, nearest first. None at the global level, where the defaults stand in. */
   parents: Options[];
   env: Environment;
 }
@@ -73,13 +73,13 @@ export function defaultOf(env: Environment, name: string): OptionValue | undefin
   return definitionOf(name)?.initial;
 }
 
-export function inherited({ own, parents, env }: Scope, name: string): OptionValue | undefined {
+export function inherited({ own, parents, env }: OptionScope, name: string): OptionValue | undefined {
   return [own, ...parents].find((options) => Object.hasOwn(options, name))?.[name] ?? defaultOf(env, name);
 }
 
 /** An option's value at a place, whatever its level. */
 export function valueAt(
-  { state, client: { env } }: Settings,
+  { state, client: { env } }: OptionSource,
   { session, window, pane }: Partial<Place>,
   name: string,
 ): OptionValue | undefined {
@@ -89,7 +89,7 @@ export function valueAt(
 }
 
 /** The value of a built-in option that isn't an array. */
-export function textAt(settings: Settings, place: Partial<Place>, name: string): string {
+export function textAt(settings: OptionSource, place: Partial<Place>, name: string): string {
   return valueAt(settings, place, name) as string;
 }
 

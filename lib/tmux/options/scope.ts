@@ -3,10 +3,10 @@ import type { Place } from "../../mux/model/state.ts";
 import { Failure } from "../../os/failure.ts";
 import type { Context } from "../queue/command.ts";
 import { paneById } from "../targets/targets.ts";
-import { definitionOf, levelOf, type Scope } from "./lookup.ts";
+import { definitionOf, levelOf, type OptionScope } from "./lookup.ts";
 
 /** A scope, and as much of a place as it belongs to. */
-export type Located = Scope & { target: Partial<Place> };
+export type Located = OptionScope & { target: Partial<Place> };
 
 /**
  * A built-in option's level is its own. For a user's option, or for all options, the flags decide. `windows` is for the

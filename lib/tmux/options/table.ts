@@ -19,7 +19,7 @@ export interface Option {
   isHook?: boolean;
 }
 
-type Table = Record<string, Option>;
+type OptionTable = Record<string, Option>;
 
 const text = (initial: string): Option => ({ type: "text", initial });
 const style = (initial: string): Option => ({ type: "style", initial });
@@ -56,12 +56,12 @@ const SESSION = `alert-activity alert-bell alert-silence client-active client-at
 const PANE = "died exited focus-in focus-out mode-changed set-clipboard title-changed";
 const WINDOW = "layout-changed pane-changed renamed resized";
 
-function hooks(prefix: string, names: string): Table {
+function hooks(prefix: string, names: string): OptionTable {
   const hook: Option = { type: "command", initial: {}, separators: "", isHook: true, perPane: prefix === "pane-" };
   return Object.fromEntries(names.split(/\s+/).map((name) => [prefix + name, hook]));
 }
 
-const server = once((): Table => ({
+const server = once((): OptionTable => ({
   "backspace": key("C-?"),
   "buffer-limit": number(50, 1),
   "command-alias": list([
@@ -95,7 +95,7 @@ const server = once((): Table => ({
   "variation-selector-always-wide": ON,
 }));
 
-const session = once((): Table => ({
+const session = once((): OptionTable => ({
   "activity-action": choice("other", "none any current other"),
   "assume-paste-time": number(1),
   "base-index": number(0),
@@ -170,7 +170,7 @@ const session = once((): Table => ({
   ...hooks("", SESSION),
 }));
 
-const window = once((): Table => ({
+const window = once((): OptionTable => ({
   "cursor-colour": perPane(colour("none")),
   "cursor-style": perPane(
     choice("default", "default blinking-block block blinking-underline underline blinking-bar bar"),
@@ -252,4 +252,4 @@ const window = once((): Table => ({
   ...hooks("window-", WINDOW),
 }));
 
-export const OPTIONS: Record<Level, () => Table> = { server, session, window };
+export const OPTIONS: Record<Level, () => OptionTable> = { server, session, window };

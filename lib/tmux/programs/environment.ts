@@ -2,7 +2,7 @@
 import type { Session, State, Variable } from "../../mux/model/state.ts";
 import { compareText } from "../../os/bytes.ts";
 import { withVariables } from "../../os/client.ts";
-import { type Settings, valueAt } from "../options/lookup.ts";
+import { type OptionSource, valueAt } from "../options/lookup.ts";
 
 export function setVariable(environment: Variable[], variable: Variable): void {
   const at = environment.findIndex((each) => each.name === variable.name);
@@ -17,7 +17,7 @@ export function parseAssignments(texts: readonly string[]): Variable[] {
 }
 
 /** A session's environment, or with no session the global one, in order of name. */
-export function listEnvironment(settings: Settings, session?: Session): Variable[] {
+export function listEnvironment(settings: OptionSource, session?: Session): Variable[] {
   const { state, client } = settings;
   const own = new Map(Object.entries(withVariables(client.env)));
   const names = session ? Object.values(valueAt(settings, {}, "update-environment")!) : [...own.keys()];
@@ -27,7 +27,7 @@ export function listEnvironment(settings: Settings, session?: Session): Variable
 }
 
 export function lookUpVariable(
-  { state, client }: Settings,
+  { state, client }: OptionSource,
   session: Session | undefined,
   name: string,
 ): string | undefined {

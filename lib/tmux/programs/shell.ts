@@ -12,7 +12,7 @@ import { home } from "../../os/users.ts";
 import type { Context } from "../queue/command.ts";
 import { storedVariables } from "./environment.ts";
 
-export interface Ending {
+export interface ShellResult {
   stdout: Uint8Array;
   status: number;
   signal?: number;
@@ -48,7 +48,7 @@ export class Shell {
     };
   }
 
-  async run(script: string, withStderr: boolean = false): Promise<Ending> {
+  async run(script: string, withStderr: boolean = false): Promise<ShellResult> {
     const args = ["-c", withStderr ? `exec 2>&1\n${script}` : script];
     const child = this.spawn({ args, stdout: "piped" });
     const [stdout, { code, signal }] = await Promise.all([

@@ -18,7 +18,7 @@ export interface UsersTab {
   /** A new window's name as a tmux session. */
   sessionName?: string;
   title: string;
-  /** Its panes, and `active`, are indexes into `jobs`. */
+  /** The layout's panes, and `active`, are indexes into `jobs`. */
   layout: Cell;
   active: number;
   isZoomed: boolean;

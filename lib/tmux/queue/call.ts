@@ -22,8 +22,8 @@ import { readInput } from "../../os/streams.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 import { controlOf, sessionOf, sizingTerminal } from "../control/clients.ts";
 
-/** What a list of commands shares. One that another command runs gets a frame of its own, or that command's. */
-export interface Frame {
+/** What a list of commands shares. A list that a command runs gets its own frame, or that command's. */
+export interface CommandFrame {
   /** The pane that an earlier command made the current one. */
   current?: number;
   /** The commands are about the current pane, so if it closes, no other takes its place. Its window may still be there. */
@@ -43,17 +43,17 @@ export class Call implements Access {
   status = 0;
   /** The panes whose programs this call has started. */
   readonly started: Map<number, "opened" | "respawned"> = new Map();
-  /** The running command's. */
-  frame: Frame = {};
+  /** The running command's frame. */
+  frame: CommandFrame = {};
   /** What is running in the panes. It is read afresh for each command. */
   programs: Programs;
   /** For effects, which have no transaction. */
   readonly wezterm: WezTerm;
   /** How many hooks led to this call, each through a shell command. */
   hookDepth: number;
-  /** It is an event's hook. */
+  /** The call is an event's hook. */
   isHook = false;
-  /** Only a call in control mode has them. */
+  /** Only a call in control mode has guards. */
   guards?: Guards;
   /** The caller's tty, if the commands that attach are to attach that. */
   terminal?: ClientTerminal & { size: Size };

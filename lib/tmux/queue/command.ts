@@ -4,7 +4,7 @@ import type { Effect, Transaction } from "../../mux/transaction.ts";
 import type { Flags } from "../syntax/flags.ts";
 import type { Statement } from "../syntax/parser.ts";
 import type { TargetKind } from "../targets/targets.ts";
-import type { Call, Frame } from "./call.ts";
+import type { Call, CommandFrame } from "./call.ts";
 
 /** A command with its flags, ready to run. */
 export interface Invocation {
@@ -18,8 +18,8 @@ export interface Invocation {
 
 export interface Nesting {
   /** By default, the frame of the command that runs them. */
-  frame?: Frame;
-  /** They come from a file. */
+  frame?: CommandFrame;
+  /** The commands come from a file. */
   isFile?: boolean;
   /** Called once they have all run. */
   then?(): void;
@@ -74,12 +74,12 @@ interface Basics {
   note?: string;
 }
 
-type Run<Target> = (context: Context<Target>) => void | Promise<void>;
-type WithTarget = Basics & { target: TargetKind; run: Run<Place> };
+type Runner<Target> = (context: Context<Target>) => void | Promise<void>;
+type WithTarget = Basics & { target: TargetKind; run: Runner<Place> };
 /** A target that isn't found is no error. The command gets as much of it as was. */
-type WithOptionalTarget = Basics & { optionalTarget?: TargetKind; run: Run<Partial<Place>> };
+type WithOptionalTarget = Basics & { optionalTarget?: TargetKind; run: Runner<Partial<Place>> };
 
-export type Command = Basics & { target?: TargetKind; optionalTarget?: TargetKind; run: Run<Place> };
+export type Command = Basics & { target?: TargetKind; optionalTarget?: TargetKind; run: Runner<Place> };
 
 export function command(record: WithTarget): Command;
 export function command(record: WithOptionalTarget): Command;

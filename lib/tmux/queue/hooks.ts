@@ -13,7 +13,7 @@ import {
 import type { Transaction } from "../../mux/transaction.ts";
 import { expandFormat } from "../format/expand.ts";
 import { valueAt } from "../options/lookup.ts";
-import type { Call, Frame } from "./call.ts";
+import type { Call, CommandFrame } from "./call.ts";
 import type { Context, Invocation } from "./command.ts";
 import { compileArgument, describe } from "./compile.ts";
 import { windowName } from "../targets/names.ts";
@@ -24,7 +24,7 @@ const ENDINGS = ["pane-exited", "window-unlinked", "session-closed", "client-det
 /** A hook's commands, with what they act on. */
 export interface Firing {
   invocations: Invocation[];
-  frame: Frame;
+  frame: CommandFrame;
 }
 
 const OPENERS = ["new-session", "new-window", "split-window"];
@@ -57,7 +57,7 @@ function valuesOf({ options, sessions }: State, name: string): string[] {
 }
 
 /** Whether a command that is run in a frame may have a hook of this name to run. */
-export function mayFire(tx: Transaction, frame: Frame, name: string): boolean {
+export function mayFire(tx: Transaction, frame: CommandFrame, name: string): boolean {
   return !frame.hook && tx.hookDepth < MAX_HOOK_DEPTH && valuesOf(tx.state, name).length > 0;
 }
 

@@ -15,7 +15,7 @@ import { paint } from "../style/paint.ts";
 import { splitArguments } from "../syntax/parser.ts";
 import { callersPane, watchSelection } from "../targets/selection.ts";
 import { findTarget, searchTarget, type TargetKind } from "../targets/targets.ts";
-import type { Call, Frame } from "./call.ts";
+import type { Call, CommandFrame } from "./call.ts";
 import type { Context, Invocation, Nesting } from "./command.ts";
 import { compile, compileArgument } from "./compile.ts";
 import { afterHookOf, commandVariables, mayFire, prepareHook, type Subject, watchSubject } from "./hooks.ts";
@@ -38,9 +38,9 @@ class Fatal extends Failure {}
 
 /** Commands that came together: a command line, a file, or another command's argument. */
 interface List {
-  /** Those that are yet to run. */
+  /** The commands that are yet to run. */
   invocations: Invocation[];
-  frame: Frame;
+  frame: CommandFrame;
   isFile?: boolean;
   then?(): void;
 }
@@ -162,7 +162,7 @@ export class Queue {
     signal.throwIfAborted();
   }
 
-  #push(invocations: Invocation[], { frame, isFile, then }: Nesting, outer: Frame): void {
+  #push(invocations: Invocation[], { frame, isFile, then }: Nesting, outer: CommandFrame): void {
     if (this.#lists.length >= MAX_DEPTH) throw new Fatal(`commands are nested more than ${MAX_DEPTH} deep`);
     // Ending the whole call keeps a file that sources itself twice from taking 2^50 steps.
     if (isFile && this.#lists.filter((list) => list.isFile).length >= MAX_FILES) {

@@ -20,7 +20,7 @@ export interface Surroundings {
   isTrue(format: string): Promise<boolean>;
 }
 
-/** Arguments that a shell has already split. One that ends in `;` ends a command, unless that is `\;`. */
+/** Arguments that a shell has already split. An argument that ends in `;` ends a command, unless that is `\;`. */
 export function splitArguments(args: Readonly<Statement["words"]>): Statement[] {
   const lists: Statement["words"][] = [[]];
   for (const arg of args) {

@@ -91,7 +91,7 @@ function standInForClosed({ frame }: Call, { state }: Transaction, text: string,
   return kind === "pane" ? undefined : placeOfWindow(state, frame.pinned?.window);
 }
 
-interface Parts {
+interface TargetParts {
   session?: string;
   window?: string;
   pane?: string;
@@ -100,7 +100,7 @@ interface Parts {
   paneOnly?: boolean;
 }
 
-function splitTarget(text: string, kind: TargetKind): Parts {
+function splitTarget(text: string, kind: TargetKind): TargetParts {
   const [, session, window, pane] = text.match(/^(?:([^:]*):)?([^.]*)(?:\.(.*))?$/s)!;
   if (session !== undefined || pane !== undefined) {
     return { session, window, pane, windowOnly: session !== undefined, paneOnly: pane !== undefined };
@@ -136,7 +136,7 @@ class Search {
   constructor(readonly call: Call, readonly tx: Transaction, readonly current: Place, readonly wantsIndex: boolean) {}
 
   /** Gives the error, if there is one. */
-  async run(parts: Parts): Promise<string | undefined> {
+  async run(parts: TargetParts): Promise<string | undefined> {
     const session = parts.session?.replace(/^=/, "");
     const bare = parts.window?.replace(/^=/, "");
     const window = WINDOW_WORDS.get(bare!) ?? bare;

@@ -22,7 +22,7 @@ const SLACK = 50;
 
 /** Each part is the same object as in the last look, unless it has been read again. */
 export interface Look {
-  /** It is frozen. */
+  /** The state is frozen. */
   state: State;
   /** The last listing, by our ids for the panes. */
   rows: ReadonlyMap<number, WezPane>;
