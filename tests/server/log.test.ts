@@ -32,7 +32,7 @@ testOnWezTerm("calls work without a server that crashes as it starts, and checku
   // Imports run first, so only a module can fail before the program does anything.
   const crash = wez.write("crash.js", 'if (Deno.args[0] === "--server") throw new Error("no room for a server");');
   const program = Deno.readTextFileSync(`${toolsBin()}/claude-wez`).replace(
-    /^import /m,
+    /^\/\/ Uses /m,
     `import "file://${crash}";\n$&`,
   );
   wez.write("own/claude-wez", program, 0o755);
