@@ -6,7 +6,7 @@ import { readText } from "../lib/os/paths.ts";
 import { BWRAP, missing, SKIP_MARK, TEST_ALL } from "./support/needs.ts";
 import { DENO, findProgram, HAS_REAL_WEZTERM, prepareTools, ROOT, scratchFolder } from "./support/tools.ts";
 
-const CHECKS = [["fmt", "--check"], ["lint"], ["check", "main.ts", "install.ts"]];
+const CHECKS = [["fmt", "--check"], ["lint"], ["check", "main.ts", "install.ts", "lib/launcher/launcher.ts"]];
 /** The tests that look at processes or send input. test:all runs them again, with the code that macOS uses for those. */
 const AS_MACOS = [
   "tests/mcp/run-command.test.ts",
