@@ -1,3 +1,5 @@
+import { compile, installBundle, withBundle } from "../install/build.ts";
+import { isForeign, linkTmux } from "../install/link.ts";
 import { renewModule } from "../install/lua-module.ts";
 import type { Client, Environment } from "../os/client.ts";
 import { Failure, messageOf } from "../os/failure.ts";
@@ -6,8 +8,7 @@ import { absolute, searchPath, stat } from "../os/paths.ts";
 import { quote } from "../os/quote.ts";
 import { home } from "../os/users.ts";
 import { parseArguments } from "./arguments.ts";
-import { compile, installBundle, withBundle } from "./build.ts";
-import { isForeign, linkTmux } from "./link.ts";
+import { OWN_WORDS } from "./program.ts";
 import type { Usage } from "./usage/usage.ts";
 
 const INSTALL = {
@@ -53,7 +54,7 @@ async function installAt(
   await withBundle(
     env,
     main,
-    (bundle) => isCompiled ? compile(env, bundle, draft) : installBundle(bundle, library, draft),
+    (bundle) => isCompiled ? compile(env, bundle, draft) : installBundle(bundle, library, draft, OWN_WORDS),
   );
   const isUpgrade = stat(program) !== undefined;
   // One rename, so that a running team finds the old program or the new.

@@ -1,14 +1,34 @@
 // Serves the tools' records: their list, and each call with its arguments checked, its progress and the words of its errors.
 import type { Connection } from "../connection/connection.ts";
 import { messageOf } from "../os/failure.ts";
-import { echo } from "./echo.ts";
-import { idsInAnswer, idsInArguments } from "./ids.ts";
 import { type CallToolResult, type ServerContext, type ToolDefinition, z } from "./sdk.ts";
-import type { Services, Tool, ToolAnswer } from "./tool.ts";
+import { echo, type Services, type Tool, type ToolAnswer } from "./tool.ts";
 
 const PROGRESS_INTERVAL = 1000;
+/** Arguments that are the user's own words, in which `$1` or `%3` is no id. */
+const FREE_TEXT = new Set(["args", "command", "directory", "keys", "message", "name", "text"]);
+/** The fields of answers that hold an id. */
+const ID_FIELDS = new Set(["id", "pane", "paneId", "windowId", "sessionId"]);
+const ID = /[$@%]\d+/g;
 
 type McpRequest = ServerContext["mcpReq"];
+
+/** Every string in some JSON data, with the name of the field that holds it. */
+function stringsIn(value: unknown, field: string = ""): { field: string; text: string }[] {
+  if (typeof value === "string") return [{ field, text: value }];
+  if (Array.isArray(value)) return value.flatMap((item) => stringsIn(item, field));
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([name, item]) => stringsIn(item, name));
+}
+
+/** An id may be part of a longer target, such as `$1:0.1`. */
+function idsInArguments(args: unknown): string[] {
+  return stringsIn(args).filter(({ field }) => !FREE_TEXT.has(field)).flatMap(({ text }) => text.match(ID) ?? []);
+}
+
+function idsInAnswer(data: unknown): string[] {
+  return stringsIn(data).filter(({ field }) => ID_FIELDS.has(field)).flatMap(({ text }) => text.match(ID) ?? []);
+}
 
 /** A tool as `tools/list` gives it. */
 export function definitionOf({ name, description, effect, input, output }: Tool): ToolDefinition {
@@ -39,34 +59,17 @@ function resultOf({ text, hint, data, isError }: ToolAnswer): CallToolResult {
 }
 
 /** Reports a call's progress every second, which also keeps a client's own time-out from ending a long call. */
-class Progress implements Disposable {
-  readonly #timer = setInterval(() => this.#tick(), PROGRESS_INTERVAL);
-  #seconds = 0;
-  #count = 0;
-  #latest?: string;
-
-  constructor(readonly request: McpRequest, readonly doing: string) {}
-
-  report(message: string): void {
-    this.#latest = message;
-    this.#send(message);
-  }
-
-  #tick(): void {
-    this.#seconds++;
-    this.#send(this.#latest ?? `${this.doing} for ${this.#seconds} s`);
-  }
-
-  #send(message: string): void {
-    const progressToken = this.request._meta?.progressToken;
+function startProgress(request: McpRequest, doing: string): Disposable & { report(message: string): void } {
+  const progressToken = request._meta?.progressToken;
+  let [count, seconds] = [0, 0];
+  let latest: string | undefined;
+  const send = (message: string): void => {
     if (progressToken === undefined) return;
-    const params = { progressToken, progress: ++this.#count, message };
-    this.request.notify({ method: "notifications/progress", params }).catch(() => {});
-  }
-
-  [Symbol.dispose](): void {
-    clearInterval(this.#timer);
-  }
+    request.notify({ method: "notifications/progress", params: { progressToken, progress: ++count, message } })
+      .catch(() => {});
+  };
+  const timer = setInterval(() => send(latest ?? `${doing} for ${++seconds} s`), PROGRESS_INTERVAL);
+  return { report: (message) => send(latest = message), [Symbol.dispose]: () => clearInterval(timer) };
 }
 
 /** Every failure becomes a result, so that the client's model can read it. */
@@ -81,7 +84,7 @@ export async function callTool(
   if (!args.success) {
     return errorResult(`Input validation error: Invalid arguments for tool ${name}: ${z.prettifyError(args.error)}`);
   }
-  using progress = new Progress(request, doing);
+  using progress = startProgress(request, doing);
   // A call works on one run of the terminal from start to end.
   let run: Connection | undefined;
   const connection = async (): Promise<Connection> =>
@@ -91,7 +94,7 @@ export async function callTool(
       ...services,
       connection,
       signal: request.signal,
-      progress: (message) => progress.report(message),
+      progress: progress.report,
     });
     if (run) services.terminal.noteIdsGiven(run, idsInAnswer(answer.data));
     return resultOf(answer);

@@ -13,8 +13,8 @@ import { type Job, jobLine } from "./keeper/jobs.ts";
 import { hasKeeper } from "./keeper/records.ts";
 import { allPlaces, type Pane, type Place, placeOfWindow, type State } from "./model/state.ts";
 import { keepTeamsEven } from "./model/teams.ts";
+import { Immovable, needsMove } from "./reconciler/attached.ts";
 import { Listing } from "./reconciler/listing.ts";
-import { Immovable, needsMove } from "./reconciler/moves.ts";
 import { Openings } from "./reconciler/openings.ts";
 import { carryOut, observe } from "./reconciler/reconcile.ts";
 import type { ReconcilerContext } from "./reconciler/context.ts";
@@ -30,7 +30,7 @@ export interface Access {
   readonly caller: Caller;
   /** How many hooks led to this call. */
   readonly hookDepth?: number;
-  /** It is an event's hook, so what it does fires no hooks. */
+  /** The call is an event's hook, so what it does fires no hooks. */
   readonly isHook?: boolean;
 }
 

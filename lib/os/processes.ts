@@ -1,11 +1,11 @@
 // The process table. To ask several things, use one ProcessTable: on macOS each of the functions below it starts a program.
 import { attempt } from "./failure.ts";
-import { isMac, libc } from "./libc.ts";
+import { isMac, libc, worksAsMac } from "./libc.ts";
 import { basename, withoutDeletedMark } from "./paths.ts";
 import type { Process, ProcessSource } from "./process-source.ts";
 import { PROCFS } from "./procfs.ts";
 import { PsSource } from "./ps.ts";
-import { worksAsMac } from "./system.ts";
+import { signalNumber } from "./signals.ts";
 
 export type { Process };
 
@@ -55,7 +55,7 @@ export class ProcessTable {
     return this.#kept(`process ${pid}`, () => this.#source.find(pid));
   }
 
-  /** Empty if it has gone. macOS gives only their text, which is split as `splitArguments` describes. */
+  /** Empty if it has gone. */
   arguments(pid: number): string[] {
     return this.#kept(`arguments ${pid}`, () => this.#source.arguments(pid));
   }
@@ -122,7 +122,7 @@ export function findProcess(pid: number): Process | undefined {
   return new ProcessTable(pid).find(pid);
 }
 
-/** It starts no program. macOS gives a zombie no process group, but Linux does. */
+/** This check starts no program. macOS gives a zombie no process group, but Linux does. */
 export function isAlive(pid: number): boolean {
   return isMac ? libc("getpgid")(pid) >= 0 : PROCFS.find(pid) !== undefined;
 }
@@ -137,14 +137,6 @@ export function executableOf(pid: number): string | undefined {
 
 export function directoryOf(pid: number): string | undefined {
   return new ProcessTable(pid).directory(pid);
-}
-
-export function imageOf(pid: number): string {
-  return new ProcessTable(pid).image(pid);
-}
-
-export function mayRead(pid: number, tty: string): boolean {
-  return new ProcessTable(pid).mayRead(pid, tty);
 }
 
 export function ancestry(pid: number): Process[] {
@@ -162,7 +154,7 @@ export function ownExecutables(): string[] {
     .filter((path) => beginnings.some((name) => basename(path).startsWith(name)));
 }
 
-/** Signals a process, or with a negative id a process group, that may be gone already. */
+/** Signals a process, or with a negative id a process group, that may be gone already. `Deno.kill` is slow to load. */
 export function signal(id: number, name: Deno.Signal): void {
-  if (Math.abs(id) > 1) attempt(() => Deno.kill(id, name));
+  if (Math.abs(id) > 1) libc("kill")(id, signalNumber(name));
 }

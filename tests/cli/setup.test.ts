@@ -1,4 +1,7 @@
 // `claude-wez setup`, with an agent whose `mcp add` and `mcp remove` only edit its settings.
+import { PROGRAM } from "../../lib/cli/usage/program.ts";
+import { nameOf } from "../../lib/cli/usage/usage.ts";
+import { SUBCOMMAND_NAMES } from "../../lib/launcher/arguments.ts";
 import { stat } from "../../lib/os/paths.ts";
 import { assert } from "../support/assert.ts";
 import { test } from "../support/needs.ts";
@@ -55,6 +58,7 @@ test("setup --undo leaves what the user added or edited, and a failure stops no 
 
 test("a word that is one slip from a subcommand goes to Claude Code only after --", async () => {
   await using box = newUser();
+  assert.deepEqual(SUBCOMMAND_NAMES, PROGRAM.subcommands.map(nameOf));
   for (const [word, meant] of Object.entries({ inbx: "inbox", restoer: "restore", setups: "setup", Relay: "relay" })) {
     const { code, stderr } = await box.run(["claude-wez", word]);
     assert.deepEqual([code, stderr.match(/did you mean (\w+)\?/)[1]], [2, meant]);

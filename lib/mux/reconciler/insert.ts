@@ -1,21 +1,23 @@
-// Puts one pane into a tab without taking the keyboard from the user.
+// Puts one pane into a tab, and moves the focus, without taking the keyboard from the user.
 //
 // A tab remembers its active pane by position. A pane that is put before a later one leaves the focus alone, and every other
 // split or move hands it to some other pane. That is harmless only if the other pane has no program yet, so where it would
 // have one, a scratch pane is opened to take the focus instead.
 import type { Axis } from "../../layout/cell.ts";
 import type { Side } from "../../wezterm/cli.ts";
+import { Refused } from "../../wezterm/errors.ts";
 import type { WezPane, WezPaneId } from "../../wezterm/listing.ts";
+import { focus } from "../../wezterm/protocol.ts";
 import type { Kept } from "../keeper/records.ts";
 import type { Pane, Window } from "../model/state.ts";
-import { activate, activateInPlace } from "./focus.ts";
+import { waitForGuis } from "./attached.ts";
 import type { ReconcilerContext } from "./context.ts";
 import { sizeOf } from "./tabs.ts";
 
 /** A pane needs this many cells to be split: one for each side, and the divider. */
 export const SPLITTABLE = 3;
 
-export interface Slot {
+export interface PaneSlot {
   target: WezPaneId;
   axis: Axis;
   before: boolean;
@@ -25,7 +27,7 @@ export interface Slot {
 /** Who has the focus once a slot is filled. */
 export type FocusGoes = "nowhere" | "to the new pane" | "to a neighbour";
 
-export function focusGoes(tab: readonly WezPane[], { target, before }: Pick<Slot, "target" | "before">): FocusGoes {
+export function focusGoes(tab: readonly WezPane[], { target, before }: Pick<PaneSlot, "target" | "before">): FocusGoes {
   const at = tab.findIndex((row) => row.pane_id === target);
   const active = tab.findIndex((row) => row.is_active);
   if (!before || at === active) return "to the new pane";
@@ -37,13 +39,13 @@ export function roomyAxis(row: WezPane): Axis | undefined {
   return (["height", "width"] as const).find((axis) => sizeOf(row)[axis] >= SPLITTABLE);
 }
 
-function sideOf({ axis, before }: Slot): Side {
+function sideOf({ axis, before }: PaneSlot): Side {
   if (axis === "width") return before ? "left" : "right";
   return before ? "top" : "bottom";
 }
 
 /** The slot's size, cut down to what its target has room for. */
-function cellsOf({ listing }: ReconcilerContext, { target, axis, size }: Slot): number {
+function cellsOf({ listing }: ReconcilerContext, { target, axis, size }: PaneSlot): number {
   return Math.max(1, Math.min(size, sizeOf(listing.row(target)!)[axis] - 2));
 }
 
@@ -52,8 +54,37 @@ function activeIn({ listing }: ReconcilerContext, window: Window): WezPane {
   return tab.find((row) => row.is_active) ?? tab[0];
 }
 
+/**
+ * Focuses a pane. WezTerm's only request for that also switches to the pane's tab, which may pull the user away from their
+ * own. Keys that were caught meanwhile go first, so that they stay in order.
+ */
+export async function activate(context: ReconcilerContext, pane: WezPaneId): Promise<void> {
+  const { wezterm, listing, openings, workspaces } = context;
+  try {
+    using protocol = await wezterm.connect();
+    await openings.strays.passOnAround(protocol, focus(pane));
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    await wezterm.activate(pane);
+  }
+  if (!await listing.hasAttachedGui()) return;
+  // A GUI doesn't follow the focus into a window that it isn't showing.
+  const workspace = listing.row(pane)?.workspace;
+  if (workspace !== undefined && !(await workspaces.onScreen()).includes(workspace)) return;
+  // Such a GUI sends each change of focus back. If a second change crosses that, the two chase each other for ever.
+  const hasFollowed = (await wezterm.clients()).some((client) => client.focused_pane_id === pane);
+  if (!hasFollowed) await waitForGuis(context);
+}
+
+/** The same, unless that would switch tabs. Says whether it did. */
+export async function activateInPlace(context: ReconcilerContext, window: Window, pane: WezPaneId): Promise<boolean> {
+  if (!await context.listing.isInFront(window)) return false;
+  await activate(context, pane);
+  return true;
+}
+
 /** Opens a pane. If it takes the focus and isn't meant to have it, the focus goes back, with the keys that it got. */
-async function open(context: ReconcilerContext, window: Window, pane: Kept, slot: Slot): Promise<WezPaneId> {
+async function open(context: ReconcilerContext, window: Window, pane: Kept, slot: PaneSlot): Promise<WezPaneId> {
   const { wezterm, listing, openings } = context;
   const owner = activeIn(context, window).pane_id;
   const goes = focusGoes(listing.tabOf(window), slot);
@@ -80,7 +111,7 @@ async function refocus(context: ReconcilerContext, window: Window, owner: WezPan
 export async function withScratch(
   context: ReconcilerContext,
   window: Window,
-  slot: Slot,
+  slot: PaneSlot,
   use: (scratch: WezPaneId) => Promise<void>,
 ): Promise<void> {
   const scratch = { id: `scratch-${context.state.next.serial++}` };
@@ -95,7 +126,7 @@ export async function withScratch(
   }
 }
 
-async function move(context: ReconcilerContext, window: Window, pane: WezPaneId, slot: Slot): Promise<void> {
+async function move(context: ReconcilerContext, window: Window, pane: WezPaneId, slot: PaneSlot): Promise<void> {
   const owner = activeIn(context, window).pane_id;
   const goes = focusGoes(context.listing.tabOf(window), slot);
   await context.wezterm.moveBeside(slot.target, sideOf(slot), cellsOf(context, slot), pane);
@@ -103,12 +134,12 @@ async function move(context: ReconcilerContext, window: Window, pane: WezPaneId,
 }
 
 /** The slot's target has room to be split. The listing is stale afterwards, unless this says that it is fresh. */
-export async function insert(context: ReconcilerContext, window: Window, pane: Pane, slot: Slot): Promise<boolean> {
+export async function insert(context: ReconcilerContext, window: Window, pane: Pane, slot: PaneSlot): Promise<boolean> {
   const { listing } = context;
   const goes = focusGoes(listing.tabOf(window), slot);
   const isNew = pane.wez === undefined;
   const isHarmless = goes === "nowhere" || (goes === "to the new pane" && isNew);
-  const place = async (slot: Slot): Promise<void> => {
+  const place = async (slot: PaneSlot): Promise<void> => {
     if (isNew) pane.wez = await open(context, window, pane, slot);
     else await move(context, window, pane.wez!, slot);
   };

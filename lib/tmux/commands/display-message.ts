@@ -2,14 +2,13 @@ import { MAX_BUFFER } from "../../mux/buffers.ts";
 import { writeToPane } from "../../mux/effects/terminal.ts";
 import { addressOf } from "../../mux/model/state.ts";
 import { attempt, Failure } from "../../os/failure.ts";
-import { controlOf, sizingTerminal } from "../control/clients.ts";
-import { targetControl } from "../control/commands.ts";
+import { controlOf, sizingTerminal, targetControl } from "../control/clients.ts";
 import { expandFormat } from "../format/expand.ts";
 import { complete } from "../format/scope.ts";
 import { lookUp, variableNames } from "../format/variables.ts";
 import { isEmptyPane } from "../programs/spawn.ts";
+import { readFile } from "../queue/call.ts";
 import { type Command, command } from "../queue/command.ts";
-import { readFile } from "../queue/files.ts";
 import { readNumber, required } from "../syntax/numbers.ts";
 
 const TEMPLATE = "[#S] #I:#W, current pane #P - (%H:%M %d-%b-%y)";

@@ -16,12 +16,14 @@ import { ensureServer } from "../../mux/server-process.ts";
 import { type Access, Transaction } from "../../mux/transaction.ts";
 import { concat, encode } from "../../os/bytes.ts";
 import type { Client } from "../../os/client.ts";
-import type { Failure } from "../../os/failure.ts";
+import { Failure, systemReason } from "../../os/failure.ts";
+import { absolute } from "../../os/paths.ts";
+import { readInput } from "../../os/streams.ts";
 import { WezTerm } from "../../wezterm/cli.ts";
 import { controlOf, sessionOf, sizingTerminal } from "../control/clients.ts";
 
-/** What a list of commands shares. One that another command runs gets a frame of its own, or that command's. */
-export interface Frame {
+/** What a list of commands shares. A list that a command runs gets its own frame, or that command's. */
+export interface CommandFrame {
   /** The pane that an earlier command made the current one. */
   current?: number;
   /** The commands are about the current pane, so if it closes, no other takes its place. Its window may still be there. */
@@ -41,17 +43,17 @@ export class Call implements Access {
   status = 0;
   /** The panes whose programs this call has started. */
   readonly started: Map<number, "opened" | "respawned"> = new Map();
-  /** The running command's. */
-  frame: Frame = {};
+  /** The running command's frame. */
+  frame: CommandFrame = {};
   /** What is running in the panes. It is read afresh for each command. */
   programs: Programs;
   /** For effects, which have no transaction. */
   readonly wezterm: WezTerm;
   /** How many hooks led to this call, each through a shell command. */
   hookDepth: number;
-  /** It is an event's hook. */
+  /** The call is an event's hook. */
   isHook = false;
-  /** Only a call in control mode has them. */
+  /** Only a call in control mode has guards. */
   guards?: Guards;
   /** The caller's tty, if the commands that attach are to attach that. */
   terminal?: ClientTerminal & { size: Size };
@@ -145,8 +147,30 @@ export class Call implements Access {
     return this.client.env.CLAUDE_WEZ_LEAD === `${this.client.parent}`;
   }
 
+  /** Whether the commands that attach are to attach the caller itself, as a control client or a terminal, and not WezTerm. */
+  get attachesCaller(): boolean {
+    return this.guards !== undefined || this.terminal !== undefined;
+  }
+
   /** Where no server can run, the caller stands in for it. */
   get serverPid(): number {
     return this.instance.server?.pid ?? ensureServer(this.instance, this.client.env) ?? this.client.pid;
   }
+}
+
+function inTmuxWords(call: Call, path: string, error: unknown): never {
+  throw error instanceof Failure ? error : new Failure(`${systemReason(error)}: ${absolute(path, call.client.cwd)}`);
+}
+
+/** A file that a command names, where `-` is the caller's own stream. It may be a pipe, so only an effect may use it. */
+export function readFile(call: Call, path: string, limit: number, what: string): Promise<Uint8Array> {
+  return readInput(call.client, path, limit, what).catch((error) => inTmuxWords(call, path, error));
+}
+
+export async function writeFile(call: Call, path: string, bytes: Uint8Array, append: boolean): Promise<void> {
+  if (path === "-") return call.write(bytes);
+  const { remote, cwd } = call.client;
+  const whole = absolute(path, cwd);
+  const writing = remote?.writeFile(whole, bytes, append) ?? Deno.writeFile(whole, bytes, { append });
+  await writing.catch((error) => inTmuxWords(call, path, error));
 }

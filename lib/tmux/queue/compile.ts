@@ -7,7 +7,7 @@ import { isTrue } from "../format/text.ts";
 import { valueAt } from "../options/lookup.ts";
 import { lookUpVariable, setVariable } from "../programs/environment.ts";
 import { escapeWord } from "../syntax/escape.ts";
-import { Flags, parseFlags } from "../syntax/flags.ts";
+import { parseFlags } from "../syntax/flags.ts";
 import { SyntaxFailure } from "../syntax/lexer.ts";
 import { parseText, type Statement } from "../syntax/parser.ts";
 import type { Call } from "./call.ts";
@@ -59,10 +59,6 @@ async function compileOne(
   let command: Command | undefined;
   try {
     command = findCommand(name as string);
-    // An unsupported command fails for its own reason, whatever its flags.
-    if (command.status === "unsupported" && command.flags === "") {
-      return { command, flags: new Flags(), args: [], words: [], line, group };
-    }
     const { flags, args: words } = parseFlags(command.flags, rest);
     const misplaced = words.findIndex((word, i) => typeof word !== "string" && !command!.takesBlock?.(i));
     if (misplaced >= 0) throw new Failure(`argument ${misplaced + 1} must be "string"`);
@@ -70,13 +66,7 @@ async function compileOne(
     if (words.length < fewest) throw new Failure(`too few arguments (need at least ${fewest})`);
     if (words.length > most) throw new Failure(`too many arguments (need at most ${most})`);
     const args: string[] = [];
-    for (const word of words) {
-      args.push(
-        typeof word === "string"
-          ? word
-          : (await compile(call, tx, word)).map((each) => describe(each, true)).join(" ; "),
-      );
-    }
+    for (const word of words) args.push(typeof word === "string" ? word : await normalizeCommands(call, tx, word));
     return { command, flags, args, words, line, group };
   } catch (error) {
     if (!(error instanceof Failure) || error instanceof SyntaxFailure) throw error;
@@ -110,4 +100,10 @@ export async function compileArgument(call: Call, tx: Transaction, word: string 
   if (typeof word !== "string") return await compile(call, tx, word);
   const statements = await parse(call, tx, word);
   return await compile(call, tx, statements.map((each) => ({ ...each, group: 0 })));
+}
+
+/** The commands of a block or an option, checked, and as tmux would print them back. */
+export async function normalizeCommands(call: Call, tx: Transaction, text: string | Statement[]): Promise<string> {
+  const invocations = await compileArgument(call, tx, text);
+  return invocations.map((invocation) => describe(invocation, true)).join(" ; ");
 }

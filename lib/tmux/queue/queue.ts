@@ -8,19 +8,17 @@ import type { Effect, Transaction } from "../../mux/transaction.ts";
 import { Failure } from "../../os/failure.ts";
 import { clock, sleep } from "../../os/wait.ts";
 import { Unreachable } from "../../wezterm/errors.ts";
-import { runForClient } from "../control/commands.ts";
 import { expandFormat } from "../format/expand.ts";
 import { startJobs, stopJobs } from "../format/jobs.ts";
-import { type Subject, watchSubject } from "../hooks/after.ts";
-import { afterHookOf, commandVariables, mayFire, prepareHook } from "../hooks/hooks.ts";
 import { textAt } from "../options/lookup.ts";
 import { paint } from "../style/paint.ts";
 import { splitArguments } from "../syntax/parser.ts";
-import { callersPane, watchSelection } from "../targets/current-pane.ts";
+import { callersPane, watchSelection } from "../targets/selection.ts";
 import { findTarget, searchTarget, type TargetKind } from "../targets/targets.ts";
-import type { Call, Frame } from "./call.ts";
+import type { Call, CommandFrame } from "./call.ts";
 import type { Context, Invocation, Nesting } from "./command.ts";
 import { compile, compileArgument } from "./compile.ts";
+import { afterHookOf, commandVariables, mayFire, prepareHook, type Subject, watchSubject } from "./hooks.ts";
 import { remember, Unsupported } from "./missing.ts";
 
 /** How deep commands may run commands. An alias can call itself through `if-shell`. */
@@ -40,9 +38,9 @@ class Fatal extends Failure {}
 
 /** Commands that came together: a command line, a file, or another command's argument. */
 interface List {
-  /** Those that are yet to run. */
+  /** The commands that are yet to run. */
   invocations: Invocation[];
-  frame: Frame;
+  frame: CommandFrame;
   isFile?: boolean;
   then?(): void;
 }
@@ -164,7 +162,7 @@ export class Queue {
     signal.throwIfAborted();
   }
 
-  #push(invocations: Invocation[], { frame, isFile, then }: Nesting, outer: Frame): void {
+  #push(invocations: Invocation[], { frame, isFile, then }: Nesting, outer: CommandFrame): void {
     if (this.#lists.length >= MAX_DEPTH) throw new Fatal(`commands are nested more than ${MAX_DEPTH} deep`);
     // Ending the whole call keeps a file that sources itself twice from taking 2^50 steps.
     if (isFile && this.#lists.filter((list) => list.isFile).length >= MAX_FILES) {
@@ -289,7 +287,7 @@ export class Queue {
     const subject = mayFire(tx, list.frame, afterHookOf(invocation)) && await watchSubject(invocation, context);
     const current = placeOfPane(tx.state, list.frame.current);
     const noteMove = command.target && watchSelection(context);
-    await runForClient(command, context);
+    await command.run(context);
     noteMove?.();
     // As in tmux, a hook that has closed its own pane goes on in that pane's window.
     if (list.frame.hook && current?.pane.wez !== undefined && tx.state.closing.includes(current.pane.wez)) {

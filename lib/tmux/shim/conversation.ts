@@ -6,9 +6,8 @@ import { decode } from "../../os/bytes.ts";
 import { type Client, withVariables } from "../../os/client.ts";
 import { Descriptor } from "../../os/descriptor.ts";
 import { attempt, Failure, messageOf } from "../../os/failure.ts";
-import { linesOf } from "../../os/lines.ts";
 import { namesIn, readText, remove } from "../../os/paths.ts";
-import { readInput } from "../../os/streams.ts";
+import { chunksOf, linesOf, readInput } from "../../os/streams.ts";
 import { poll } from "../../os/wait.ts";
 
 /** A server that is giving way turns a call down, and the next one takes it. */
@@ -35,11 +34,6 @@ async function serveFile(client: Client, request: FileRequest): Promise<FileAnsw
   } catch (error) {
     return { error: messageOf(error), isFailure: error instanceof Failure };
   }
-}
-
-async function* chunksOf(file: Deno.FsFile): AsyncGenerator<Uint8Array> {
-  const buffer = new Uint8Array(16_384);
-  for (let count; (count = await file.read(buffer)) !== null;) yield buffer.slice(0, count);
 }
 
 /** Undefined if the slot has gone. Opening a pipe both ways first keeps the opening for reading from blocking. */
@@ -98,7 +92,7 @@ async function converse(
       if (verb === "file") await send("answer", `${JSON.stringify(await serveFile(client, JSON.parse(rest)))}\n`);
     }
   } finally {
-    ended.abort();
+    ended.abort(new Failure("the call has ended"));
   }
   if (hasStarted) throw new Failure("server exited unexpectedly");
   return undefined;

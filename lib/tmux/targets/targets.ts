@@ -14,10 +14,11 @@ import {
   type Session,
   type Window,
 } from "../../mux/model/state.ts";
-import { Failure } from "../../os/failure.ts";
 import { matchesGlob } from "../../os/text.ts";
 import { textAt } from "../options/lookup.ts";
 import type { Call } from "../queue/call.ts";
+import type { Context } from "../queue/command.ts";
+import { NoSuchTarget } from "../queue/missing.ts";
 import { INT_MAX, optional, readNumber } from "../syntax/numbers.ts";
 import { windowsNamed } from "./names.ts";
 
@@ -29,8 +30,6 @@ export type Found = Partial<Place> & {
   /** The index came from `+` or `-`, so `-a` and `-b` still go beside the current window. */
   isOffset?: boolean;
 };
-
-export class NoSuchTarget extends Failure {}
 
 const WINDOW_WORDS = new Map(
   Object.entries({ "{start}": "^", "{last}": "!", "{end}": "$", "{next}": "+", "{previous}": "-" }),
@@ -70,6 +69,21 @@ export async function searchTarget(
   return { found: search.found, error };
 }
 
+/** The pane that `-t` names by its id, if it is known to be open without asking WezTerm. */
+export function paneById({ tx, flags }: Context<unknown>): Place | undefined {
+  const id = flags.get("t")?.match(/^%(\d+)$/)?.[1];
+  const place = id === undefined ? undefined : placeOfPane(tx.state, Number(id));
+  return place && tx.isKnownOpen(place.pane) ? place : undefined;
+}
+
+/**
+ * The target of a command that concerns one pane, and not where that pane is. Expand the command's formats first: one may
+ * list WezTerm, after which a place that was found earlier can be stale.
+ */
+export async function findPaneAlone(context: Context<unknown>): Promise<Place> {
+  return paneById(context) ?? await findTarget(context.call, context.tx, context.flags.get("t"), "pane");
+}
+
 /** The current pane has closed. A target can still be found if it doesn't depend on that pane. */
 function standInForClosed({ frame }: Call, { state }: Transaction, text: string, kind: TargetKind): Place | undefined {
   const isAbsolute = /^([%@$]|[^:]+:)/.test(text) || (kind === "session" && text !== "");
@@ -77,7 +91,7 @@ function standInForClosed({ frame }: Call, { state }: Transaction, text: string,
   return kind === "pane" ? undefined : placeOfWindow(state, frame.pinned?.window);
 }
 
-interface Parts {
+interface TargetParts {
   session?: string;
   window?: string;
   pane?: string;
@@ -86,7 +100,7 @@ interface Parts {
   paneOnly?: boolean;
 }
 
-function splitTarget(text: string, kind: TargetKind): Parts {
+function splitTarget(text: string, kind: TargetKind): TargetParts {
   const [, session, window, pane] = text.match(/^(?:([^:]*):)?([^.]*)(?:\.(.*))?$/s)!;
   if (session !== undefined || pane !== undefined) {
     return { session, window, pane, windowOnly: session !== undefined, paneOnly: pane !== undefined };
@@ -122,7 +136,7 @@ class Search {
   constructor(readonly call: Call, readonly tx: Transaction, readonly current: Place, readonly wantsIndex: boolean) {}
 
   /** Gives the error, if there is one. */
-  async run(parts: Parts): Promise<string | undefined> {
+  async run(parts: TargetParts): Promise<string | undefined> {
     const session = parts.session?.replace(/^=/, "");
     const bare = parts.window?.replace(/^=/, "");
     const window = WINDOW_WORDS.get(bare!) ?? bare;

@@ -10,8 +10,7 @@ import { after, clock } from "../../os/wait.ts";
 import type { WezPane } from "../../wezterm/listing.ts";
 import { Call } from "../queue/call.ts";
 import { paint } from "../style/paint.ts";
-import { isAnyMonitored } from "./alerts.ts";
-import { observe } from "./observe.ts";
+import { isAnyMonitored, observe } from "./observe.ts";
 
 const LISTING_INTERVAL = 1000;
 /** Calls come in bursts, and one look serves for all of a burst's changes. */
@@ -23,7 +22,7 @@ const SLACK = 50;
 
 /** Each part is the same object as in the last look, unless it has been read again. */
 export interface Look {
-  /** It is frozen. */
+  /** The state is frozen. */
   state: State;
   /** The last listing, by our ids for the panes. */
   rows: ReadonlyMap<number, WezPane>;
