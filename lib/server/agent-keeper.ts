@@ -159,6 +159,8 @@ export class AgentKeeper {
     if (look.rows === this.#scene?.look.rows) return;
     const { config, registry: { kinds } } = this.settings;
     const places = allPlaces(look.state).filter(({ pane }) => look.rows.has(pane.id));
+    // The state has been removed, as by an uninstall. The last scene is needed to take the marks off.
+    if (places.length === 0) return;
     const rows = new Map(places.map(({ pane }) => [`%${pane.id}`, look.rows.get(pane.id)!]));
     let guis: WezClient[] = [];
     let focused: WezPane[] = [];

@@ -32,13 +32,16 @@ export const keepAgents: Duty = async (watcher, signal) => {
     (await load()).wake();
   }
 
-  for await (const look of watcher.looks(signal, () => ({ interval: INTERVAL, needsListing: keeper?.isWatching }))) {
-    if (keeper?.isWatching) await keeper.update(look).catch(watcher.report);
-    else {
-      const found = await programs.find(allPlaces(look.state).flatMap(({ pane }) => pane.tty ?? []));
-      const hasNewJob = jobsStamp !== (jobsStamp = jobsStampOf(watcher.client.env));
-      if ((found.length > 0 || hasNewJob) && (await load()).mayFindAgent(found, hasNewJob)) keeper!.wake();
+  try {
+    for await (const look of watcher.looks(signal, () => ({ interval: INTERVAL, needsListing: keeper?.isWatching }))) {
+      if (keeper?.isWatching) await keeper.update(look).catch(watcher.report);
+      else {
+        const found = await programs.find(allPlaces(look.state).flatMap(({ pane }) => pane.tty ?? []));
+        const hasNewJob = jobsStamp !== (jobsStamp = jobsStampOf(watcher.client.env));
+        if ((found.length > 0 || hasNewJob) && (await load()).mayFindAgent(found, hasNewJob)) keeper!.wake();
+      }
     }
+  } finally {
+    if (signal.aborted) await keeper?.stop();
   }
-  await keeper?.stop();
 };

@@ -66,6 +66,7 @@ testOnWezTerm("one slow pattern stops no other agent's mark, and is named", asyn
   await startAgent(wez, "claude", { mode: "dialog" });
   await eventually(async () => (await wez.rows())[2].tab_title.startsWith("🔔"));
   assert.match((await relay(wez, ["list"])).stderr, /agents\.toml: agent 1 .* took more than/);
+  assert.match((await wez.run(["claude-wez", "checkup"])).stdout, /note +agents .* took more than/);
 }, { needs: TEST_ALL });
 
 testOnWezTerm("a command that fails holds nothing up, and shows in checkup", async (wez) => {

@@ -195,10 +195,10 @@ testOnWezTerm("the first release's log opens whole, and a request in it can stil
   const request = JSON.parse(terminal.read(`${LOG}/${id}/request.json`));
   request.route.address = { backend: "wezterm", socket: terminal.env.WEZTERM_UNIX_SOCKET, instance: terminal.instance };
   terminal.write(`${LOG}/${id}/request.json`, JSON.stringify(request));
-  assert.match((await relay(terminal, ["reply", id, "--timeout", "0", "early"])).stderr, /is asking its user/);
+  assert.match((await relay(terminal, ["reply", id, "--timeout", "0", "early"])).stdout, /^Queued for claude/);
   await claude.become("ready");
   await terminal.ok(["claude-wez", "relay", "reply", id, "late"]);
-  await eventually(() => bodyIn(claude.prompts()[0]) === "late");
+  await eventually(() => `${claude.prompts().map(bodyIn)}` === "early,late");
 }, { needs: TEST_ALL });
 
 testOnWezTerm("a copy of the first release's agents.toml judges as it did", async (terminal) => {

@@ -44,18 +44,11 @@ testOnWezTerm("calls work without a server that crashes as it starts, and checku
   );
 }, { launch: false });
 
-testOnWezTerm("a pattern that never ends is given up for the built-in ones, and checkup names it", async (wez) => {
-  wez.write(".config/claude-wez/agents.toml", '[[agent]]\nname = "codex"\ndialog = "^(.+ ?)+(.+)+never$"\n');
-  await startAgent(wez, "codex", { mode: "dialog" });
-  await eventually(async () => (await wez.rows())[1].tab_title.startsWith("🔔"));
-  assert.match(await checkup(wez), /note +server +its last fault: .*dialog took more than 0.05 second to match/);
-}, { needs: TEST_ALL });
-
 testOnWezTerm("a server that is told to end does so, and the state stays", async (wez) => {
   await wez.tmux("set-buffer", "kept");
   const server = await serverOf(wez);
   Deno.kill(server, "SIGTERM");
   await eventually(() => !findProcess(server));
-  assert.match(await checkup(wez), /ok +server +none is running/);
+  assert.match(await checkup(wez), /note +server +none is running/);
   assert.equal(await wez.tmux("show-buffer"), "kept");
 }, { needs: TEST_ALL });

@@ -45,13 +45,16 @@ export async function checkAgents(client: Client): Promise<Finding[]> {
   const instance = instanceOf(client.env);
   const server = instance && findServer(instance);
   if (!server || !findProcess(server)?.active) return [];
-  const list = new AgentList(await connect(client, "wezterm"), lastGoodRegistry(client.env));
-  return (await list.now()).filter(({ hasUnreadableFiles }) => hasUnreadableFiles).map(({ title, label }) =>
+  const slow: Finding[] = [];
+  const report = (fault: string): void => void slow.push(note(fault, "edit that file"));
+  const agents = await new AgentList(await connect(client, "wezterm"), lastGoodRegistry(client.env), report).now();
+  const unreadable = agents.filter(({ hasUnreadableFiles }) => hasUnreadableFiles).map(({ title, label }) =>
     note(
       `the files of ${title} can't be read, so its screen decides, and a short turn may be missed`,
       `upgrade claude-wez, since this ${label} may be newer than it`,
     )
   );
+  return [...slow, ...unreadable];
 }
 
 export function checkCommand({ env }: Client): Finding[] {
