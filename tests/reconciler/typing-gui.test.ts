@@ -23,9 +23,8 @@ async function assertTypesThrough(wez, work) {
     typed += "abcdefghij";
   } while (!isDone);
   await working;
-  await eventually(() => wez.read("keys-user").length >= typed.length, `${typed.length} keys arrive`);
-  assert.equal(wez.read("keys-user"), typed);
-  assert.equal(wez.read("keys-other"), "");
+  await eventually(() => wez.read("keys-user").length >= typed.length).catch(() => {});
+  assert.deepEqual([wez.read("keys-user"), wez.read("keys-other")], [typed, ""]);
 }
 
 const shapeOf = (rows) =>
