@@ -39,7 +39,8 @@ testOnWezTerm("a server that is killed 100 times among 8 callers repeats no call
       sent.push({ word, isDone: answer.code === 0 });
       const outcomes = [{ code: 0, stdout: `${word}%0\n`, stderr: "" }, {
         code: 1,
-        stdout: "",
+        // The server may be killed between the output and the status.
+        stdout: answer.stdout && `${word}%0\n`,
         stderr: "server exited unexpectedly\n",
       }];
       assert.deepEqual(answer, outcomes[Math.min(answer.code, 1)]);

@@ -9,7 +9,7 @@ import { detachPane } from "../model/panes.ts";
 import { attachWindow, createWindow, freeIndex } from "../model/sessions.ts";
 import { findPlace, type Pane, type Place, placeOfPane, type Window } from "../model/state.ts";
 import { requireMoves } from "./attached.ts";
-import { focusGoes, insert, type PaneSlot, SPLITTABLE } from "./insert.ts";
+import { focusGoes, insert, type PaneSlot, SPLITTABLE, TWICE_SPLITTABLE } from "./insert.ts";
 import { resizeTab } from "./resize.ts";
 import type { ReconcilerContext } from "./context.ts";
 import { adoptPane } from "./sync.ts";
@@ -39,7 +39,7 @@ export async function arrange(context: ReconcilerContext, place: Place): Promise
   if (kept.length < placed.length) return await park(context, placed.filter((id) => !kept.includes(id)));
 
   const next = placed.length < window.panes.length && nextInsertion(context, window, present, canResize);
-  if (!next || pathTo(present, next.target).at(-1)![next.axis] < SPLITTABLE) {
+  if (!next || needsRoom(context, window, present, next)) {
     listing.isCurrent = await resizeTab(context, window, present, next ? regionsOf(wanted, placed)! : wanted);
     return true;
   }
@@ -47,6 +47,20 @@ export async function arrange(context: ReconcilerContext, place: Place): Promise
   if (pane.wez !== undefined) await requireMoves(listing);
   listing.isCurrent = await insert(context, window, pane, slotOf(context, next));
   return true;
+}
+
+/** Whether the target has to grow first. To keep the focus from a pane that moves, a scratch pane has to fit there too. */
+function needsRoom(
+  context: ReconcilerContext,
+  window: Window,
+  present: Cell,
+  { pane, target, axis }: Insertion,
+): boolean {
+  const lengthIn = (layout: Cell): number => pathTo(layout, target).at(-1)![axis];
+  const isMove = placeOfPane(context.state, pane)!.pane.wez !== undefined;
+  const canGrow = !context.unresizable.has(window.id) &&
+    lengthIn(regionsOf(window.layout, panesOf(present))!) > lengthIn(present);
+  return lengthIn(present) < (isMove && canGrow ? TWICE_SPLITTABLE : SPLITTABLE);
 }
 
 /** Whether the panes that are placed have exactly the room that they and those still to come will have. */

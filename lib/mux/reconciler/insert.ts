@@ -16,6 +16,7 @@ import { sizeOf } from "./tabs.ts";
 
 /** A pane needs this many cells to be split: one for each side, and the divider. */
 export const SPLITTABLE = 3;
+export const TWICE_SPLITTABLE = 5;
 
 export interface PaneSlot {
   target: WezPaneId;
@@ -150,7 +151,7 @@ export async function insert(context: ReconcilerContext, window: Window, pane: P
     await place(slot);
     return isNew;
   }
-  if (goes === "to the new pane" && lengthOf(slot.target, slot.axis) >= SPLITTABLE + 2) {
+  if (goes === "to the new pane" && lengthOf(slot.target, slot.axis) >= TWICE_SPLITTABLE) {
     // The scratch pane takes the slot, the pane goes in before it, and the scratch pane leaves it all the room.
     await withScratch(context, window, { ...slot, size: Math.max(slot.size, SPLITTABLE) }, async (scratch) => {
       const inner = { ...slot, target: scratch, before: true };
