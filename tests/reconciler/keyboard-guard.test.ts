@@ -1,5 +1,6 @@
 // No key goes astray while panes open and move. The stand-in's GUI has a user who types at the worst moments.
 import { assert, eventually } from "../support/assert.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { startLead } from "../support/team.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
@@ -50,3 +51,13 @@ testOnWezTerm("work in a tab that the user isn't looking at leaves the keyboard 
   });
   assert.equal(await wez.format("@1", "#{pane_id}"), "%2");
 }, IN_GUI);
+
+testOnWezTerm("no key lands in a pane that moves into a narrow place", async (wez) => {
+  await wez.tmux("split-window", "-d", recorder("other"), ";", "split-window", "-d", "-t", "%1", recorder("other"));
+  await record(wez, "%0");
+  await assertTypesThrough(wez, async () => {
+    for (const layout of ["tiled", "main-vertical", "tiled", "even-vertical", "main-horizontal"]) {
+      await wez.tmux("split-window", "-d", "-t", "%0", recorder("other"), ";", "select-layout", layout);
+    }
+  });
+}, { ...IN_GUI, needs: TEST_ALL });

@@ -1,14 +1,19 @@
 // What WezTerm last said that it has.
+import { poll } from "../../os/wait.ts";
 import type { WezTerm } from "../../wezterm/cli.ts";
 import type { WezClient, WezPane, WezPaneId, WezTabId } from "../../wezterm/listing.ts";
 import { isGuiSocket } from "../../wezterm/sockets.ts";
 import type { Pane, Window } from "../model/state.ts";
+
+/** A GUI that is behind another application names no new pane, however long we wait. */
+const DRAWING_TIMEOUT = 300;
 
 export class Listing {
   rows: WezPane[] = [];
   /** Set by a step that leaves the rows as WezTerm now has them, which saves listing again. */
   isCurrent = false;
   #clients?: Promise<WezClient[]>;
+  #hasWaited = false;
   /** The tab that each pane was in when this first listed it. */
   readonly #firstTabs = new Map<WezPaneId, WezTabId>();
 
@@ -52,7 +57,17 @@ export class Listing {
 
   /** Whether the user's keys go to this window's tab. */
   async hasKeyboard(window: Window): Promise<boolean> {
+    if (!this.#hasWaited) await this.#awaitOpenPanes();
     return (await this.guis()).some((gui) => this.#tabShownBy(gui) === window.tab);
+  }
+
+  /** A GUI names its pane as it draws. Until then it may name one that has closed, such as the last call's scratch pane. */
+  async #awaitOpenPanes(): Promise<void> {
+    this.#hasWaited = true;
+    await poll(async () => {
+      if ((await this.guis()).every((gui) => this.#tabShownBy(gui) !== undefined)) return true;
+      this.#clients = undefined;
+    }, { timeout: DRAWING_TIMEOUT, interval: 20 });
   }
 
   /** A GUI names only a pane. It stays on that pane's tab when we move the pane out or close it, unless the tab ends. */
