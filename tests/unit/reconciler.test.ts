@@ -2,6 +2,7 @@
 import { panesOf, rectangles } from "../../lib/layout/cell.ts";
 import { arrange, PRESETS } from "../../lib/layout/presets.ts";
 import { moveDivider } from "../../lib/layout/resize.ts";
+import { Listing } from "../../lib/mux/reconciler/listing.ts";
 import { killPane, selectPane, setZoom, swapPanes } from "../../lib/mux/model/panes.ts";
 import { createSession, freeIndex, nameWindow } from "../../lib/mux/model/sessions.ts";
 import { allPlaces, placeOfPane } from "../../lib/mux/model/state.ts";
@@ -264,4 +265,14 @@ Deno.test("a key typed at any moment goes to the user's pane, or to one that has
     }
   }
   assert.ok(passedOn > 30);
+});
+
+Deno.test("a GUI that still names a pane that has closed is asked again where the keyboard is", async () => {
+  const named = [7, 7, 0];
+  const listing = new Listing({
+    list: () => [{ pane_id: 0, tab_id: 3 }],
+    clients: () => [{ focused_pane_id: named.shift() }],
+  });
+  await listing.renew();
+  assert.equal(await listing.hasKeyboard({ tab: 3 }), true);
 });
