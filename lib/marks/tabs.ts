@@ -65,7 +65,9 @@ export class TabMarks implements Consumer {
       const title = markedTitle(tab, scene);
       if (title !== tab[0].tab_title) wanted.set(id, title);
     }
-    if (wanted.size === 0) return;
+    // The server's last scene may have been listed before its last marks were set.
+    const hasMarks = [...former.values()].some((title) => splitMark(title).mark !== "");
+    if (wanted.size === 0 && (scene.config.marks.enabled || !hasMarks)) return;
     await this.#retitle((id, present) => {
       if (!scene.config.marks.enabled) return splitMark(present).title;
       // A tab that has just been renamed waits for the next look. A GUI sends each title back to its mux server, so two
