@@ -1,8 +1,5 @@
 // What it costs to watch many agents, and how soon one of them is marked.
 import { sleep } from "../lib/os/wait.ts";
-import { WezTerm } from "../lib/wezterm/cli.ts";
-import { readPaneList } from "../lib/wezterm/pane-list.ts";
-import { LISTINGS, write } from "../lib/wezterm/protocol.ts";
 import { inboxOf } from "../tests/support/agents.ts";
 import { eventually } from "../tests/support/assert.ts";
 import { serverOf } from "../tests/support/server.ts";
@@ -32,9 +29,7 @@ export async function measureAgents(seconds) {
   await using wez = await startWezTerm({ cols: 120 });
   const program = wez.write("bin/codex", AGENT, 0o755);
   const panes = [];
-  // `wezterm cli` would keep a connection open, which is itself a load.
-  const wezterm = new WezTerm(wez.plain.WEZTERM_UNIX_SOCKET, { env: wez.plain });
-  const enter = (pane) => wezterm.ask([write(Number(pane), Uint8Array.of(13))]);
+  const enter = (pane) => wez.cli("send-text", "--pane-id", pane, "--no-paste", "\r");
   const haveAll = (wanted) =>
     eventually(async () => (await inboxOf(wez)).filter(({ status }) => status === wanted).length === panes.length);
   const openUpTo = async (count) => {
@@ -61,10 +56,7 @@ export async function measureAgents(seconds) {
   await haveAll("working");
   await sleep(3000);
   const withFifty = await medianTime(() => inboxOf(wez));
-  const titleOf = async (at) => {
-    const [answer] = await wezterm.askBriefly([LISTINGS.list]) ?? [];
-    return answer ? readPaneList(answer)[at + 1].tab_title : "";
-  };
+  const titleOf = async (at) => (await wez.rows())[at + 1].tab_title;
   const marking = await medianTime(async (at) => {
     await enter(panes[at]);
     while (!(await titleOf(at)).startsWith("🔔")) await sleep(200);

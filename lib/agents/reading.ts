@@ -13,8 +13,8 @@ import { askerOn, wantsOf } from "./wants.ts";
 export const SETTLING = 1500;
 /** A pane is read this often even if it seems unchanged. */
 export const REREAD_AFTER = 30_000;
-/** An agent that works or asks redraws all the time. While nothing else about it changes, it is read only this often. */
-const ANIMATED_REREAD = 10_000;
+/** One dialog may follow another with the cursor in the same place. */
+const DIALOG_REREAD = 3000;
 /** How long an agent goes unread after a pattern was too slow on it. */
 const REST_AFTER_FAULT = 5000;
 export const PUBLISHED_STATES: Record<string, State> = {
@@ -64,11 +64,10 @@ export function needsReading(watched: WithAgent, now: number, isThorough: boolea
   const age = ageOf(reading.time);
   if (reading.fault) return age >= REST_AFTER_FAULT;
   if (reading.signature !== signatureOf(watched)) return true;
-  // A new state moves the cursor, changes the title or ends the output.
+  // An agent that works or asks redraws all the time. A new state moves the cursor, changes the title or ends the output.
   const isAnimated = (reading.verdict.working || (reading.verdict.state === "asking" && !isThorough)) &&
     printed - printing > SETTLING && now - printed < SETTLING / 3;
-  // All such agents are read at the same look, which takes fewer requests.
-  if (isAnimated) return Math.floor(now / ANIMATED_REREAD) !== Math.floor(reading.time / ANIMATED_REREAD);
+  if (isAnimated) return age >= (reading.verdict.working ? REREAD_AFTER : DIALOG_REREAD);
   return reading.time - printed < SETTLING || age >= REREAD_AFTER;
 }
 

@@ -110,6 +110,8 @@ export class Tracker {
       await agent.session.update(clues, table);
     }
     const stale = found.filter((each) => needsReading(each, Date.now(), view.isThorough));
+    // A round may be cut short, so those that have waited longest go first.
+    stale.sort((a, b) => (a.agent.reading?.time ?? 0) - (b.agent.reading?.time ?? 0));
     const screens = stale.length > 0 ? await view.screens(stale.map(({ pane }) => pane.id)) : new Map();
     for (const each of stale.filter(({ pane }) => screens.has(pane.id))) {
       each.agent.reading = readingOf(each, screens.get(each.pane.id));

@@ -25,11 +25,14 @@ import { privateFolder } from "../store/files.ts";
 import type { Look, Watcher } from "../tmux/watcher/watcher.ts";
 import { WezTerm } from "../wezterm/cli.ts";
 import type { WezClient, WezPane } from "../wezterm/listing.ts";
+import { isGuiSocket } from "../wezterm/sockets.ts";
 import type { Program } from "./pane-programs.ts";
 import { readScreens } from "./screens.ts";
 
 /** It goes on watching for this long after it last had a reason to. */
 const LINGER = 3000;
+/** How often a mux server that has no GUI is asked whether one has attached. */
+const GUI_INTERVAL = 5000;
 /** Calls wait while one of the user's patterns is matched. */
 const PATTERN_TIME_LIMIT = 100;
 /** How long a request waits for a fresh look from a WezTerm that is slow, and for a change. */
@@ -82,7 +85,8 @@ export class AgentKeeper {
   #list?: { answer: ListAnswer; text: string; time: number };
   #changes = 0;
   #listed = Promise.withResolvers<void>();
-  /** These two are times, by `clock`. */
+  /** These three are times, by `clock`. */
+  #guilessUntil = 0;
   #watchUntil = 0;
   #asked = 0;
 
@@ -165,7 +169,9 @@ export class AgentKeeper {
     let guis: WezClient[] = [];
     let focused: WezPane[] = [];
     const inSight = async (): Promise<string[]> => {
+      if (clock() < this.#guilessUntil) return [];
       guis = (await this.#wezterm.clients()).filter(({ focused_pane_id }) => focused_pane_id !== null);
+      if (guis.length === 0 && !isGuiSocket(this.#wezterm.socket)) this.#guilessUntil = clock() + GUI_INTERVAL;
       const inFront = guis.filter(({ pid }) => !stat(`${this.#awayFolder}/${pid}`));
       focused = [...rows.values()].filter((row) => inFront.some((gui) => gui.focused_pane_id === row.pane_id));
       const isBeside = (row: WezPane): boolean => focused.some((each) => each.tab_id === row.tab_id && !each.is_zoomed);

@@ -1,34 +1,32 @@
-// Reads the screens of many panes, at a cost that WezTerm can bear.
+// Reads the screens of many panes, on the socket.
 import { parseScreen, type Screen } from "../agents/screen.ts";
 import { readRows } from "../mux/screen.ts";
+import { clock } from "../os/wait.ts";
 import type { WezTerm } from "../wezterm/cli.ts";
 import { unlessRefused } from "../wezterm/errors.ts";
 import { readRowsAnswer } from "../wezterm/lines.ts";
 import type { WezPaneId } from "../wezterm/listing.ts";
-import { lines, measure, readMeasures } from "../wezterm/protocol.ts";
+import { lines } from "../wezterm/protocol.ts";
 
-const PANES_AT_ONCE = 10;
+/** The rest wait for the next look, so that those which have been read get their marks. */
+const LONGEST_ROUND = 1000;
+
+async function readScreen(wezterm: WezTerm, wez: WezPaneId): Promise<Screen> {
+  const { top, height, cursorColumn, cursorRow } = await wezterm.measure(wez);
+  const [answer] = await wezterm.ask([lines(wez, top, height)]).catch(unlessRefused) ?? [];
+  // Another version may refuse that request, or answer it in another form. `wezterm cli` still knows how.
+  const rows = (answer && readRowsAnswer(answer, top, height)) ?? await readRows(wezterm, { wez }, 0, height - 1, true);
+  return parseScreen(rows, cursorColumn, cursorRow - top);
+}
 
 /** `panes` has WezTerm's ids by ours. Those that can't be read now are left out. */
 export async function readScreens(wezterm: WezTerm, panes: Map<string, WezPaneId>): Promise<Map<string, Screen>> {
   const screens = new Map<string, Screen>();
-  for (const waiting = [...panes]; waiting.length > 0;) {
-    const batch = waiting.splice(0, PANES_AT_ONCE);
-    const measures = (await wezterm.askBriefly(batch.map(([, wez]) => measure(wez))).catch(unlessRefused))?.map(
-      readMeasures,
-    );
-    if (!measures) break;
-    const requests = measures.map(({ top, height }, at) => lines(batch[at][1], top, height));
-    // If this WezTerm refuses the request, no answer can be read, and `wezterm cli` is asked.
-    const answers = await wezterm.askBriefly(requests).catch((error) => unlessRefused(error) ?? []);
-    if (!answers) break;
-    for (const [at, [id, wez]] of batch.entries()) {
-      const { top, height, cursorColumn, cursorRow } = measures[at];
-      // Another version's answer may have another form, which `wezterm cli` still knows.
-      const rows = (answers[at] && readRowsAnswer(answers[at], top, height)) ??
-        await readRows(wezterm, { wez }, 0, height - 1, true).catch(unlessRefused);
-      if (rows) screens.set(id, parseScreen(rows, cursorColumn, cursorRow - top));
-    }
+  const deadline = clock() + LONGEST_ROUND;
+  for (const [id, wez] of panes) {
+    const screen = await readScreen(wezterm, wez).catch(unlessRefused);
+    if (screen) screens.set(id, screen);
+    if (clock() > deadline) break;
   }
   return screens;
 }

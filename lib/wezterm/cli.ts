@@ -4,7 +4,7 @@ import { run } from "../os/exec.ts";
 import { Failure, systemReason } from "../os/failure.ts";
 import { dirname, searchPath, which } from "../os/paths.ts";
 import { ownExecutables } from "../os/processes.ts";
-import { scaled, within } from "../os/wait.ts";
+import { scaled, sleep, within } from "../os/wait.ts";
 import { trace } from "../store/trace.ts";
 import { ANSWER_TIMEOUT, Refused, Silent, unlessRefused, Unreachable } from "./errors.ts";
 import type { Frame } from "./frames.ts";
@@ -23,11 +23,17 @@ import { isListening } from "./sockets.ts";
 
 const VERSION_TIMEOUT = 5000;
 /** A read is simply asked again, so these are its tries. Together they make up ANSWER_TIMEOUT. */
-const READ_TIMEOUTS = [5000, 15_000, ANSWER_TIMEOUT - 20_000];
+const READ_TIMEOUTS = [1000, 4000, 15_000, ANSWER_TIMEOUT - 20_000];
 /** After this long, whoever asked for a change looks whether it was made. */
 const CHANGE_TIMEOUT = 15_000;
-const BRIEF_TIMEOUT = 1000;
-const BRIEF_TRIES = 3;
+/**
+ * WezTerm renders each pane that prints for each open connection, and reads a connection's request only when it has no
+ * such work. With enough output it may never get there, or to anyone else's, until that connection closes. So a request
+ * that can safely be made twice first gets these short tries, with a rest after each in which others get their answers.
+ */
+const BRIEF_TRIES = [200, 200, 200, 200, 200, 200, 400, 400, 400, 800, 800, 1600];
+const REST = 700;
+const REPEATABLE: Message["name"][] = ["panes", "clients", "lines", "measure", "title"];
 const USUAL_FOLDERS = ["/Applications/WezTerm.app/Contents/MacOS", "/opt/homebrew/bin", "/usr/local/bin", "/usr/bin"];
 
 const SERVERS = /\/wezterm-(gui|mux-server)$/;
@@ -100,7 +106,7 @@ export class WezTerm {
   #sourcesOf<Row>(command: keyof typeof LISTINGS, parse: (json: string) => Row[]): ListingSources<Row> {
     return {
       program: this.#program ??= findWezTerm(this.client.env),
-      bySocket: async () => await this.askBriefly([LISTINGS[command]]) ?? await this.ask([LISTINGS[command]]),
+      bySocket: () => this.ask([LISTINGS[command]]),
       byProgram: async () => parse(await this.#read([command, "--format", "json"])),
     };
   }
@@ -111,21 +117,17 @@ export class WezTerm {
 
   /** Sends requests on the socket, in one write. */
   async ask(requests: Message[]): Promise<Frame[]> {
+    const { env } = this.client;
+    for (const timeout of requests.every(({ name }) => REPEATABLE.includes(name)) ? BRIEF_TRIES : []) {
+      const protocol = await this.connect();
+      const answers = await within(scaled(timeout, env), protocol.ask(requests)).finally(() =>
+        protocol[Symbol.dispose]()
+      );
+      if (answers) return answers;
+      await sleep(scaled(REST, env));
+    }
     using protocol = await this.connect();
     return await protocol.ask(requests);
-  }
-
-  /**
-   * The same for requests that can safely be made twice. An open connection makes WezTerm render every pane that prints, before it reads
-   * the next request, and with enough output it never gets to that, or to anyone else's. Closing the connection ends this.
-   * Undefined if each try was late.
-   */
-  async askBriefly(requests: Message[]): Promise<Frame[] | undefined> {
-    for (let tries = 0; tries < BRIEF_TRIES; tries++) {
-      using protocol = await this.connect();
-      const answers = await within(scaled(BRIEF_TIMEOUT, this.client.env), protocol.ask(requests));
-      if (answers) return answers;
-    }
   }
 
   async measure(pane: WezPaneId): Promise<Measures> {
@@ -195,7 +197,7 @@ export class WezTerm {
   }
 
   async setTabTitle(tab: WezTabId, title: string): Promise<void> {
-    if (await this.askBriefly([tabTitle(tab, title)]).catch(unlessRefused)) return;
+    if (await this.ask([tabTitle(tab, title)]).catch(unlessRefused)) return;
     await this.#call(["set-tab-title", "--tab-id", tab, "--", title]);
   }
 
