@@ -4,18 +4,29 @@ import { allPlaces } from "../mux/model/state.ts";
 import type { Environment } from "../os/client.ts";
 import { namesIn, stampOf, stat } from "../os/paths.ts";
 import { home } from "../os/users.ts";
+import { clock } from "../os/wait.ts";
 import type { AgentKeeper } from "./agent-keeper.ts";
 import { PanePrograms } from "./pane-programs.ts";
 import type { Duty } from "./server.ts";
 
 /** How often new agents are looked for, while there is none. */
 const INTERVAL = 2000;
+const COLLECTION_INTERVAL = 10_000;
+
+let nextCollection = 0;
 
 /** Changes when Claude Code starts a session, if it has ever had one in the background. Those run in no pane. */
 function jobsStampOf(env: Environment): string {
   const folder = env.CLAUDE_CONFIG_DIR || `${home(env)}/.claude`;
   const jobs = stampOf(`${folder}/jobs`);
   return jobs && jobs + stampOf(`${folder}/sessions`);
+}
+
+/** Each answer of WezTerm's that is decompressed leaves memory that V8 doesn't count, and so is in no hurry to free. */
+function collectGarbage(): void {
+  if (clock() < nextCollection) return;
+  nextCollection = clock() + COLLECTION_INTERVAL;
+  (globalThis as { gc?(): void }).gc?.();
 }
 
 export const keepAgents: Duty = async (watcher, signal) => {
@@ -34,8 +45,10 @@ export const keepAgents: Duty = async (watcher, signal) => {
 
   try {
     for await (const look of watcher.looks(signal, () => ({ interval: INTERVAL, needsListing: keeper?.isWatching }))) {
-      if (keeper?.isWatching) await keeper.update(look).catch(watcher.report);
-      else {
+      if (keeper?.isWatching) {
+        await keeper.update(look).catch(watcher.report);
+        collectGarbage();
+      } else {
         const found = await programs.find(allPlaces(look.state).flatMap(({ pane }) => pane.tty ?? []));
         const hasNewJob = jobsStamp !== (jobsStamp = jobsStampOf(watcher.client.env));
         if ((found.length > 0 || hasNewJob) && (await load()).mayFindAgent(found, hasNewJob)) keeper!.wake();
