@@ -7,11 +7,13 @@ import { startWezTerm } from "../tests/support/terminal.ts";
 import { loadsOf, megabytes } from "./cpu-load.ts";
 
 const SAMPLES = 9;
-/** It draws Codex's screens. After a line it works, redrawing a screenful four times a second, and after another it asks. */
+/** It draws Codex's screens. After a line it works, redrawing a screenful four times a second, until a file has it ask. */
 const AGENT = String.raw`#!/bin/bash
 stty -echo; printf '\e[2J\e[H› '; read
 conversation=$(seq -f 'Line %g of an answer, which is about as long as the lines of such answers are' 40)
-until printf '\e[2J\e[H%s\n\n• Working (%ds • esc to interrupt)\n\n› ' "$conversation" $SECONDS; read -t 0.25; do :; done
+until printf '\e[2J\e[H%s\n\n• Working (%ds • esc to interrupt)\n\n› ' "$conversation" $SECONDS; [ -e ~/ask$WEZTERM_PANE ]; do
+  read -t 0.25
+done
 printf '\e[2J\e[H  Would you like to run the following command?\n› 1. Yes\n  2. No\n'; read
 `;
 
@@ -58,7 +60,7 @@ export async function measureAgents(seconds) {
   const withFifty = await medianTime(() => inboxOf(wez));
   const titleOf = async (at) => (await wez.rows())[at + 1].tab_title;
   const marking = await medianTime(async (at) => {
-    await enter(panes[at]);
+    wez.write(`ask${panes[at]}`, "");
     while (!(await titleOf(at)).startsWith("🔔")) await sleep(200);
   });
   return [
