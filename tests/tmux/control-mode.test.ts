@@ -13,11 +13,14 @@ testOnWezTerm(
     const isAttached = async () => (await wez.tmux("list-clients", "-F", "#{client_control_mode}")).includes("1");
     await eventually(isAttached, "the client attaches");
     const writer = client.stdin.getWriter();
-    // The client's own process takes the first answer whole, and then blocks. The second fills the server's pipe.
-    for (const round of ["1", "2"]) {
-      await writer.write(new TextEncoder().encode(`set -g @began ${round} ; display -p '#{p900000:pid}'\n`));
-      await eventually(async () => await wez.tmux("show", "-gqv", "@began") === round, "the client is answered");
+    // The client's own process takes the first long answer whole, and then blocks. The second fills the server's pipe.
+    const long = "display -p '#{p900000:pid}'";
+    await writer.write(new TextEncoder().encode(`${long}\nwait-for second ; ${long} ; set -g @answered yes\n`));
+    for await (const bytes of client.stdout.values({ preventCancel: true })) {
+      if (new TextDecoder().decode(bytes).includes(" ".repeat(100))) break;
     }
+    await wez.tmux("wait-for", "-S", "second");
+    await eventually(() => wez.tmux("show", "-gqv", "@answered"), "the client is answered");
     await wez.tmux("source-file", wez.write("renames", numbers(1100).map((n) => `rename-session s${n}\n`).join("")));
     assert.ok(Deno.statSync(`${wez.instance}/private/state.json`).size < 200_000);
     const { stdout, code } = await client.output();
