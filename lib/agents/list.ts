@@ -22,6 +22,8 @@ export interface ListRequest {
   after?: string;
   /** The most milliseconds to wait for that. */
   timeout?: number;
+  /** Only a list that is made after this request will do, however slow WezTerm is. */
+  isExact?: boolean;
   /** The id of an agent to dismiss first, or to mute or unmute. */
   dismiss?: string;
   mute?: [id: string, isMuted: boolean];
@@ -45,9 +47,14 @@ export class AgentList {
     readonly report?: (fault: string) => void,
   ) {}
 
-  /** The agents as they are now. */
+  /** The agents as they are now, or as they last were if WezTerm is slow. */
   now(change: Pick<ListRequest, "dismiss" | "mute"> = {}): Promise<AgentRecord[]> {
     return this.#fetch(change);
+  }
+
+  /** The agents as they are now, for a choice that a missing one would make wrong. */
+  exact(): Promise<AgentRecord[]> {
+    return this.#fetch({ isExact: true });
   }
 
   /** The agents now, and then after each change, until the signal is aborted. It may also give a list that is the same. */

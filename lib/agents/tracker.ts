@@ -37,8 +37,8 @@ const UNSEEN_FOR = 5000;
 /** What the tracker needs of a terminal, at one look. */
 export interface TerminalView {
   panes: NotedPane[];
-  /** A pane that has closed is left out. */
-  screens(panes: string[]): Promise<Map<string, Screen>>;
+  /** A pane that has closed is left out. So may be those after the first `least`, if the terminal is slow. */
+  screens(panes: string[], least: number): Promise<Map<string, Screen>>;
   /** The panes that the user can see. */
   inSight(): Promise<string[]>;
   /** A command is waiting for this look, so every process is checked, even in a pane that has printed nothing. */
@@ -112,7 +112,9 @@ export class Tracker {
     const stale = found.filter((each) => needsReading(each, Date.now(), view.isThorough));
     // A round may be cut short, so those that have waited longest go first.
     stale.sort((a, b) => (a.agent.reading?.time ?? 0) - (b.agent.reading?.time ?? 0));
-    const screens = stale.length > 0 ? await view.screens(stale.map(({ pane }) => pane.id)) : new Map();
+    // An agent is listed only once it has been read, and a command must not miss one.
+    const least = view.isThorough ? stale.filter(({ agent }) => !agent.reading).length : 0;
+    const screens = stale.length > 0 ? await view.screens(stale.map(({ pane }) => pane.id), least) : new Map();
     for (const each of stale.filter(({ pane }) => screens.has(pane.id))) {
       each.agent.reading = readingOf(each, screens.get(each.pane.id));
     }

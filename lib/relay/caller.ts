@@ -89,7 +89,7 @@ async function findCaller(
 }
 
 export async function survey(list: AgentList): Promise<Survey> {
-  const [all, panes] = [await list.now(), await listPanes(list.connection)];
+  const [all, panes] = [await list.exact(), await listPanes(list.connection)];
   const agents = all.filter(({ pane }) => pane !== "");
   const [caller, pane] = await findCaller(list, panes, agents);
   return { agents, all, caller, own: panes.find(({ id }) => id === pane) };

@@ -34,7 +34,7 @@ export async function findPresent(
   list?: AgentList,
 ): Promise<Present> {
   const panes = list ? await listPanes(list.connection) : [];
-  const here = await list?.now() ?? [];
+  const here = await list?.exact() ?? [];
   const sessions = new Map<string, string>();
   const table = new ProcessTable();
   for (const process of table.all()) {

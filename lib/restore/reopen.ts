@@ -144,7 +144,7 @@ export async function reopen(
   const run = present.run!;
   const opener = await reconnect({ ...client, env: await freshEnvironment(connection) }, connection.address);
   // A nickname that another agent has taken meanwhile stays that agent's.
-  const taken = (await list.now()).flatMap(({ nickname }) => nickname?.toLowerCase() ?? []);
+  const taken = (await list.exact()).flatMap(({ nickname }) => nickname?.toLowerCase() ?? []);
   const windows = formerWindows(restoring, tabs);
   const own = await connection.namedPane();
   const results = new Map<Step, Result>();

@@ -35,8 +35,9 @@ const LINGER = 3000;
 const GUI_INTERVAL = 5000;
 /** Calls wait while one of the user's patterns is matched. */
 const PATTERN_TIME_LIMIT = 100;
-/** How long a request waits for a fresh look from a WezTerm that is slow, and for a change. */
+/** How long a request waits for a fresh look from a WezTerm that is slow, for one that it must have, and for a change. */
 const LOOK_TIMEOUT = 2000;
+const EXACT_TIMEOUT = 20_000;
 const CHANGE_TIMEOUT = 5000;
 
 function notedPane({ session, window, pane }: Place, row: WezPane): NotedPane {
@@ -140,7 +141,7 @@ export class AgentKeeper {
 
   /** Answers `--agents`. The text is empty if the caller is to make its own list. */
   async answer(json: string): Promise<string> {
-    const { registry, after, timeout = CHANGE_TIMEOUT, dismiss, mute }: ListRequest = JSON.parse(json);
+    const { registry, after, isExact, timeout = CHANGE_TIMEOUT, dismiss, mute }: ListRequest = JSON.parse(json);
     const wasWatching = this.isWatching;
     this.wake();
     if (after === undefined || !wasWatching) this.watcher.listSoon();
@@ -151,12 +152,14 @@ export class AgentKeeper {
     if (after === undefined) this.#asked = start;
     const isAnswer = (): boolean =>
       after === undefined ? (this.#list?.time ?? 0) >= start : this.#list?.answer.number !== after;
-    const deadline = start + (after === undefined ? LOOK_TIMEOUT : timeout);
+    const lookTimeout = isExact ? EXACT_TIMEOUT : LOOK_TIMEOUT;
+    const deadline = start + (after === undefined ? lookTimeout : timeout);
     while (!isAnswer() && clock() < deadline && !this.signal.aborted) {
       await within(Math.min(deadline - clock(), LOOK_TIMEOUT), this.#listed.promise);
       this.wake();
     }
-    return this.#list && (wasWatching || isAnswer()) ? JSON.stringify(this.#list.answer) : "";
+    const mayBeOld = wasWatching && !isExact;
+    return this.#list && (mayBeOld || isAnswer()) ? JSON.stringify(this.#list.answer) : "";
   }
 
   async update(look: Look): Promise<void> {
@@ -179,7 +182,7 @@ export class AgentKeeper {
     };
     const update = await this.#tracker.look({
       panes: places.map((place) => notedPane(place, look.rows.get(place.pane.id)!)),
-      screens: (ids) => readScreens(this.#wezterm, new Map(ids.map((id) => [id, rows.get(id)!.pane_id]))),
+      screens: (ids, least) => readScreens(this.#wezterm, new Map(ids.map((id) => [id, rows.get(id)!.pane_id])), least),
       inSight,
       isThorough: this.#asked > (this.#list?.time ?? 0),
     }, kinds);

@@ -19,14 +19,18 @@ async function readScreen(wezterm: WezTerm, wez: WezPaneId): Promise<Screen> {
   return parseScreen(rows, cursorColumn, cursorRow - top);
 }
 
-/** `panes` has WezTerm's ids by ours. Those that can't be read now are left out. */
-export async function readScreens(wezterm: WezTerm, panes: Map<string, WezPaneId>): Promise<Map<string, Screen>> {
+/** `panes` has WezTerm's ids by ours. Those that can't be read now are left out. At `least` so many are read. */
+export async function readScreens(
+  wezterm: WezTerm,
+  panes: Map<string, WezPaneId>,
+  least: number,
+): Promise<Map<string, Screen>> {
   const screens = new Map<string, Screen>();
   const deadline = clock() + LONGEST_ROUND;
   for (const [id, wez] of panes) {
     const screen = await readScreen(wezterm, wez).catch(unlessRefused);
     if (screen) screens.set(id, screen);
-    if (clock() > deadline) break;
+    if (screens.size >= least && clock() > deadline) break;
   }
   return screens;
 }

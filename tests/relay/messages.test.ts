@@ -1,6 +1,7 @@
-import { bodyIn, relay, relayJson, startAgent } from "../support/agents.ts";
+import { bodyIn, relay, relayJson, scriptedAgent, startAgent } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { TEST_ALL } from "../support/needs.ts";
+import { serverOf } from "../support/server.ts";
 import { testOnBoth, testOnWezTerm } from "../support/terminal.ts";
 import { toolsBin } from "../support/tools.ts";
 
@@ -81,6 +82,23 @@ testOnBoth("the nearest agent gets the message, and a tie is refused or put to t
   await eventually(() => near.prompts().length > 0);
   assert.deepEqual([far, other, near].map((agent) => agent.prompts().map(bodyIn)), [[], ["picked"], ["near"]]);
 });
+
+testOnWezTerm("an agent that started just before WezTerm stalled counts in a tie", async (wez) => {
+  const first = await startAgent(wez, "codex");
+  const server = await serverOf(wez);
+  await eventually(async () => (await relayJson(wez, "list")).length === 1);
+  Deno.kill(server, "SIGSTOP");
+  const second = scriptedAgent(wez, "codex");
+  await wez.cli("spawn", "--cwd", wez.home, "--", ...second.command);
+  await eventually(() => second.started());
+  wez.server.kill("SIGSTOP");
+  const sending = relay(wez, ["send", "--to", "codex", "x"]);
+  // The stall has to outlast the time for which a view waits for a new list.
+  await new Promise((resolve) => setTimeout(resolve, 4000));
+  wez.server.kill("SIGCONT");
+  assert.match((await sending).stderr, /several agents/);
+  assert.deepEqual([first.prompts(), second.prompts()], [[], []]);
+}, { needs: [TEST_ALL] });
 
 testOnBoth("a tie is put to the user in fzf where there is one, and Escape chooses nobody", async (terminal) => {
   for (let i = 0; i < 2; i++) await startAgent(terminal, "codex");
