@@ -1,4 +1,5 @@
 // Consulting an agent that keeps a transcript, and so never has to run `relay reply`.
+import { namesIn } from "../../lib/os/paths.ts";
 import { bodyIn, inboxOf, relay, startAgent } from "../support/agents.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { TEST_ALL } from "../support/needs.ts";
@@ -44,7 +45,7 @@ testOnWezTerm("replies wait for an asker that is in a dialog, and come once and 
   for (const prompt of shop.prompts()) shop.hasTurn(prompt, "Two.");
   await eventually(async () => (await relay(wez, ["log", ids[1]])).stdout.includes("Two."));
   await asker.become("ready");
-  await eventually(async () => (await wez.ok(["ls", `${wez.instance}/outbox`])) === "");
+  await eventually(() => asker.prompts().length >= 2 && namesIn(`${wez.instance}/outbox`).length === 0);
   assert.deepEqual([asker.prompts().map(bodyIn), asker.accidents()], [["One.", "Two."], []]);
 });
 
