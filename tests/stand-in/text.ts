@@ -21,6 +21,7 @@ function linkIdOf(cell) {
 }
 
 function styleOf(cell) {
+  if (cell.isAttributeDefault()) return "";
   const attributes = Object.entries(ATTRIBUTES).filter(([test]) => has(cell, test)).map(([, code]) => code);
   return [...attributes, ...colour(cell, "Fg", 30), ...colour(cell, "Bg", 40)].map((code) => `\x1b[${code}m`).join("");
 }
@@ -33,10 +34,19 @@ class Speller {
     this.screen = screen;
   }
 
-  #cellsOf(line) {
-    const linkOf = (cell) => this.screen._core._oscLinkService.getLinkData(linkIdOf(cell))?.uri ?? "";
-    return Array.from({ length: this.screen.cols }, (_, x) => line.getCell(x)).filter((cell) => cell?.getWidth() > 0)
-      .map((cell) => ({ text: cell.getChars() || " ", style: styleOf(cell), link: linkOf(cell) }));
+  #cellsOf(line, isWrapped) {
+    const cell = this.screen.buffer.active.getNullCell();
+    const isBlank = (x) => !line.getCell(x, cell) || ((cell.getChars() || " ") === " " && styleOf(cell) === "");
+    // Most of a screen is blank, and the tests read thousands of screens.
+    let end = this.screen.cols;
+    while (!isWrapped && end > 0 && isBlank(end - 1)) end--;
+    const cells = [];
+    for (let x = 0; x < end; x++) {
+      if (!line.getCell(x, cell) || cell.getWidth() === 0) continue;
+      const link = this.screen._core._oscLinkService.getLinkData(linkIdOf(cell))?.uri ?? "";
+      cells.push({ text: cell.getChars() || " ", style: styleOf(cell), link });
+    }
+    return cells;
   }
 
   #changeLink(link) {
@@ -46,8 +56,7 @@ class Speller {
   }
 
   row(line, isWrapped) {
-    const cells = this.#cellsOf(line);
-    while (!isWrapped && cells.at(-1)?.text === " " && cells.at(-1).style === "") cells.pop();
+    const cells = this.#cellsOf(line, isWrapped);
     let style = "";
     const text = cells.map((cell, i) => {
       // A row's wrapping is an attribute of its last cell, so that cell is restyled although it looks the same.
