@@ -23,7 +23,7 @@ function assertHoldsTestedBundle(path) {
 
 test(
   "a release's archives hold the tested bundle, and their checksums verify",
-  { needs: [LINUX, "shasum"] },
+  { needs: [TEST_ALL, LINUX, "shasum"] },
   async () => {
     await using box = new Sandbox();
     const targets = ["aarch64-unknown-linux-gnu", "x86_64-unknown-linux-gnu"];

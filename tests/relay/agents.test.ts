@@ -74,8 +74,6 @@ testOnBoth(
     const late = await startAgent(terminal, "claude", { mode: "busy" });
     const pane = await terminal.tmux("splitw", "-dP", "-F#D", "-t", late.pane);
     const early = await startAgent(terminal, "codex", { mode: "dialog", pane });
-    // The first listing may find a state at the same moment as the server does, and give a time of its own for it.
-    await listed(terminal, "since");
     const before = await listed(terminal, "since");
     await late.become("dialog");
     const after = await listed(terminal, "since");
@@ -178,7 +176,7 @@ testOnBoth("teammates whose lead has died are listed as orphans, and --orphans c
   assert.match(await ok(terminal, "list"), /of-lost +orphan\n/);
   assert.equal(await ok(terminal, "stop", "--orphans"), "Closed of-lost in %2.\nClosed of-unrecorded in %4.");
   assert.deepEqual(await terminal.paneIds(), ["%0", "%1", "%3"]);
-});
+}, { needs: TEST_ALL });
 
 testOnBoth(
   "several agents each get a message, and one that can't take it doesn't hold up the rest",

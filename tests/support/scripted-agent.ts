@@ -32,7 +32,12 @@ function draw() {
   if (mode === "login") return write(`${top}Sign in\r\n${look.prompt}1. With a browser\r\n  2. With a key\r\n`);
   const shown = (text) => text.split("\n").slice(-25).map((line) => line.slice(-150)).join("\r\n  ");
   const rest = box === "" ? "\x1b[2mAsk me anything\x1b[0m" : shown(box.slice(cursor));
-  write(`${top}${mode === "busy" ? look.busy : ""}\r\n${look.prompt}${shown(box.slice(0, cursor))}\x1b7${rest}\x1b8`);
+  // As in a real agent, the line that shows work pushes the input box down.
+  write(
+    `${top}${mode === "busy" ? `\r\n${look.busy}` : ""}\r\n${look.prompt}${
+      shown(box.slice(0, cursor))
+    }\x1b7${rest}\x1b8`,
+  );
 }
 
 async function submit(prompt) {

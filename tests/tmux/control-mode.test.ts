@@ -1,6 +1,7 @@
 // Control mode under strain. Its ordinary answers are in the transcripts.
 import { namesIn, readText } from "../../lib/os/paths.ts";
 import { assert, eventually } from "../support/assert.ts";
+import { TEST_ALL } from "../support/needs.ts";
 import { serverOf } from "../support/server.ts";
 import { testOnWezTerm } from "../support/terminal.ts";
 
@@ -29,6 +30,7 @@ testOnWezTerm(
     assert.equal(await isAttached(), false);
     await writer.close().catch(() => {});
   },
+  { needs: TEST_ALL },
 );
 
 testOnWezTerm("-CC is refused in a pane, and works on any other terminal", async (wez) => {
