@@ -61,8 +61,8 @@ async function open(context: Context, statusFile: (pane: Pane) => string): Promi
   return pane;
 }
 
-function close(tx: Transaction, pane: Pick<Pane, "id">): void {
-  if (closePopup(tx.state, pane.id)) hangUp(tx.instance, pane);
+async function close(tx: Transaction, pane: Pick<Pane, "id">): Promise<void> {
+  if (closePopup(tx.state, pane.id)) await hangUp(tx.instance, pane);
 }
 
 export const displayPopup: Command = command({
@@ -81,7 +81,7 @@ export const displayPopup: Command = command({
     const { call, tx, flags, target } = context;
     if (flags.has("C")) {
       const shown = target.window.popups?.at(-1) ?? findPopup(tx.state, () => true)?.popup;
-      return shown && close(tx, shown.pane);
+      return shown && await close(tx, shown.pane);
     }
     const statusFile = (pane: Kept): string => `${baseOf(call.instance, pane)}.status`;
     const pane = addressOf(await open(context, statusFile));
@@ -92,7 +92,7 @@ export const displayPopup: Command = command({
       remove(statusFile(pane));
       await call.transact(async (tx) => {
         await tx.list();
-        close(tx, pane);
+        await close(tx, pane);
       });
     });
   },
