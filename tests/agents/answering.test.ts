@@ -73,4 +73,4 @@ testOnWezTerm("d and m take a mark away everywhere, and the inbox outlives a kil
   await press("m");
   await hasMark("🔔");
   assert.deepEqual(events(), ["shop finished null"]);
-});
+}, { needs: TEST_ALL });

@@ -87,21 +87,25 @@ testOnWezTerm("an upgrade leaves a running team working", async (wez) => {
   assert.deepEqual(kept, ["9.0.0", "9.0.1", "deno"]);
 }, { needs: TEST_ALL });
 
-Deno.test("a tmux that isn't ours is never touched, and two copies of ours never call each other", async () => {
-  await using box = new Sandbox();
-  const [program, tmux] = ["claude-wez", "tmux"].map((name) => `${box.home}/.local/bin/${name}`);
-  box.write(".local/bin/tmux", "theirs", 0o755);
-  assert.match(await install(box, ROOT), /Left .*tmux alone/);
-  for (const action of ["link", "unlink"]) assert.match((await box.run([program, action])).stderr, /is not ours/);
-  assert.equal(box.read(".local/bin/tmux"), "theirs");
+test(
+  "a tmux that isn't ours is never touched, and two copies of ours never call each other",
+  { needs: TEST_ALL },
+  async () => {
+    await using box = new Sandbox();
+    const [program, tmux] = ["claude-wez", "tmux"].map((name) => `${box.home}/.local/bin/${name}`);
+    box.write(".local/bin/tmux", "theirs", 0o755);
+    assert.match(await install(box, ROOT), /Left .*tmux alone/);
+    for (const action of ["link", "unlink"]) assert.match((await box.run([program, action])).stderr, /is not ours/);
+    assert.equal(box.read(".local/bin/tmux"), "theirs");
 
-  Deno.removeSync(tmux);
-  await box.ok([program, "link"]);
-  box.write("copy/tmux", Deno.readFileSync(`${toolsBin()}/claude-wez`), 0o755);
-  const { stderr } = await box.run([tmux, "ls"], { env: { PATH: `${box.home}/.local/bin:${box.home}/copy` } });
-  assert.match(stderr, /this call is for real tmux, which is not on PATH/);
-  assert.match(await box.ok([program, "unlink"]), /^Removed/);
-});
+    Deno.removeSync(tmux);
+    await box.ok([program, "link"]);
+    box.write("copy/tmux", Deno.readFileSync(`${toolsBin()}/claude-wez`), 0o755);
+    const { stderr } = await box.run([tmux, "ls"], { env: { PATH: `${box.home}/.local/bin:${box.home}/copy` } });
+    assert.match(stderr, /this call is for real tmux, which is not on PATH/);
+    assert.match(await box.ok([program, "unlink"]), /^Removed/);
+  },
+);
 
 /** Prints what the program takes for its own file and command, after replacing the file `upgrade` if that is given. */
 const SAY_WHERE = `

@@ -94,7 +94,7 @@ testOnBoth("commands for one pane queue, even from two servers, and each gets it
   );
   assert.deepEqual(results.map(({ output }) => output), ["0", "1", "2", "3", "4", "5"]);
   assert.equal(terminal.read("order").replace(/[^0-3]/g, ""), "0123");
-});
+}, { needs: TEST_ALL });
 
 testOnBoth("a command whose pane closes ends in an error, as do those behind it", async (terminal) => {
   await using mcp = await startServer(terminal);

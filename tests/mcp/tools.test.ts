@@ -138,7 +138,7 @@ testOnBoth("the relay's tools list agents, ask one and answer one", async (termi
   await using sandboxed = await startServer(terminal, [], { HOME: terminal.home, PATH: "/none" });
   assert.equal((await sandboxed.ok("reply", { id, message: "because" })).data.status, "delivered");
   assert.equal((await asking).text, "because");
-});
+}, { needs: TEST_ALL });
 
 testOnBoth("a server with a bare environment finds the running terminal, unless told otherwise", async (terminal) => {
   await using mcp = await startServer(terminal, [], bare(terminal));
@@ -219,7 +219,7 @@ testOnBoth("wait-for-text with newOnly passes over the typed line and earlier ou
     assert.equal((await result).text, "Found: DONE");
   }
   await mcp.ok("wait-for-text", { paneId, text: "echo DONE", timeout: 0 });
-});
+}, { needs: TEST_ALL });
 
 testOnBoth("wait-for-text with newOnly passes over a typed line that is shown late", async (terminal) => {
   await using mcp = await startServer(terminal);

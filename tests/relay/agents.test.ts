@@ -43,6 +43,7 @@ testOnBoth(
     assert.deepEqual(await listed(terminal, "nickname"), ["mate1", null]);
     await fails(terminal, ["send", "--to", "reviewer", "x"], /unknown agent "reviewer"; the known ones are .*mate1/);
   },
+  { needs: TEST_ALL },
 );
 
 testOnWezTerm("bad names and arguments are refused, and nothing is opened", async (terminal) => {
@@ -88,6 +89,7 @@ testOnBoth(
     await idle.become("busy");
     await fails(terminal, ["jump"], /no agent is waiting/);
   },
+  { needs: TEST_ALL },
 );
 
 test("jump switches real tmux's client to the agent's session", { needs: TMUX }, async () => {
@@ -158,7 +160,7 @@ testOnBoth("wait returns at the state that was asked for, and fails when the age
   await terminal.tmux("send-keys", "-t", codex.pane, "C-d");
   assert.match((await waits[1].ended).stderr, /codex in %1 has gone: it has exited/);
   assert.equal((await waits[2].ended).stdout, "gone\n");
-});
+}, { needs: TEST_ALL });
 
 testOnBoth("teammates whose lead has died are listed as orphans, and --orphans closes them alone", async (terminal) => {
   const lead = await startAgent(terminal, "claude");
@@ -208,6 +210,7 @@ testOnBoth(
     await agents[0].become("ready");
     assert.equal((await sending.ended).code, 0);
   },
+  { needs: TEST_ALL },
 );
 
 testOnBoth("send --wait tells of a dialog, and gives up on a receiver that goes idle or goes", async (terminal) => {

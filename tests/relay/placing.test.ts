@@ -14,7 +14,7 @@ testOnWezTerm("beside a team an agent takes a teammate's place, and the lead kee
     "139+61+0",
     "139+61+26",
   ]);
-});
+}, { needs: TEST_ALL });
 
 testOnBoth("start takes a tab and a folder, and stop names a worktree that is left locked", async (terminal) => {
   const records = terminal.write("shop/.git/worktrees/fix/locked", "").replace(/\/locked$/, "");

@@ -1,4 +1,5 @@
 // Where a launched Claude Code's teammates go, and how they look.
+import { TEST_ALL } from "../support/needs.ts";
 import { assert, eventually } from "../support/assert.ts";
 import { resizeTab, sabotage } from "../support/sabotage.ts";
 import { geometry, startLead } from "../support/team.ts";
@@ -47,6 +48,7 @@ testOnWezTerm(
     await wez.ok(["tmux", "kill-pane", "-t", "%3"], sabotage(wez, "list-clients", 1, "kill -HUP $$"));
     assert.deepEqual(await geometry(wez), ["60x50+0+0 *", "139x25+61+0", "139x24+61+26"]);
   },
+  { needs: TEST_ALL },
 );
 
 testOnWezTerm("a column that is full becomes a grid, with no pane moved", async (wez) => {
@@ -116,7 +118,7 @@ testOnWezTerm("a team is evened after its window is resized, unless a divider ha
   await wez.tmux("list-panes");
   await resizeTab(wez, [[70, 50], [89, 30], [89, 19]]);
   assert.deepEqual(await places(wez), ["0 %0 70x50+0+0", "0 %1 89x30+71+0", "0 %2 89x19+71+31"]);
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm("a wrong key or value names the file, the key and the choices, and Claude Code starts", async (wez) => {
   const path = wez.write(CONFIG, '[team]\nlayout = "spiral"\nlead_width = "wide"\nsize = 1\n[teams]\n');

@@ -117,7 +117,7 @@ testOnBoth("the prefix and d, and detach-client, end a terminal and leave its se
     await embedded.shows("[detached (from session inner)]");
   }
   await terminal.shows("inner:", "heard-last");
-});
+}, { needs: TEST_ALL });
 
 testOnWezTerm(
   "input reaches the active pane byte for byte, and a paste is bracketed if the program asks",
