@@ -9,10 +9,10 @@ import type { Update } from "../agents/tracker.ts";
 import { type Connection, Gone } from "../connection/connection.ts";
 import { homeStateFolder } from "../connection/turns.ts";
 import { shortHash } from "../os/bytes.ts";
-import { attempt, Failure } from "../os/failure.ts";
+import { attempt, Failure, systemReason } from "../os/failure.ts";
 import { namesIn, remove } from "../os/paths.ts";
 import { directoryOf, isAlive } from "../os/processes.ts";
-import { privateFolder, writeAtomically } from "../store/files.ts";
+import { privateFolder } from "../store/files.ts";
 import { deliver, undelivered } from "./deliver.ts";
 import { headerOf } from "./envelope.ts";
 import { bodyOf, type Message, readThread, storeReply, tryWaitLock } from "./log.ts";
@@ -22,8 +22,14 @@ export function outboxOf({ address, identity, client }: Connection): string {
   return `${homeStateFolder(client.env, "turns")}/${shortHash(identity)}-outbox`;
 }
 
+/** The file has no draft, since the server removes whatever here is not a request. */
 export function putInOutbox(connection: Connection, { id }: Message): void {
-  writeAtomically(`${privateFolder(outboxOf(connection))}/${id}`, "");
+  const path = `${privateFolder(outboxOf(connection))}/${id}`;
+  try {
+    Deno.writeTextFileSync(path, "", { mode: 0o600 });
+  } catch (error) {
+    throw new Failure(`can't write ${path}: ${systemReason(error)}`);
+  }
 }
 
 /** Whether a turn's last prompt was this request, and neither an earlier one nor a later. */
