@@ -1,30 +1,19 @@
 // One run of a terminal. A tmux server or a WezTerm mux server that starts again listens at the same socket and gives out
 // the same ids, so a call that is under way, a queued command or a subscription must not follow the socket there.
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { reconnect } from "../connection/connect.ts";
 import { type Address, type Answer, Connection, Gone } from "../connection/connection.ts";
-import { attempt } from "../os/failure.ts";
+import { collectGarbage } from "../os/garbage.ts";
 import { stat } from "../os/paths.ts";
 import { isListening } from "../wezterm/sockets.ts";
 
 const CALLS_PER_COLLECTION = 75;
 
-let collect: (() => void) | undefined;
 let calls = 0;
 
-/**
- * Each child process leaves buffers that V8 doesn't count. Left to itself V8 collects so seldom that a busy server grows
- * to 700 MB, so every few calls to the terminal make it collect.
- */
+/** Left to itself V8 collects so seldom that a busy server grows to 700 MB, so every few calls to the terminal make it. */
 function limitGarbage(): void {
   calls++;
-  if (calls % CALLS_PER_COLLECTION !== 0) return;
-  collect ??= attempt(() => {
-    setFlagsFromString("--expose-gc");
-    return runInNewContext("gc");
-  });
-  collect?.();
+  if (calls % CALLS_PER_COLLECTION === 0) collectGarbage();
 }
 
 /** A connection whose every call reaches the run that it was made to, or fails with `Gone`. */

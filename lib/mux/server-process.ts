@@ -21,7 +21,7 @@ const MAX_LOG_LINE = 1000;
  * V8 would otherwise let its young generation grow to 16 MB twice over, and keep garbage in the old one for longer. Its
  * optimizing compilers would take 12 MB more, and gain nothing for a process whose time goes in system calls.
  */
-export const SERVER_V8_FLAGS = "--max-semi-space-size=1,--optimize-for-size,--no-opt,--no-maglev,--expose-gc";
+export const SERVER_V8_FLAGS = "--max-semi-space-size=1,--optimize-for-size,--no-opt,--no-maglev";
 
 export function serverFolder({ path }: Pick<Instance, "path">): string {
   return `${path}/server`;

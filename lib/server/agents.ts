@@ -2,6 +2,7 @@
 // something that is not a shell, or a caller asks.
 import { allPlaces } from "../mux/model/state.ts";
 import type { Environment } from "../os/client.ts";
+import { collectGarbage } from "../os/garbage.ts";
 import { namesIn, stampOf, stat } from "../os/paths.ts";
 import { home } from "../os/users.ts";
 import { clock } from "../os/wait.ts";
@@ -22,11 +23,11 @@ function jobsStampOf(env: Environment): string {
   return jobs && jobs + stampOf(`${folder}/sessions`);
 }
 
-/** Each answer of WezTerm's that is decompressed leaves memory that V8 doesn't count, and so is in no hurry to free. */
-function collectGarbage(): void {
+/** Each answer of WezTerm's that is decompressed leaves some garbage. */
+function limitGarbage(): void {
   if (clock() < nextCollection) return;
   nextCollection = clock() + COLLECTION_INTERVAL;
-  (globalThis as { gc?(): void }).gc?.();
+  collectGarbage();
 }
 
 export const keepAgents: Duty = async (watcher, signal) => {
@@ -47,7 +48,7 @@ export const keepAgents: Duty = async (watcher, signal) => {
     for await (const look of watcher.looks(signal, () => ({ interval: INTERVAL, needsListing: keeper?.isWatching }))) {
       if (keeper?.isWatching) {
         await keeper.update(look).catch(watcher.report);
-        collectGarbage();
+        limitGarbage();
       } else {
         const found = await programs.find(allPlaces(look.state).flatMap(({ pane }) => pane.tty ?? []));
         const hasNewJob = jobsStamp !== (jobsStamp = jobsStampOf(watcher.client.env));
