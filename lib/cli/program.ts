@@ -1,8 +1,7 @@
 // The program, when it is claude-wez. Anything that isn't one of its own subcommands is Claude Code's.
 import { claudesArguments } from "../launcher/arguments.ts";
 import type { Client } from "../os/client.ts";
-import { Failure } from "../os/failure.ts";
-import { err, out } from "../os/own-client.ts";
+import { out, reportFailure } from "../os/own-client.ts";
 import { VERSION } from "../version.ts";
 import { helpOf } from "./usage/usage.ts";
 
@@ -39,9 +38,7 @@ export async function runProgram(client: Client, args: string[]): Promise<number
     if (load) return await (await load())(client, args.slice(1));
     return await (await import("../launcher/launch.ts")).launch(client, claudesArguments(args));
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    err(`claude-wez: ${error.message}\n`);
-    return error.status;
+    return reportFailure(error);
   }
 }
 

@@ -46,6 +46,13 @@ export function err(data: string | Uint8Array): void {
   writeUnlessClosed(2, data);
 }
 
+/** Prints a failure of `claude-wez`, and gives the status to exit with. Any other error is a bug, and is thrown again. */
+export function reportFailure(error: unknown): number {
+  if (!(error instanceof Failure)) throw error;
+  err(`claude-wez: ${error.message}\n`);
+  return error.status;
+}
+
 const STREAMS: Streams = { out, err, input: () => Deno.stdin.readable };
 
 export function ownClient(): Client {
